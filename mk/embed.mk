@@ -1,0 +1,30 @@
+# The example hosts in demo/embed, and the checks that other games rely on.
+
+HOSTS := $(addprefix $(BUILD)/hosts/,c_game lua_game server bullet_game)
+
+$(BUILD)/hosts/%: $(BUILD)/obj/demo/embed/%.o $(BUILD)/libsalvo.a
+	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+
+$(BUILD)/hosts/bullet_game: demo/embed/bullet_game.cpp $(BUILD)/libsalvo.a
+	$(call step,CXX) $(CXX) -Isrc $(BULLET_CFLAGS) -std=c++17 -O2 $(WARNINGS) $(CXXFLAGS) $(ALL_LDFLAGS) $^ \
+	  $(LIBRARY_LIBS) $(BULLET_LIBS) -o $@
+
+.SECONDARY: $(call objects_of,$(wildcard demo/embed/*.c))
+.PHONY: hosts check-hosts check-threads check-determinism hashes
+hosts: $(HOSTS)
+
+check-hosts: $(HOSTS) $(BUILD)/libsalvo.so
+	@bash tests/hosts/check.sh $(BUILD)
+
+# ThreadSanitizer cannot start where addresses are as random as newer kernels make them.
+check-threads:
+	@$(MAKE) BUILD=$(BUILD)/tsan SANITIZE=thread CFLAGS="-g -O1" $(BUILD)/tsan/hosts/server $(BUILD)/tsan/salvo
+	cd demo/embed && setarch -R $(call quote,$(abspath $(BUILD)/tsan/hosts/server))
+	setarch -R $(BUILD)/tsan/salvo run tests/determinism/scenes.lua --threads 3 -- crowd
+
+check-determinism: $(BUILD)/salvo
+	+@MAKE=$(call quote,$(MAKE)) bash tests/determinism/check.sh $(BUILD)
+
+hashes: $(BUILD)/salvo
+	$(BUILD)/salvo run tests/determinism/scenes.lua | grep ' hash ' > $(BUILD)/hashes.txt
+	mv $(BUILD)/hashes.txt tests/determinism/hashes.txt

@@ -1,0 +1,33 @@
+# libFuzzer programs from tests/fuzz/fuzz_NAME.c. Each may have seeds in tests/fuzz/seeds/NAME/ and a
+# dictionary tests/fuzz/NAME.dict. What they find is kept in the build folder for the next run.
+
+FUZZ_SECONDS ?= 600
+FUZZ_NAMES := $(sort $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c)))
+FUZZ_GOALS := $(addprefix fuzz-,$(FUZZ_NAMES))
+FUZZ_SUPPORT := $(call objects_of,$(filter-out tests/fuzz/fuzz_%.c,$(wildcard tests/fuzz/*.c)))
+
+.PHONY: fuzz $(FUZZ_GOALS)
+
+ifeq ($(findstring fuzzer,$(SANITIZE)),)
+
+fuzz $(FUZZ_GOALS):
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang SANITIZE=fuzzer-no-link,address,undefined $@
+
+else
+
+$(addprefix $(BUILD)/fuzz_,$(FUZZ_NAMES)): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(FUZZ_SUPPORT) \
+    $(BUILD)/libsalvo-internal.a
+	$(call step,LINK) $(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer $^ $(LIBRARY_LIBS) -o $@
+
+fuzz: $(FUZZ_GOALS)
+	$(if $(FUZZ_GOALS),,$(error tests/fuzz has no fuzz_*.c))
+
+$(FUZZ_GOALS): fuzz-%: $(BUILD)/fuzz_%
+	@mkdir -p $(BUILD)/corpus/$*
+	@echo "Fuzzing $* for $(FUZZ_SECONDS) s"
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=60 -artifact_prefix=$(BUILD)/$*- \
+	  $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) \
+	  > $(BUILD)/$*.log 2>&1 || { tail -n 100 $(BUILD)/$*.log; exit 1; }
+	@tail -n 2 $(BUILD)/$*.log
+
+endif

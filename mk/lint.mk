@@ -1,0 +1,40 @@
+# Formatting, static analysis and compiler warnings. A C file that has not changed is not checked again.
+
+LINT_FOLDERS := src tests demo
+LINT_SOURCES := $(call sources_under,$(LINT_FOLDERS)) $(call files_under,$(LINT_FOLDERS),*.cpp)
+FORMATTED := $(foreach pattern,*.c *.h *.cpp,$(call files_under,$(LINT_FOLDERS),$(pattern)))
+LANGUAGE_SERVER ?= $(or $(wildcard .tools/bin/lua-language-server),lua-language-server)
+# Other makefiles add the flags of the libraries that their sources use.
+LINT_CFLAGS += $(CHECK_CFLAGS)
+
+lint_flags = $(ALL_CPPFLAGS) $(LINT_CFLAGS) $(if $(filter %.cpp,$<),-std=c++17,-std=c11) -O2 $(WARNINGS) -Werror \
+  $(if $(filter %_avx2.c,$<),-mavx2)
+
+$(BUILD)/lint/%.checked: % .clang-tidy $(BUILD)/flags
+	$(call step,LINT) gcc $(lint_flags) -MMD -MP -MT $@ -MF $@.d -S $< -o /dev/null && \
+	  clang $(lint_flags) -fsyntax-only $< && \
+	  clang-tidy --quiet $< -- $(lint_flags) -fno-caret-diagnostics && touch $@
+
+.PHONY: lint lint-format lint-c lint-lua lint-luacheck lint-types lint-shell format
+lint: lint-format lint-lua lint-shell lint-c
+
+lint-format:
+	@clang-format --dry-run --Werror $(FORMATTED)
+
+# FILE narrows it to some files or folders.
+lint-c: $(patsubst %,$(BUILD)/lint/%.checked,$(filter $(addsuffix %,$(or $(FILE),$(LINT_FOLDERS))),$(LINT_SOURCES)))
+
+lint-lua: lint-luacheck lint-types
+
+lint-luacheck:
+	luacheck --quiet --no-color .
+
+lint-types:
+	$(LANGUAGE_SERVER) --check=. --checklevel=Warning --logpath=$(abspath $(BUILD))/lint/log \
+	  --metapath=$(abspath $(BUILD))/lint/meta
+
+lint-shell:
+	shellcheck .ci/run $(call files_under,tools tests,*.sh)
+
+format:
+	@clang-format -i $(FORMATTED)
