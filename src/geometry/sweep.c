@@ -1,0 +1,151 @@
+/* When a probe first meets a shape. */
+#include "geometry/leg.h"
+
+struct contact_search {
+    struct scan scan;
+    struct contact_rules rules;
+    struct meeting first;
+    struct piece_label label;
+    double deepest_start;
+};
+
+/* Of those at the start, the deepest comes first. */
+static bool comes_first(const struct meeting *meeting, uint64_t rank, const struct contact_search *search) {
+    if (meeting->time != search->first.time) return meeting->time < search->first.time;
+    if (meeting->time == 0 && meeting->start_overlap != search->first.start_overlap)
+        return meeting->start_overlap > search->first.start_overlap;
+    return rank < search->label.rank;
+}
+
+static void keep_first_meeting(struct scan *scan, const struct mover *mover, const struct piece *piece,
+                               const struct piece_label *label) {
+    struct contact_search *search = (struct contact_search *)scan;
+    struct meeting meeting;
+    first_meeting(mover, piece, &search->rules, scan->limit, &meeting);
+    search->deepest_start = greater(search->deepest_start, meeting.start_overlap);
+    if (meeting.time == INFINITY || !comes_first(&meeting, label->rank, search)) return;
+    search->first = meeting;
+    search->label = *label;
+    scan->limit = meeting.time;
+}
+
+static bool search_leg(struct contact_search *search, const struct leg *leg, const salvo_shape *shape,
+                       double limit) {
+    vector position = leg->probe->arc.position;
+    search->scan = scan_for(leg->probe, keep_first_meeting, false, limit);
+    search->rules = (struct contact_rules){leg->length, inside_depth(position), rounding_at(position), 0};
+    search->first.time = INFINITY;
+    search->deepest_start = 0;
+    scan_leg(&search->scan, leg, shape);
+
+    /* A shallow overlap is rare, and known only once every piece has been seen. */
+    bool has_joins = shape->kind == SHAPE_MESH || shape->kind == SHAPE_COMPOUND;
+    if (has_joins && search->deepest_start > CONTACT_DEPTH / 4 &&
+        search->deepest_start <= search->rules.inside_depth) {
+        search->rules.shared_overlap = search->deepest_start;
+        search->scan.limit = limit;
+        search->first.time = INFINITY;
+        scan_leg(&search->scan, leg, shape);
+    }
+    return search->first.time < INFINITY;
+}
+
+/* How long it is until the probe is near enough for a spinning shape to reach it. */
+static double time_out_of_reach(const struct leg *leg, const salvo_shape *shape, double limit) {
+    double reach = shape->reach + leg->radius + (leg->probe->shape ? leg->probe->shape->reach : 0);
+    if (vec_length(leg->arc.position) <= 1.5 * reach) return 0;
+    struct mover point = {.count = 1, .corners = {leg->arc}};
+    struct piece bounds = {.kind = SHAPE_SPHERE, .radius = 1.01 * reach + 1e-3};
+    return first_touch(&point, &bounds, limit, 0.1 * reach);
+}
+
+/* Kept out of line, so that a plain miss does not pay for its stack frame. */
+__attribute__((noinline)) static bool search_legs(const struct probe *probe, const salvo_shape *shape,
+                                                  const struct motion *motion, double duration, double limit,
+                                                  struct contact *contact) {
+    struct contact_search search;
+    struct leg leg;
+    double start = 0;
+    for (;;) {
+        leg_from(&leg, probe, shape, motion, start, duration);
+        bool is_last = leg.length == duration - start;
+        double wait = is_last ? 0 : time_out_of_reach(&leg, shape, duration - start);
+        /* The sum of a leg's start and a time in it is rounded, so look a little further and check below. */
+        double left = start > 0 ? limit * (1 + 0x1p-50) - start : limit;
+        if (wait == 0 && search_leg(&search, &leg, shape, lesser(left, leg.length))) break;
+        start += wait > 0 ? wait : leg.length;
+        if (is_last || !(start <= limit)) return false;
+    }
+    double time = lesser(start + search.first.time, duration);
+    if (time > limit) return false;
+    struct pose pose = {arc_position(&motion->arc, time), leg_rotation(&leg, search.first.time)};
+    contact_from_separation(&search.first.separation, &search.label, &pose, contact);
+    contact->time = time;
+    contact->started_inside = start == 0 && search.first.start_overlap > search.rules.inside_depth;
+    return true;
+}
+
+static inline bool stays_beyond(double place, double rate, double acceleration, double bound,
+                                double duration) {
+    double side = copysign(1, place);
+    return height_bound(fabs(place), side * rate, side * acceleration, duration) > bound;
+}
+
+/* Most sweeps miss by far. The arc is relative to a shape that does not spin. */
+__attribute__((always_inline)) static inline bool plainly_misses(const struct probe *probe, struct arc arc,
+                                                                 const salvo_shape *shape,
+                                                                 const quaternion *rotation,
+                                                                 double duration) {
+    double reach = probe->radius + (probe->shape ? probe->shape->reach : 0) + 2 * touch_margin(probe);
+    if (shape->kind == SHAPE_PLANE) {
+        vector normal =
+            quat_is_identity(*rotation) ? shape->as.normal : quat_rotate(*rotation, shape->as.normal);
+        return height_bound(vec_dot(arc.position, normal), vec_dot(arc.velocity, normal),
+                            vec_dot(arc.acceleration, normal), duration) > reach;
+    }
+    if (shape->kind == SHAPE_SPHERE) {
+        vector bend = vec_scale(arc.acceleration, duration * duration / 2),
+               chord = vec_add_scaled(bend, arc.velocity, duration);
+        double nearest = clamp(-vec_dot(arc.position, chord) / (vec_dot(chord, chord) + 1e-300), 0, 1);
+        return vec_length(vec_add_scaled(arc.position, chord, nearest)) >
+               shape->radius + reach + vec_length(bend) / 4;
+    }
+    if (shape->reach == INFINITY || !quat_is_identity(*rotation)) return false;
+    vector place = vec_sub(arc.position, shape->center), extent = shape->extent;
+    unsigned beyond = stays_beyond(place.x, arc.velocity.x, arc.acceleration.x, extent.x + reach, duration);
+    beyond |= stays_beyond(place.y, arc.velocity.y, arc.acceleration.y, extent.y + reach, duration);
+    return beyond | stays_beyond(place.z, arc.velocity.z, arc.acceleration.z, extent.z + reach, duration);
+}
+
+bool sweep_first_contact(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
+                         double duration, double limit, struct contact *contact) {
+    if (vec_is_zero(motion->spin) &&
+        plainly_misses(probe, arc_relative(&probe->arc, &motion->arc), shape, &motion->rotation, limit))
+        return false;
+    return search_legs(probe, shape, motion, duration, limit, contact);
+}
+
+static void keep_first_touch(struct scan *scan, const struct mover *mover, const struct piece *piece,
+                             const struct piece_label *label) {
+    (void)label;
+    scan->limit = lesser(scan->limit, first_touch(mover, piece, scan->limit, CONTACT_DEPTH));
+}
+
+__attribute__((noinline)) static double search_touches(const struct probe *probe, const salvo_shape *shape,
+                                                       const struct pose *pose, double duration) {
+    struct scan scan = scan_for(probe, keep_first_touch, false, duration);
+    struct leg leg;
+    leg_past(&leg, probe, pose, duration);
+    leg.radius += scan.margin;
+    scan_leg(&scan, &leg, shape);
+    return scan.limit;
+}
+
+double sweep_clear_time(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
+                        double duration) {
+    struct arc arc = {vec_sub(probe->arc.position, pose->position), probe->arc.velocity,
+                      probe->arc.acceleration};
+    return plainly_misses(probe, arc, shape, &pose->rotation, duration)
+               ? duration
+               : search_touches(probe, shape, pose, duration);
+}

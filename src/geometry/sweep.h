@@ -1,0 +1,71 @@
+/* Exact questions about a probe and one shape. All are pure, allocate nothing and work in world space. */
+#ifndef SALVO_GEOMETRY_SWEEP_H
+#define SALVO_GEOMETRY_SWEEP_H
+
+#include "geometry/shape.h"
+
+/* A sphere, a point if the radius is 0, or a shape that can fly, whose orientation holds for the sweep. */
+struct probe {
+    struct arc arc;
+    double radius;            /* With a shape: how much the shape is grown. */
+    const salvo_shape *shape; /* May be NULL. */
+    quaternion rotation;      /* Of the shape. */
+    const struct tree_walker *walker;
+};
+
+struct contact {
+    double time;
+    vector point;  /* On the shape's surface, at that time. */
+    vector normal; /* Towards the probe. On a two-sided triangle, the side that the probe came from. */
+    double gap;    /* From the probe's surface along the normal; negative where they overlap. */
+    name_id part, material;
+    bool started_inside;
+};
+
+/* A float's spacing at the largest coordinate, or a little more. */
+static inline double float_spacing(vector point) {
+    return vec_largest_magnitude(point) * 0x1p-23;
+}
+
+/* A probe that overlaps by more than this is inside. */
+static inline double inside_depth(vector point) {
+    return greater(1e-3, 8 * float_spacing(point));
+}
+
+/* How far from the surface a contact leaves a projectile. */
+static inline double contact_clearance(vector point) {
+    return greater(1e-4, 4 * float_spacing(point));
+}
+
+/* The first contact from time 0 to `duration`. One that starts inside hits at 0. One that only touches, or
+ * overlaps less than that, and moves along or away does not hit. The result does not depend on the walker.
+ * `limit`, at most `duration`, only saves work: later contacts are left out, and others are unchanged. */
+bool sweep_first_contact(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
+                         double duration, double limit, struct contact *contact);
+
+/* A time before which sweep_first_contact finds nothing, however this arc is cut into shorter sweeps, for a
+ * shape that stands still; `duration` if it is clear throughout. It is at most slightly early. */
+double sweep_clear_time(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
+                        double duration);
+
+/* The first time at which the probe is 10 micrometres clear of the shape: 0 if it starts so, and infinite
+ * if that is after `duration`. */
+double sweep_exit_time(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
+                       double duration);
+
+/* The surfaces whose gap to the probe's start is at most `max_gap`, nearest first, up to `capacity`. Those
+ * with the same normal count once, and an edge that a neighbouring face covers does not count. */
+size_t sweep_nearby(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
+                    double max_gap, struct contact *contacts, size_t capacity);
+
+/* The point of the shape nearest to `point`, which is `point` itself inside a solid. */
+vector shape_closest_point(const struct tree_walker *walker, const salvo_shape *shape,
+                           const struct pose *pose, vector point);
+
+/* How far a line that enters the surface at `point` runs before it leaves: through a solid, or to a mesh's
+ * next surface. Infinite if it is still inside a solid after `limit`; 0 for a mesh with no surface behind,
+ * which is a sheet. */
+double shape_thickness(const struct tree_walker *walker, const salvo_shape *shape, const struct pose *pose,
+                       vector point, vector unit_direction, double limit);
+
+#endif
