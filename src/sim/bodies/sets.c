@@ -1,0 +1,265 @@
+/* Keeping the trees true as bodies come, go and move, at a cost that follows the changes. */
+#include "sim/state.h"
+
+/* Sweeps against turning bodies are this exact, at worst. */
+#define BOX_MARGIN 1e-3F
+
+enum {
+    WEAR_BEFORE_REBUILD = 64,
+    FEWEST_TO_LAG = 32,
+    MOST_TICKS_OF_LAG = 12,
+    SPACING_PER_DRIFT = 4,
+    /* Rebuilding the settled tree costs time for each body in it, so a larger one waits longer. */
+    SETTLED_BODIES_PER_STEP = 32
+};
+
+static void put_aside(struct bodies *bodies, enum set_name name, struct body *body) {
+    struct body_set *set = &bodies->sets[name];
+    if (body->filing[name] == FILED_ASIDE) return;
+    set->has_newcomers |= body->filing[name] == FILED_NOWHERE;
+    body->filing[name] = FILED_ASIDE;
+    if (set->aside_count < MAX_ASIDE) set->aside[set->aside_count] = bodies_slot(bodies, body);
+    set->aside_count += set->aside_count <= MAX_ASIDE;
+}
+
+static void take_out(struct bodies *bodies, enum set_name name, struct body *body) {
+    struct body_set *set = &bodies->sets[name];
+    if (body->filing[name] == FILED_ASIDE && set->aside_count <= MAX_ASIDE) {
+        size_t place = 0;
+        while (set->aside[place] != bodies_slot(bodies, body))
+            place++;
+        set->aside[place] = set->aside[--set->aside_count];
+    }
+    set->has_gaps |= body->filing[name] != FILED_NOWHERE;
+    body->filing[name] = FILED_NOWHERE;
+}
+
+static void raise_reach(struct body_set *targets, const struct body *body) {
+    targets->top_reach = greater(targets->top_reach, body->reach + vec_taxicab_length(body->center));
+}
+
+static void raise_bounds(struct bodies *bodies, enum set_name name, const struct body *body) {
+    struct body_set *set = &bodies->sets[name];
+    if (!body->moves) return;
+    const struct motion *motion = &body->motion;
+    double pull = vec_taxicab_length(motion->arc.acceleration);
+    double speed = vec_length(motion->arc.velocity) + pull * fabs(bodies->until - body->since);
+    /* A plane is visited whatever its speed. */
+    if (!vec_is_zero(motion->spin) && (name == SET_TARGETS || body->reach < INFINITY))
+        speed += vec_taxicab_length(motion->spin) *
+                 (name == SET_TARGETS ? vec_taxicab_length(body->center) : body->reach);
+    set->top_speed = greater(set->top_speed, greater(speed, 1e-30));
+    set->top_acceleration = greater(set->top_acceleration, pull);
+}
+
+void sets_file(struct bodies *bodies, struct body *body) {
+    body->reach = body->shape ? body->shape->reach : 0;
+    body->is_round = body->shape && body->shape->kind == SHAPE_SPHERE;
+    if (body->is_target) raise_reach(&bodies->sets[SET_TARGETS], body);
+    if (body->shape) {
+        take_out(bodies, SET_SETTLED, body);
+        put_aside(bodies, SET_LOOSE, body);
+    }
+    if (body->is_target) put_aside(bodies, SET_TARGETS, body);
+    sets_note_motion(bodies, body);
+}
+
+void sets_note_motion(struct bodies *bodies, struct body *body) {
+    if (body->moves && body->filing[SET_SETTLED] != FILED_NOWHERE) {
+        take_out(bodies, SET_SETTLED, body);
+        put_aside(bodies, SET_LOOSE, body);
+    }
+    if (body->filing[SET_LOOSE] != FILED_NOWHERE) raise_bounds(bodies, SET_LOOSE, body);
+    if (body->filing[SET_TARGETS] != FILED_NOWHERE) raise_bounds(bodies, SET_TARGETS, body);
+}
+
+void sets_remove(struct bodies *bodies, struct body *body) {
+    for (int name = 0; name < SET_COUNT; name++)
+        take_out(bodies, (enum set_name)name, body);
+}
+
+static struct box box_of(const struct bodies *bodies, enum set_name name, const struct body *body) {
+    double from = bodies->from - 2 * INSTANT;
+    double duration = bodies->until + 2 * INSTANT - from;
+    const struct arc *arc = &body->motion.arc;
+    if (name == SET_LOOSE && body->is_round && vec_is_zero(arc->acceleration)) {
+        vector start = vec_add_scaled(arc->position, arc->velocity, from - body->since);
+        vector end = vec_add_scaled(start, arc->velocity, duration);
+        return box_around(vec_min(start, end), vec_max(start, end), body->reach + BOX_MARGIN);
+    }
+    struct motion motion = body_motion(body, from);
+    if (name == SET_TARGETS) {
+        vector start = body_center(body, from);
+        vector end = body_center(body, from + duration);
+        double bulge =
+            vec_taxicab_length(motion.arc.acceleration) * duration * duration / 8 +
+            lesser(2, vec_taxicab_length(motion.spin) * duration) * vec_taxicab_length(body->center);
+        return box_around(vec_min(start, end), vec_max(start, end), bulge + BOX_MARGIN);
+    }
+    struct box box = shape_swept_box(body->shape, &motion, duration);
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] -= BOX_MARGIN;
+        box.high[axis] += BOX_MARGIN;
+    }
+    return box;
+}
+
+static struct unbounded_body describe_unbounded(enum set_name name, const struct body *body, uint32_t slot) {
+    if (name != SET_SETTLED || body->shape->kind != SHAPE_PLANE) return (struct unbounded_body){.slot = slot};
+    vector normal = quat_rotate(body->motion.rotation, body->shape->as.normal);
+    return (struct unbounded_body){slot, normal, vec_dot(normal, body->motion.arc.position)};
+}
+
+static bool enlist(struct world *world, enum set_name name, uint32_t slot) {
+    struct body_set *set = &world->bodies.sets[name];
+    const struct body *body = bodies_at(&world->bodies, slot);
+    if (body->filing[name] == FILED_NOWHERE) return true;
+    if (name != SET_TARGETS && body->reach == INFINITY)
+        return array_push(world->allocator, &set->unbounded, describe_unbounded(name, body, slot));
+    return array_push(world->allocator, &set->members, slot);
+}
+
+static bool list_members(struct world *world, enum set_name name) {
+    struct bodies *bodies = &world->bodies;
+    struct body_set *set = &bodies->sets[name];
+    set->members.count = set->unbounded.count = 0;
+    /* Every loose body is restless, and there may be far fewer of those. */
+    size_t count = name == SET_LOOSE ? bodies->restless.count : bodies->pool.count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!enlist(world, name, name == SET_LOOSE ? bodies->restless.items[i] : i)) return false;
+    return array_reserve(world->allocator, &set->boxes, set->members.count);
+}
+
+static bool mark_in_tree(struct bodies *bodies, enum set_name name, struct body *body) {
+    if (body->filing[name] == FILED_NOWHERE) return false;
+    body->filing[name] = FILED_IN_TREE;
+    raise_bounds(bodies, name, body);
+    if (name == SET_TARGETS) raise_reach(&bodies->sets[name], body);
+    return true;
+}
+
+static void measure_members(struct bodies *bodies, enum set_name name) {
+    struct body_set *set = &bodies->sets[name];
+    set->top_speed = set->top_acceleration = set->top_reach = 0;
+    set->boxes.count = set->members.count;
+    set->bounds = box_empty();
+    for (size_t i = 0; i < set->members.count; i++) {
+        struct body *body = bodies_fetch_in_turn(bodies, set->members.items, i, set->members.count);
+        set->boxes.items[i] = mark_in_tree(bodies, name, body) ? box_of(bodies, name, body) : box_empty();
+        set->bounds = box_union(set->bounds, set->boxes.items[i]);
+    }
+    for (size_t i = 0; i < set->unbounded.count; i++)
+        mark_in_tree(bodies, name, bodies_at(bodies, set->unbounded.items[i].slot));
+}
+
+/* If memory runs out, the set is left overflowing, and walks visit every body until a refresh succeeds. */
+static void refresh(struct world *world, enum set_name name) {
+    struct body_set *set = &world->bodies.sets[name];
+    bool rebuilds = set->has_newcomers || ++set->wear >= WEAR_BEFORE_REBUILD ||
+                    (set->has_gaps && set->unbounded.count > 0);
+    set->aside_count = MAX_ASIDE + 1;
+    set->has_newcomers = true;
+    if (rebuilds && !list_members(world, name)) return;
+    measure_members(&world->bodies, name);
+    if (rebuilds && !tree_build(world->allocator, &set->tree, set->boxes.items, set->boxes.count)) return;
+    if (!rebuilds) tree_refit(&set->tree, set->boxes.items);
+    if (rebuilds) set->wear = 0;
+    set->aside_count = 0;
+    set->has_newcomers = set->has_gaps = false;
+    set->until = set->judged_until = world->bodies.until;
+}
+
+/* Whether the bodies would be further apart than this, if they were spread evenly through their bounds. */
+static bool are_sparser_than(const struct body_set *set, double spacing) {
+    double cells = 1;
+    for (int axis = 0; axis < 3; axis++)
+        cells *= greater(1, (set->bounds.high[axis] - set->bounds.low[axis]) / spacing);
+    return cells > (double)set->members.count;
+}
+
+/* Walks allow for how far bodies may have drifted from their boxes. Among many bodies and few flights, those
+ * wider walks cost less than measuring every body on every tick. */
+static bool may_lag(const struct world *world, enum set_name name) {
+    const struct body_set *set = &world->bodies.sets[name];
+    size_t outnumbering = name == SET_TARGETS ? world->fleet.count / 4 : world->fleet.count * 2;
+    double lag = world->bodies.until - set->until;
+    return set->members.count > FEWEST_TO_LAG + outnumbering &&
+           lag <= MOST_TICKS_OF_LAG * world->timeline.dt &&
+           are_sparser_than(set, SPACING_PER_DRIFT * set_drift(set, lag));
+}
+
+void sets_prepare(struct world *world, enum set_name name) {
+    struct body_set *set = &world->bodies.sets[name];
+    bool has_moved = set->top_speed > 0 && set->judged_until < world->bodies.until;
+    if (set->aside_count > MAX_ASIDE || (has_moved && !may_lag(world, name))) {
+        refresh(world, name);
+    } else if (has_moved) {
+        set->judged_until = world->bodies.until;
+        set->wear++;
+    }
+}
+
+void sets_tidy(struct world *world, enum set_name name) {
+    const struct body_set *set = &world->bodies.sets[name];
+    if (set->aside_count > 0 || set->has_gaps) refresh(world, name);
+    sets_prepare(world, name);
+}
+
+static bool may_settle(const struct body *body) {
+    return body->filing[SET_LOOSE] != FILED_NOWHERE && body->filing[SET_SETTLED] == FILED_NOWHERE &&
+           !body->moves && !body->is_proxy && body->still_steps >= STEPS_BEFORE_SETTLING;
+}
+
+/* While a body as large as a level is loose, every flight is swept on every tick. Having them all look
+ * ahead again costs about one such tick. */
+static void void_look_aheads(struct world *world) {
+    for (struct projectile *p = fleet_next(&world->fleet, NULL); p; p = fleet_next(&world->fleet, p)) {
+        p->clear_for = -1;
+        fleet_block(&world->fleet, p->slot)->wake[p->slot % LANES] = -INFINITY;
+    }
+    world->bodies.looked_ahead = world->bodies.from;
+}
+
+void sets_settle(struct world *world) {
+    struct bodies *bodies = &world->bodies;
+    size_t settled = bodies->sets[SET_SETTLED].members.count;
+    size_t waiting = 0;
+    double largest = 0;
+    for (size_t i = 0; bodies->has_still_ones && i < bodies->restless.count; i++) {
+        const struct body *body = bodies_at(bodies, bodies->restless.items[i]);
+        if (!may_settle(body)) continue;
+        waiting++;
+        largest = greater(largest, 2 * body->shape->reach);
+    }
+    bodies->steps_waited++;
+    bool settles =
+        waiting > 0 && (waiting * 8 >= settled || bodies->steps_waited * SETTLED_BODIES_PER_STEP >= settled);
+    if (!settles && bodies->settling == 0) return;
+
+    if (settles && bodies->looked_ahead > bodies->from && largest > world->movers.largest_drawn)
+        void_look_aheads(world);
+    bodies->settling = 0;
+    for (size_t i = 0; i < bodies->restless.count; i++) {
+        struct body *body = bodies_at(bodies, bodies->restless.items[i]);
+        if (settles && may_settle(body)) {
+            put_aside(bodies, SET_SETTLED, body);
+            /* It stays loose as well, for the flights that looked ahead before it was there. */
+            body->loose_until = bodies->looked_ahead;
+        }
+        if (body->filing[SET_SETTLED] == FILED_NOWHERE) continue;
+        if (body->loose_until <= bodies->from) take_out(bodies, SET_LOOSE, body);
+        bodies->settling += body->filing[SET_LOOSE] != FILED_NOWHERE;
+    }
+    if (!settles) return;
+    bodies->steps_waited = 0;
+    refresh(world, SET_SETTLED);
+}
+
+void sets_free(const salvo_allocator *allocator, struct bodies *bodies) {
+    for (struct body_set *set = bodies->sets; set < bodies->sets + SET_COUNT; set++) {
+        tree_free(allocator, &set->tree);
+        array_free(allocator, &set->members);
+        array_free(allocator, &set->boxes);
+        array_free(allocator, &set->unbounded);
+    }
+}

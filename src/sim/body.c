@@ -1,0 +1,241 @@
+#include "sim/body.h"
+
+#include "sim/check.h"
+#include "sim/projectile.h"
+#include "sim/step/step.h"
+
+static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
+                              quaternion *rotation) {
+    if (!is_target && !def->shape) return error_set(error, SALVO_ERROR_ARGUMENT, "a collider needs a shape");
+    TRY(check_coordinates(error, "position", def->position));
+    TRY(check_coordinates(error, "velocity", def->velocity));
+    TRY(check_quaternion(error, "rotation", def->rotation, rotation));
+    if (def->has_center) TRY(check_coordinates(error, "center", def->center));
+    return check_range(error, "health", def->health, 0, INFINITY);
+}
+
+salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_target, salvo_id *body) {
+    struct catalog *catalog = world->catalog;
+    quaternion rotation;
+    unsigned layer = is_target ? LAYER_TARGETS : LAYER_WORLD;
+    name_id names[3];
+    *body = 0;
+    TRY(check_def(error_of(world), def, is_target, &rotation));
+    if (def->layer) TRY(catalog_layer(catalog, def->layer, &layer));
+    TRY(catalog_name(catalog, def->team, &names[0]));
+    TRY(catalog_name(catalog, def->material, &names[1]));
+    TRY(catalog_name(catalog, def->ragdoll, &names[2]));
+    if (world->ghost) return SALVO_OK;
+
+    struct body *added = bodies_take(world);
+    if (!added) return error_out_of_memory(error_of(world));
+    added->shape = shape_retain(def->shape);
+    added->layer = (uint8_t)layer;
+    added->is_target = is_target;
+    added->team = names[0];
+    added->material = names[1];
+    added->ragdoll = names[2];
+    added->user_id = def->user_id;
+    added->motion = (struct motion){{.position = def->position}, rotation, vec_zero()};
+    added->velocity = def->velocity;
+    added->center = def->has_center ? def->center : def->shape ? def->shape->center : vec_zero();
+    if (is_target && def->health > 0) added->health = def->health;
+    bodies_enter(world, added);
+    *body = added->id;
+    return SALVO_OK;
+}
+
+void body_remove(struct world *world, salvo_id body) {
+    struct body *found = bodies_find(world, body);
+    if (found && !found->is_proxy && !world->ghost) bodies_retire(world, found);
+}
+
+bool body_is_alive(const struct world *world, salvo_id body) {
+    return bodies_find(world, body) != NULL;
+}
+
+salvo_status body_read(const struct world *world, salvo_id body, salvo_body_info *info) {
+    const struct body *found = bodies_find_readable(world, body);
+    if (!found) return report_gone(world, "collider or target");
+    struct motion motion = body_motion(found, world->timeline.shown);
+    *info = (salvo_body_info){.position = motion.arc.position,
+                              .velocity =
+                                  found->sweeping || found->is_proxy ? motion.arc.velocity : found->velocity,
+                              .center = body_center(found, world->timeline.shown),
+                              .rotation = motion.rotation,
+                              .health = found->health,
+                              .user_id = found->user_id,
+                              .team = text_of(world, found->team),
+                              .is_target = found->is_target,
+                              .shape = found->shape};
+    return SALVO_OK;
+}
+
+salvo_status body_list(const struct world *world, id_list *ids) {
+    const struct bodies *bodies = &world->bodies;
+    if (!array_reserve(world->allocator, ids, ids->count + bodies->pool.count))
+        return error_out_of_memory(error_of(world));
+    for (uint32_t slot = 1; slot < bodies->pool.count; slot++) {
+        const struct body *body = bodies_at(bodies, slot);
+        if (!body->is_proxy && body_is_alive(world, body->id)) ids->items[ids->count++] = body->id;
+    }
+    return SALVO_OK;
+}
+
+uint64_t body_serial(const struct world *world, salvo_id body) {
+    const struct body *found = bodies_find_readable(world, body);
+    return found ? found->serial : 0;
+}
+
+const salvo_shape *body_shape(const struct world *world, salvo_id body) {
+    const struct body *found = bodies_find_readable(world, body);
+    return found ? found->shape : NULL;
+}
+
+const char *body_layer(const struct world *world, salvo_id body) {
+    const struct body *found = bodies_find_readable(world, body);
+    return found ? text_of(world, world->catalog->layers[found->layer]) : NULL;
+}
+
+static salvo_status find_to_move(const struct world *world, salvo_id id, struct body **body) {
+    *body = bodies_find(world, id);
+    if (!*body) return report_gone(world, "collider or target");
+    if (!(*body)->is_proxy) return SALVO_OK;
+    return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be moved as a body");
+}
+
+salvo_status body_teleport(struct world *world, salvo_id body, const vector *position,
+                           const quaternion *rotation) {
+    struct body *found = NULL;
+    quaternion unit;
+    if (position) TRY(check_coordinates(error_of(world), "position", *position));
+    if (rotation) TRY(check_quaternion(error_of(world), "rotation", *rotation, &unit));
+    TRY(find_to_move(world, body, &found));
+    if (world->ghost) return SALVO_OK;
+    struct body_change *change = &found->change;
+    if (position) {
+        change->has_position = true;
+        change->has_goal = false;
+        change->pose.position = *position;
+    }
+    if (rotation) {
+        change->has_rotation = true;
+        change->has_goal_rotation = false;
+        change->pose.rotation = unit;
+    }
+    bodies_request_change(world, found);
+    return SALVO_OK;
+}
+
+salvo_status body_move_to(struct world *world, salvo_id body, vector position, const quaternion *rotation) {
+    struct body *found = NULL;
+    quaternion unit = quat_identity();
+    TRY(check_coordinates(error_of(world), "position", position));
+    if (rotation) TRY(check_quaternion(error_of(world), "rotation", *rotation, &unit));
+    TRY(find_to_move(world, body, &found));
+    if (world->ghost) return SALVO_OK;
+    /* Hosts move their bodies in the order in which they added them. */
+    if (id_slot(body) + 4 < world->bodies.pool.count) memory_prefetch(found + 4, sizeof *found);
+    found->change.has_goal = true;
+    found->change.has_goal_rotation = rotation != NULL;
+    found->change.goal = (struct pose){position, unit};
+    bodies_request_change(world, found);
+    return SALVO_OK;
+}
+
+salvo_status body_set_velocity(struct world *world, salvo_id body, vector velocity) {
+    struct body *found = NULL;
+    TRY(check_coordinates(error_of(world), "velocity", velocity));
+    TRY(find_to_move(world, body, &found));
+    if (world->ghost) return SALVO_OK;
+    found->change.has_velocity = true;
+    found->change.velocity = velocity;
+    bodies_request_change(world, found);
+    return SALVO_OK;
+}
+
+static salvo_status find_target(const struct world *world, salvo_id id, struct body **target) {
+    *target = bodies_find(world, id);
+    if (!*target) return report_gone(world, "collider or target");
+    if ((*target)->is_target) return SALVO_OK;
+    return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "this is a collider, not a target");
+}
+
+salvo_status target_set_team(struct world *world, salvo_id target, const char *team) {
+    struct body *found = NULL;
+    name_id name = 0;
+    TRY(find_target(world, target, &found));
+    if (found->is_proxy) return projectile_set_team(world, target, team);
+    TRY(catalog_name(world->catalog, team, &name));
+    if (!world->ghost) found->team = name;
+    return SALVO_OK;
+}
+
+static void announce(struct world *world, const struct body *target, bool died,
+                     const salvo_damage_def *damage) {
+    salvo_event *event = events_add(world, died ? SALVO_EVENT_DEATH : SALVO_EVENT_DAMAGE);
+    if (event) {
+        const struct projectile *p = fleet_find(&world->fleet, damage->projectile);
+        event->projectile = damage->projectile;
+        event->prefab = p ? prefab_of(world, p)->definition : 0;
+        event->projectile_user_id = p ? p->user_id : 0;
+        event->body = target->id;
+        event->body_user_id = target->user_id;
+        event->body_is_target = true;
+        event->source = damage->source;
+        event->position = event->point = damage->point;
+        event->vector = damage->impulse;
+        event->amount = damage->amount;
+        event->name = died ? text_of(world, target->ragdoll) : damage->kind;
+        event->part = damage->part;
+    }
+    struct timeline *timeline = &world->timeline;
+    if (target->watched && remember_failure(world, array_push(world->allocator, &timeline->damages, *damage)))
+        message_defer(world, (struct action){died ? ACTION_DIED : ACTION_DAMAGED,
+                                             (uint32_t)timeline->damages.count - 1, target->id});
+}
+
+/* Must be inside a message. */
+static void die(struct world *world, struct body *target, const salvo_damage_def *damage) {
+    target->health = 0;
+    announce(world, target, true, damage);
+    if (target->is_proxy) projectile_explode(world, target->id);
+    bodies_retire(world, target);
+}
+
+salvo_status target_set_health(struct world *world, salvo_id target, double health) {
+    struct body *found = NULL;
+    TRY(check_range(error_of(world), "health", health, -INFINITY, INFINITY));
+    TRY(find_target(world, target, &found));
+    if (world->ghost) return SALVO_OK;
+    found->health = health;
+    if (health > 0) return SALVO_OK;
+    world_begin_message(world);
+    die(world, found,
+        &(salvo_damage_def){.point = body_center(found, world->timeline.shown), .has_point = true});
+    world_end_message(world);
+    return SALVO_OK;
+}
+
+salvo_status target_damage(struct world *world, salvo_id target, const salvo_damage_def *def) {
+    struct body *found = NULL;
+    salvo_damage_def damage = *def;
+    TRY(check_range(error_of(world), "amount", def->amount, 0, 1e30));
+    TRY(check_coordinates(error_of(world), "impulse", def->impulse));
+    if (def->has_point) TRY(check_coordinates(error_of(world), "point", def->point));
+    TRY(find_target(world, target, &found));
+    TRY(catalog_keep_text(world->catalog, def->part, &damage.part));
+    TRY(catalog_keep_text(world->catalog, def->kind, &damage.kind));
+    if (world->ghost || chain_is_cut(world)) return SALVO_OK;
+    if (!def->has_point) damage.point = body_center(found, world->timeline.shown);
+    damage.has_point = true;
+    const struct projectile *p = fleet_find(&world->fleet, def->projectile);
+    if (p && !damage.source) damage.source = p->owner;
+
+    world_begin_message(world);
+    found->health -= damage.amount;
+    announce(world, found, false, &damage);
+    if (found->health <= 0) die(world, found, &damage);
+    world_end_message(world);
+    return SALVO_OK;
+}

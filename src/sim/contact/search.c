@@ -1,0 +1,161 @@
+/* Probes against the world's bodies. No result depends on the order in which a tree offers them. */
+#include "sim/contact/contact.h"
+#include "sim/step/step.h"
+
+struct filter filter_of(const struct world *world, const struct projectile *p) {
+    const struct prefab *prefab = prefab_of(world, p);
+    const struct body *aim = prefab->hits_only_aim ? link_body(world, p, LINK_AIM) : NULL;
+    return (struct filter){.mask = ghost_ignores_bodies(world) ? 0 : prefab->mask,
+                           .ignored = {projectile_id(p), prefab->hits_owner ? 0 : p->owner},
+                           .only_aim = prefab->hits_only_aim,
+                           .aim = aim ? aim->id : 0,
+                           .passing = p->extra ? extra_of(world, p)->passing : 0};
+}
+
+static double probe_reach(const struct probe *probe) {
+    return probe->radius + (probe->shape ? probe->shape->reach : 0);
+}
+
+static double sweep_body(void *context, const struct body *body) {
+    struct first_contact *search = context;
+    double limit = search->body ? search->contact.time : search->duration;
+    if (!filter_allows(search->world, search->filter, body)) return limit;
+    struct motion motion = body_motion(body, search->time);
+    if (search->frozen)
+        motion = (struct motion){{.position = motion.arc.position}, motion.rotation, vec_zero()};
+
+    struct contact contact;
+    if (!sweep_first_contact(search->probe, body->shape, &motion, search->duration, limit, &contact))
+        return limit;
+    if (search->body && contact.time == limit && search->body->serial < body->serial) return limit;
+    search->body = body;
+    search->contact = contact;
+    return contact.time;
+}
+
+void search_first_contact(struct first_contact *search, enum set_name name) {
+    double duration = search->body ? search->contact.time : search->duration;
+    set_walk_along(search->world, name, &search->probe->arc, duration, probe_reach(search->probe),
+                   search->time + (search->frozen ? 0 : duration), sweep_body, search);
+}
+
+struct look_ahead {
+    const struct world *world;
+    const struct filter *filter;
+    struct probe probe;
+    double clear;
+};
+
+static double look_at_body(void *context, const struct body *body) {
+    struct look_ahead *look = context;
+    if (filter_allows(look->world, look->filter, body)) {
+        struct pose pose = {body->motion.arc.position, body->motion.rotation};
+        look->clear = sweep_clear_time(&look->probe, body->shape, &pose, look->clear);
+    }
+    return look->clear > 0 ? look->clear : -1;
+}
+
+/* A time before which the arc stays outside the box grown by `margin`. May be infinite. */
+static double time_outside(const struct box *box, double margin, const struct arc *arc) {
+    double position[3] = {arc->position.x, arc->position.y, arc->position.z};
+    double velocity[3] = {arc->velocity.x, arc->velocity.y, arc->velocity.z};
+    double acceleration[3] = {arc->acceleration.x, arc->acceleration.y, arc->acceleration.z};
+    double time = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        double above = position[axis] - box->high[axis] - margin;
+        double below = box->low[axis] - margin - position[axis];
+        if (above > 0) time = greater(time, fall_time(above, velocity[axis], acceleration[axis]));
+        if (below > 0) time = greater(time, fall_time(below, -velocity[axis], -acceleration[axis]));
+    }
+    return time;
+}
+
+/* When the arc leaves the grown box through the face that it is thrown up at, or else `limit`. */
+static double time_inside(const struct box *box, double margin, const struct arc *arc, double limit) {
+    vector pull = vec_abs(arc->acceleration);
+    int axis = pull.z > pull.y ? 2 : 1;
+    double position = axis == 2 ? arc->position.z : arc->position.y;
+    double velocity = axis == 2 ? arc->velocity.z : arc->velocity.y;
+    double acceleration = axis == 2 ? arc->acceleration.z : arc->acceleration.y;
+    double room = box->high[axis] + margin - position;
+    return room >= 0 && velocity > 0 ? lesser(limit, fall_time(room, -velocity, -acceleration)) : limit;
+}
+
+static struct outlook look_among_boxes(struct look_ahead *look, double tick, double walk_limit,
+                                       double limit) {
+    const struct body_set *set = &look->world->bodies.sets[SET_SETTLED];
+    const struct arc *arc = &look->probe.arc;
+    double margin = look->probe.radius + inside_depth(arc->position);
+    double start = set->members.count > 0 ? lesser(time_outside(&set->bounds, margin, arc), limit) : limit;
+    if (start > 4 * tick || start == limit) return (struct outlook){start, false};
+
+    double span = look->clear = time_inside(&set->bounds, 2 * margin, arc, walk_limit);
+    set_walk_tree_along(look->world, arc, span, look->probe.radius, look_at_body, look);
+    if (look->clear < span) return (struct outlook){look->clear, true};
+    struct arc rest = arc_from(arc, span);
+    return (struct outlook){lesser(span + time_outside(&set->bounds, margin, &rest), limit), false};
+}
+
+struct outlook search_ahead(const struct first_contact *search, double walk_limit, double limit) {
+    const struct probe *probe = search->probe;
+    if (search->world->bodies.sets[SET_SETTLED].aside_count > 0) return (struct outlook){0, false};
+    /* A shape may turn before it gets there, so its bounding sphere looks ahead for it. */
+    struct look_ahead look = {search->world,
+                              search->filter,
+                              {probe->arc, probe_reach(probe), NULL, quat_identity(), probe->walker},
+                              0};
+    struct outlook outlook = look_among_boxes(&look, search->duration, walk_limit, limit);
+    look.clear = outlook.clear_time;
+    set_walk_planes_along(search->world, &probe->arc, look.clear, look.probe.radius, look_at_body, &look);
+    return look.clear < outlook.clear_time ? (struct outlook){look.clear, true} : outlook;
+}
+
+struct surface_search {
+    const struct world *world;
+    const struct probe *probe;
+    const struct filter *filter;
+    double time, max_gap;
+    bool skips_settled;
+    struct surfaces *surfaces;
+};
+
+static bool is_nearer(const struct surface *a, const struct surface *b) {
+    return a->gap < b->gap || (a->gap == b->gap && a->serial < b->serial);
+}
+
+static void keep_surface(struct surfaces *surfaces, struct surface surface) {
+    if (surfaces->count == MAX_SURFACES && !is_nearer(&surface, &surfaces->items[MAX_SURFACES - 1])) return;
+    size_t place = surfaces->count < MAX_SURFACES ? surfaces->count++ : MAX_SURFACES - 1;
+    for (; place > 0 && is_nearer(&surface, &surfaces->items[place - 1]); place--)
+        surfaces->items[place] = surfaces->items[place - 1];
+    surfaces->items[place] = surface;
+}
+
+static double gather_surfaces(void *context, const struct body *body) {
+    const struct surface_search *search = context;
+    bool seen = search->skips_settled && body->filing[SET_SETTLED] != FILED_NOWHERE;
+    if (!seen && filter_allows(search->world, search->filter, body)) {
+        struct motion motion = body_motion(body, search->time);
+        struct pose pose = {motion.arc.position, motion.rotation};
+        struct contact contacts[MAX_SURFACES];
+        size_t count =
+            sweep_nearby(search->probe, body->shape, &pose, search->max_gap, contacts, MAX_SURFACES);
+        for (size_t i = 0; i < count; i++)
+            keep_surface(search->surfaces,
+                         (struct surface){contacts[i].normal, motion_velocity_at(&motion, contacts[i].point),
+                                          contacts[i].gap, bodies_slot(&search->world->bodies, body),
+                                          body->serial});
+    }
+    return probe_reach(search->probe) + search->max_gap;
+}
+
+void search_surfaces(struct world *world, const struct probe *probe, const struct filter *filter, double time,
+                     double max_gap, struct surfaces *surfaces) {
+    struct surface_search search = {world, probe, filter, time, max_gap, false, surfaces};
+    double distance = probe_reach(probe) + max_gap;
+    surfaces->count = 0;
+    sets_prepare(world, SET_LOOSE);
+    set_walk_near(world, SET_SETTLED, probe->arc.position, distance, time, gather_surfaces, &search);
+    search.skips_settled = true;
+    set_walk_near(world, SET_LOOSE, probe->arc.position, distance, time, gather_surfaces, &search);
+}

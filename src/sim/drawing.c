@@ -1,0 +1,86 @@
+/* Lists of every live projectile, for scripts and renderers. */
+#include "sim/flight/flight.h"
+#include "sim/projectile.h"
+
+salvo_status projectile_list(struct world *world, id_list *ids) {
+    if (!array_reserve(world->allocator, ids, ids->count + world->fleet.count))
+        return error_out_of_memory(error_of(world));
+    for (const struct projectile *p = fleet_next(&world->fleet, NULL); p; p = fleet_next(&world->fleet, p))
+        ids->items[ids->count++] = projectile_id(p);
+    return SALVO_OK;
+}
+
+static void store_rotation(quaternion rotation, float *xyzw) {
+    vec_to_floats(vec(rotation.x, rotation.y, rotation.z), xyzw);
+    xyzw[3] = (float)rotation.w;
+}
+
+/* quat_look for a +y up, as a yaw times a pitch, at a third of the cost. False if it is too steep for that.
+ */
+static bool store_upright_look(vector velocity, float *xyzw) {
+    float x = (float)velocity.x, y = (float)velocity.y, z = (float)velocity.z;
+    float level = sqrtf(x * x + z * z);
+    if (!(level > 1e-4f && level + fabsf(y) < 1e6f)) return false;
+    float yaw[2][2] = {{level + z, -x}, {-x, level - z}};
+    float yaw_sine = yaw[z < 0][0], yaw_cosine = yaw[z < 0][1];
+    float pitch_cosine = level + sqrtf(level * level + y * y);
+    float scale =
+        1 / sqrtf((yaw_sine * yaw_sine + yaw_cosine * yaw_cosine) * (y * y + pitch_cosine * pitch_cosine));
+    xyzw[0] = yaw_cosine * y * scale;
+    xyzw[1] = yaw_sine * pitch_cosine * scale;
+    xyzw[2] = -yaw_sine * y * scale;
+    xyzw[3] = yaw_cosine * pitch_cosine * scale;
+    return true;
+}
+
+static void store_pose(const struct world *world, const struct projectile *p, double time, float *position,
+                       float *rotation) {
+    if (!flight_is_free(p) || p->posed) {
+        vec_to_floats(flight_position(world, p, time), position);
+    } else {
+        struct arc piece = flight_piece(world, p);
+        double elapsed = time - flight_start(world, p);
+        vec_to_floats(arc_position(&piece, elapsed), position);
+        vector velocity =
+            p->extra && elapsed > 0 ? flight_velocity(world, p, time) : arc_velocity(&piece, elapsed);
+        if (world->settings.up.y == 1 && store_upright_look(velocity, rotation)) return;
+    }
+    store_rotation(flight_rotation(world, p, time), rotation);
+}
+
+/* A piece of a smooth flight stands well for the one before it, but a bounce is a corner. */
+static double previous_time(const struct world *world, const struct projectile *p) {
+    return greater(world->timeline.step_start,
+                   p->bounced || !flight_is_free(p) ? flight_start(world, p) : p->birth);
+}
+
+salvo_status projectile_arrays(struct world *world, const salvo_projectile_arrays **arrays) {
+    struct drawing *drawing = &world->drawing;
+    const struct fleet *fleet = &world->fleet;
+    size_t room = fleet->count, count = 0;
+    if (!array_reserve(world->allocator, &drawing->ids, room) ||
+        !array_reserve(world->allocator, &drawing->prefabs, room) ||
+        !array_reserve(world->allocator, &drawing->numbers, room * 2 * (3 + 4) + 1))
+        return error_out_of_memory(error_of(world));
+
+    float *positions = drawing->numbers.items;
+    float *previous = positions + 3 * room;
+    float *rotations = previous + 3 * room;
+    float *previous_rotations = rotations + 4 * room;
+    for (const struct projectile *p = fleet_next(fleet, NULL); p; p = fleet_next(fleet, p), count++) {
+        uint32_t ahead = p->slot + 2 * LANES;
+        if (ahead / PAGE_SLOTS < fleet->pages.count) {
+            projectile_prefetch(fleet_at(fleet, ahead));
+            if (ahead % LANES == 0) fleet_prefetch(fleet, ahead);
+        }
+        drawing->ids.items[count] = projectile_id(p);
+        drawing->prefabs.items[count] = prefab_of(world, p)->definition;
+        store_pose(world, p, flight_now(world, p), positions + 3 * count, rotations + 4 * count);
+        store_pose(world, p, previous_time(world, p), previous + 3 * count, previous_rotations + 4 * count);
+    }
+    drawing->arrays =
+        (salvo_projectile_arrays){count,    drawing->ids.items, drawing->prefabs.items, positions,
+                                  previous, rotations,          previous_rotations};
+    *arrays = &drawing->arrays;
+    return SALVO_OK;
+}

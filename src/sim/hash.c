@@ -1,0 +1,94 @@
+/* A digest of the simulation's state. It leaves out whatever only serves speed, and anything that depends on
+ * the order in which names were first used. */
+#include "base/random.h"
+#include "sim/flight/flight.h"
+#include "sim/step/step.h"
+
+#include <string.h>
+
+static void add_bits(uint64_t *hash, uint64_t bits) {
+    *hash = random_mix(*hash + RANDOM_INCREMENT) ^ bits;
+}
+
+static void add_number(uint64_t *hash, double number) {
+    uint64_t bits;
+    number += 0.0; /* Makes -0 and 0 alike. */
+    memcpy(&bits, &number, sizeof bits);
+    add_bits(hash, bits);
+}
+
+static void add_vector(uint64_t *hash, vector value) {
+    add_number(hash, value.x);
+    add_number(hash, value.y);
+    add_number(hash, value.z);
+}
+
+static void add_rotation(uint64_t *hash, quaternion value) {
+    add_vector(hash, vec(value.x, value.y, value.z));
+    add_number(hash, value.w);
+}
+
+static void add_arc(uint64_t *hash, struct arc arc) {
+    add_vector(hash, arc.position);
+    add_vector(hash, arc.velocity);
+    add_vector(hash, arc.acceleration);
+}
+
+static void add_projectile(uint64_t *hash, const struct world *world, const struct projectile *p) {
+    double now = flight_now(world, p);
+    struct arc aim = {0};
+    add_bits(hash, p->serial);
+    add_bits(hash, names_hash(prefab_of(world, p)->name));
+    add_bits(hash, names_hash(text_of(world, p->team)));
+    add_bits(hash, p->owner);
+    add_bits(hash, (uint64_t)p->random_count << 32 | (uint64_t)p->lineage << 16 | (uint64_t)p->steering << 8 |
+                       p->state);
+    add_number(hash, p->birth);
+    add_number(hash, flight_life_time(world, p));
+    add_number(hash, flight_radius(world, p));
+    add_arc(hash, flight_arc(world, p, now));
+    if (p->posed) add_rotation(hash, flight_rotation(world, p, now));
+    if (aim_path(world, p, now, 0, &aim)) add_vector(hash, aim.position);
+}
+
+static void add_body(uint64_t *hash, const struct world *world, const struct body *body) {
+    struct motion motion = body_motion(body, world->timeline.shown);
+    add_bits(hash, body->serial);
+    add_bits(hash, names_hash(text_of(world, body->team)));
+    add_bits(hash, names_hash(text_of(world, world->catalog->layers[body->layer])));
+    add_bits(hash, body->random_count);
+    add_number(hash, body->health);
+    add_arc(hash, motion.arc);
+    add_rotation(hash, motion.rotation);
+    if (body->change.has_goal) add_vector(hash, body->change.goal.position);
+}
+
+/* A sum, because predictions change which slots timers get. */
+static uint64_t hash_timers(const struct world *world) {
+    uint64_t sum = 0;
+    for (uint32_t slot = 1; slot < world->timers.count; slot++) {
+        const struct timer *timer = timer_at(world, slot);
+        if (!timer->live) continue;
+        uint64_t hash = timer->owner;
+        add_number(&hash, timer_due(timer));
+        add_number(&hash, timer->period);
+        add_number(&hash, timer->radius);
+        sum += random_mix(hash);
+    }
+    return sum;
+}
+
+uint64_t world_hash(const struct world *world) {
+    uint64_t hash = world->settings.seed;
+    add_number(&hash, world->timeline.shown);
+    add_bits(&hash, world->fleet.launches);
+    add_bits(&hash, world->random_count);
+    for (const struct projectile *p = fleet_next(&world->fleet, NULL); p; p = fleet_next(&world->fleet, p))
+        add_projectile(&hash, world, p);
+    for (uint32_t slot = 1; slot < world->bodies.pool.count; slot++) {
+        const struct body *body = bodies_at(&world->bodies, slot);
+        if (body->life == BODY_PRESENT || body->life == BODY_ARRIVING) add_body(&hash, world, body);
+    }
+    add_bits(&hash, hash_timers(world));
+    return random_mix(hash);
+}

@@ -1,0 +1,287 @@
+#include "sim/projectile.h"
+
+#include "sim/check.h"
+#include "sim/flight/bare_line.h"
+#include "sim/flight/flight.h"
+#include "sim/steering/steering.h"
+
+static struct projectile *at(const struct world *world, salvo_id projectile) {
+    return fleet_at(&world->fleet, id_slot(projectile));
+}
+
+bool projectile_is_alive(const struct world *world, salvo_id projectile) {
+    return fleet_find(&world->fleet, projectile) != NULL;
+}
+
+uint32_t projectile_prefab(const struct world *world, salvo_id projectile) {
+    return at(world, projectile)->prefab;
+}
+
+vector projectile_position(const struct world *world, salvo_id projectile) {
+    const struct projectile *p = at(world, projectile);
+    return flight_position(world, p, flight_now(world, p));
+}
+
+vector projectile_velocity(const struct world *world, salvo_id projectile) {
+    const struct projectile *p = at(world, projectile);
+    const struct flight_block *block = fleet_block(&world->fleet, p->slot);
+    return line_is_bare(block, p) ? line_velocity(block, p) : flight_velocity(world, p, flight_now(world, p));
+}
+
+vector projectile_forward(const struct world *world, salvo_id projectile) {
+    const struct projectile *p = at(world, projectile);
+    return flight_forward(world, p, flight_now(world, p));
+}
+
+double projectile_age(const struct world *world, salvo_id projectile) {
+    return greater(0, world->timeline.shown - at(world, projectile)->birth);
+}
+
+unsigned projectile_generation(const struct world *world, salvo_id projectile) {
+    return at(world, projectile)->lineage;
+}
+
+uint64_t projectile_serial(const struct world *world, salvo_id projectile) {
+    return at(world, projectile)->serial;
+}
+
+unsigned projectile_steering(const struct world *world, salvo_id projectile) {
+    const struct projectile *p = at(world, projectile);
+    return p->state == SALVO_RIGIDBODY || p->falling ? NO_STEERING : p->steering;
+}
+
+salvo_id projectile_carrier(const struct world *world, salvo_id projectile) {
+    const struct projectile *p = at(world, projectile);
+    return p->state == SALVO_ATTACHED ? link_body(world, p, LINK_SUPPORT)->id : 0;
+}
+
+void projectile_read(const struct world *world, salvo_id projectile, salvo_projectile_info *info) {
+    const struct projectile *p = at(world, projectile);
+    const struct body *aim = link_body(world, p, LINK_AIM);
+    double now = flight_now(world, p);
+    struct arc path = {0};
+    bool has_aim = aim_path(world, p, now, 0, &path);
+    *info = (salvo_projectile_info){.prefab = prefab_of(world, p)->definition,
+                                    .state = (salvo_projectile_state)p->state,
+                                    .position = flight_position(world, p, now),
+                                    .velocity = flight_velocity(world, p, now),
+                                    .rotation = flight_rotation(world, p, now),
+                                    .age = projectile_age(world, projectile),
+                                    .collision_radius = flight_radius(world, p),
+                                    .max_life_time = flight_life_time(world, p),
+                                    .owner = p->owner,
+                                    .aim = aim ? aim->id : 0,
+                                    .aim_point = path.position,
+                                    .has_aim_point = has_aim,
+                                    .team = text_of(world, p->team),
+                                    .user_id = p->user_id};
+}
+
+static salvo_status find(struct world *world, salvo_id projectile, struct projectile **p) {
+    *p = fleet_find(&world->fleet, projectile);
+    if (*p) return SALVO_OK;
+    return report_gone(world, "projectile");
+}
+
+static salvo_status give_extra(struct world *world, struct projectile *p) {
+    if (fleet_need_extra(world->allocator, &world->fleet, p)) return SALVO_OK;
+    return error_out_of_memory(error_of(world));
+}
+
+/* Declares `p`, and returns unless it may be changed. */
+#define FIND_TO_CHANGE(p)                                                                                    \
+    struct projectile *p = NULL;                                                                             \
+    TRY(find(world, projectile, &(p)));                                                                      \
+    if (!may_change(world, p)) return SALVO_OK
+
+salvo_status projectile_set_position(struct world *world, salvo_id projectile, vector position) {
+    TRY(check_coordinates(error_of(world), "position", position));
+    FIND_TO_CHANGE(p);
+    double now = flight_now(world, p);
+    if (p->state == SALVO_ATTACHED) {
+        struct pose carrier = body_pose(link_body(world, p, LINK_SUPPORT), now);
+        extra_of(world, p)->attached_at = pose_to_local(&carrier, position);
+    }
+    if (world->timeline.encounter.projectile == p) world->timeline.encounter.position_set = true;
+    flight_restart(world, p, now, position, flight_velocity(world, p, now));
+    return SALVO_OK;
+}
+
+static void change_velocity(struct world *world, struct projectile *p, vector velocity) {
+    if (p->state == SALVO_ATTACHED) flight_let_go(world, p);
+    if (p->state == SALVO_STOPPED) flight_set_state(world, p, SALVO_FLYING);
+    if (world->timeline.encounter.projectile == p) world->timeline.encounter.velocity_set = true;
+    double now = flight_now(world, p);
+    flight_restart(world, p, now, flight_position(world, p, now), velocity);
+}
+
+salvo_status projectile_set_velocity(struct world *world, salvo_id projectile, vector velocity) {
+    TRY(check_coordinates(error_of(world), "velocity", velocity));
+    FIND_TO_CHANGE(p);
+    change_velocity(world, p, velocity);
+    return SALVO_OK;
+}
+
+salvo_status projectile_set_rotation(struct world *world, salvo_id projectile, quaternion rotation) {
+    TRY(check_quaternion(error_of(world), "rotation", rotation, &rotation));
+    FIND_TO_CHANGE(p);
+    TRY(give_extra(world, p));
+    double now = flight_now(world, p);
+    double speed = vec_length(flight_velocity(world, p, now));
+    bool was_posed = p->posed;
+    if (!was_posed && flight_is_free(p) && speed > 0)
+        change_velocity(world, p, vec_scale(quat_forward(rotation), speed));
+    flight_pose(world, p, now, rotation, vec_zero());
+    p->posed = was_posed;
+    if (prefab_of(world, p)->shape) flight_look_again(world, p);
+    return SALVO_OK;
+}
+
+salvo_status projectile_set_forward(struct world *world, salvo_id projectile, vector forward) {
+    TRY(check_direction(error_of(world), "forward", forward, &forward));
+    return projectile_set_rotation(world, projectile, quat_look(forward, world->settings.up));
+}
+
+salvo_status projectile_set_owner(struct world *world, salvo_id projectile, salvo_id owner) {
+    FIND_TO_CHANGE(p);
+    if (owner && prefab_of(world, p)->hits_owner) {
+        TRY(give_extra(world, p));
+        uint32_t *passing = &extra_of(world, p)->passing;
+        if (!marks_contain(&world->fleet, *passing, owner) &&
+            !marks_add(world->allocator, &world->fleet, passing, owner, true))
+            return error_out_of_memory(error_of(world));
+    }
+    p->owner = owner;
+    flight_look_again(world, p);
+    return SALVO_OK;
+}
+
+salvo_status projectile_set_team(struct world *world, salvo_id projectile, const char *team) {
+    FIND_TO_CHANGE(p);
+    name_id name = 0;
+    TRY(catalog_name(world->catalog, team, &name));
+    p->team = name;
+    struct body *proxy = bodies_find(world, projectile);
+    if (proxy) proxy->team = name;
+    flight_replan(world, p, flight_now(world, p));
+    return SALVO_OK;
+}
+
+salvo_status projectile_set_radius(struct world *world, salvo_id projectile, double radius) {
+    TRY(check_range(error_of(world), "collisionRadius", radius, 0, MAX_MAGNITUDE));
+    FIND_TO_CHANGE(p);
+    TRY(give_extra(world, p));
+    extra_of(world, p)->has_radius = true;
+    extra_of(world, p)->radius = radius;
+    flight_renew(world, p);
+    return SALVO_OK;
+}
+
+salvo_status projectile_set_life_time(struct world *world, salvo_id projectile, double seconds) {
+    TRY(check_range(error_of(world), "maxLifeTime", seconds, 0, INFINITY));
+    FIND_TO_CHANGE(p);
+    TRY(give_extra(world, p));
+    extra_of(world, p)->has_life_time = true;
+    extra_of(world, p)->life_time = seconds;
+    flight_look_again(world, p);
+    return SALVO_OK;
+}
+
+salvo_status projectile_add_acceleration(struct world *world, salvo_id projectile, vector acceleration) {
+    TRY(check_coordinates(error_of(world), "acceleration", acceleration));
+    FIND_TO_CHANGE(p);
+    TRY(give_extra(world, p));
+    vector sum = vec_add(extra_of(world, p)->standing_acceleration, acceleration);
+    TRY(check_coordinates(error_of(world), "the standing acceleration", sum));
+    extra_of(world, p)->standing_acceleration = sum;
+    flight_renew(world, p);
+    return SALVO_OK;
+}
+
+salvo_status projectile_set_aim(struct world *world, salvo_id projectile, salvo_id target,
+                                const vector *point) {
+    struct projectile *p = NULL;
+    TRY(find(world, projectile, &p));
+    return aim_change(world, p, target, point);
+}
+
+salvo_status projectile_set_steering(struct world *world, salvo_id projectile, unsigned steering) {
+    FIND_TO_CHANGE(p);
+    if (steering != NO_STEERING && steering >= prefab_of(world, p)->steering_count)
+        return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "projectile '%s' has no steering number %u",
+                         prefab_of(world, p)->name, steering + 1);
+    if (p->state == SALVO_RIGIDBODY) return SALVO_OK;
+    world_begin_message(world);
+    steering_activate(world, p, steering);
+    world_end_message(world);
+    return SALVO_OK;
+}
+
+salvo_status projectile_tune_steering(struct world *world, salvo_id projectile,
+                                      const struct steering *values) {
+    FIND_TO_CHANGE(p);
+    if (p->steering == NO_STEERING) return SALVO_OK;
+    TRY(give_extra(world, p));
+    return steering_tune(world, p, values) ? SALVO_OK : error_out_of_memory(error_of(world));
+}
+
+static bool rides_on(const struct world *world, const struct body *body, const struct projectile *p) {
+    for (const struct projectile *rider = fleet_find(&world->fleet, body->id); rider;) {
+        if (rider == p) return true;
+        rider = rider->state == SALVO_ATTACHED
+                    ? fleet_find(&world->fleet, link_body(world, rider, LINK_SUPPORT)->id)
+                    : NULL;
+    }
+    return false;
+}
+
+/* Attaching to a body that this very hit has killed ends as it would have in the other order. */
+static salvo_status drop_from(struct world *world, struct projectile *p, salvo_id body) {
+    const struct body *dead = bodies_find_readable(world, body);
+    if (!dead) return report_gone(world, "body to attach to");
+    double now = flight_now(world, p);
+    vector position = flight_position(world, p, now);
+    flight_stop(world, p, now, position);
+    p->falling = true;
+    change_velocity(world, p, motion_velocity_at(&dead->motion, position));
+    return SALVO_OK;
+}
+
+salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_id body) {
+    FIND_TO_CHANGE(p);
+    struct body *carrier = bodies_find(world, body);
+    if (!carrier) return drop_from(world, p, body);
+    if (body == projectile)
+        return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be attached to itself");
+    /* Two that stick to each other are joined already, and the first carries the second. */
+    if (rides_on(world, carrier, p)) return SALVO_OK;
+    TRY(give_extra(world, p));
+    double now = flight_now(world, p);
+    vector position = flight_position(world, p, now);
+    flight_stop(world, p, now, position);
+
+    struct pose pose = body_pose(carrier, now);
+    struct extra *extra = extra_of(world, p);
+    extra->attached_at = pose_to_local(&pose, position);
+    extra->rotation = quat_multiply(quat_inverse(pose.rotation), extra->rotation);
+    link_set(world, p, LINK_SUPPORT, carrier);
+    flight_set_state(world, p, SALVO_ATTACHED);
+    return SALVO_OK;
+}
+
+salvo_status projectile_detach(struct world *world, salvo_id projectile) {
+    FIND_TO_CHANGE(p);
+    if (p->state == SALVO_ATTACHED) flight_let_go(world, p);
+    return SALVO_OK;
+}
+
+salvo_status projectile_clear_hits(struct world *world, salvo_id projectile) {
+    FIND_TO_CHANGE(p);
+    if (!p->extra) return SALVO_OK;
+    /* One that it is still inside must be left before it can be entered again. */
+    for (struct mark *mark = fleet_mark(&world->fleet, extra_of(world, p)->passing); mark;
+         mark = fleet_mark(&world->fleet, mark->next))
+        mark->until_left = true;
+    flight_look_again(world, p);
+    return SALVO_OK;
+}

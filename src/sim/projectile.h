@@ -1,0 +1,63 @@
+/* Projectiles, by id. Functions that return no status need one that is alive. */
+#ifndef SALVO_SIM_PROJECTILE_H
+#define SALVO_SIM_PROJECTILE_H
+
+#include "sim/world.h"
+
+/* A launch has two halves, so that scripts can attach their data before any hook runs. `prefab` indexes the
+ * catalog's, and `generation` counts the projectiles that launched it. A full world is SALVO_ERROR_LIMIT.
+ * During a prediction nothing is made, and the id is 0. */
+salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
+                               unsigned generation, salvo_id *projectile);
+void projectile_start(struct world *world, salvo_id projectile);
+
+/* True until its `destroyed` hook has returned. */
+bool projectile_is_alive(const struct world *world, salvo_id projectile);
+/* These do nothing to one that is gone. */
+void projectile_explode(struct world *world, salvo_id projectile);
+void projectile_destroy(struct world *world, salvo_id projectile);
+
+uint32_t projectile_prefab(const struct world *world, salvo_id projectile);
+vector projectile_position(const struct world *world, salvo_id projectile);
+vector projectile_velocity(const struct world *world, salvo_id projectile);
+vector projectile_forward(const struct world *world, salvo_id projectile);
+double projectile_age(const struct world *world, salvo_id projectile);
+unsigned projectile_generation(const struct world *world, salvo_id projectile);
+/* Rises with each launch. */
+uint64_t projectile_serial(const struct world *world, salvo_id projectile);
+/* The active steering's index in the prefab, or NO_STEERING. */
+unsigned projectile_steering(const struct world *world, salvo_id projectile);
+/* The body that it is attached to, or 0. */
+salvo_id projectile_carrier(const struct world *world, salvo_id projectile);
+/* With a target as its aim, aim_point is that target's centre. */
+void projectile_read(const struct world *world, salvo_id projectile, salvo_projectile_info *info);
+
+/* Appends every live projectile. */
+salvo_status projectile_list(struct world *world, id_list *ids);
+salvo_status projectile_arrays(struct world *world, const salvo_projectile_arrays **arrays);
+
+salvo_status projectile_set_position(struct world *world, salvo_id projectile, vector position);
+salvo_status projectile_set_velocity(struct world *world, salvo_id projectile, vector velocity);
+/* While it rotates to its velocity, these turn the velocity too. */
+salvo_status projectile_set_forward(struct world *world, salvo_id projectile, vector forward);
+salvo_status projectile_set_rotation(struct world *world, salvo_id projectile, quaternion rotation);
+/* Any id, alive or not, or 0. */
+salvo_status projectile_set_owner(struct world *world, salvo_id projectile, salvo_id owner);
+salvo_status projectile_set_team(struct world *world, salvo_id projectile, const char *team);
+salvo_status projectile_set_radius(struct world *world, salvo_id projectile, double radius);
+/* Counted from the launch. May be infinite. */
+salvo_status projectile_set_life_time(struct world *world, salvo_id projectile, double seconds);
+salvo_status projectile_add_acceleration(struct world *world, salvo_id projectile, vector acceleration);
+/* At a target, else at a point, else at nothing. A target that is gone is nothing. */
+salvo_status projectile_set_aim(struct world *world, salvo_id projectile, salvo_id target,
+                                const vector *point);
+/* By its index in the prefab, or NO_STEERING to fly straight. */
+salvo_status projectile_set_steering(struct world *world, salvo_id projectile, unsigned steering);
+/* Replaces the active steering's values for this projectile, until another steering takes over. */
+salvo_status projectile_tune_steering(struct world *world, salvo_id projectile,
+                                      const struct steering *values);
+salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_id body);
+salvo_status projectile_detach(struct world *world, salvo_id projectile);
+salvo_status projectile_clear_hits(struct world *world, salvo_id projectile);
+
+#endif
