@@ -1,0 +1,196 @@
+---The kinds of definition, with their fields and messages.
+local fields = require "salvo.core.fields"
+local journal = require "salvo.core.journal"
+local native = require "salvo.core.native"
+local places = require "salvo.core.places"
+local registry = require "salvo.core.registry"
+local tables = require "salvo.core.tables"
+
+local field = fields.declare
+local LARGEST = native.largestMagnitude
+
+local kinds = {}
+
+---@type table<string, { fields: table<string, table>, validate: function? }>
+kinds.byName = {}
+
+---What kinds add to every world, such as `addWeapon`.
+---@type table<string, function>
+kinds.worldMethods = {}
+
+local messages = {}
+
+-- What people who know other engines try first.
+local USUAL_GUESSES = {
+  oncollide = "onCollision",
+  onimpact = "onCollision",
+  onexplosion = "onExplode",
+  onspawn = "onLaunch",
+  ontick = "onUpdate",
+  update = "onUpdate",
+}
+
+local function freeForm(doc)
+  local declaration = field { type = "table", doc = doc }
+  fields.from(declaration).isFreeForm = true
+  return declaration
+end
+
+local data = freeForm "Anything that scripts want to read."
+local view = freeForm "Anything that a renderer wants to read."
+local components = field {
+  of = field { type = "component" }, default = {}, doc = "In the order of messages.",
+}
+
+kinds.commonFields = fields.fromAll {
+  data = data, view = view, doc = field { type = "string", doc = "What it is for." },
+}
+
+kinds.activationDelay = fields.from(field {
+  default = 0, min = 0, max = LARGEST, orFalse = true, unit = "s",
+  doc = "When this steering takes over, counted from the launch. With false, only setSteering starts it.",
+})
+
+---@param name string
+---@param options { fields: table?, messages: string[]?, validate: function?, worldMethods: table? }
+---@param hasComponents? boolean
+function kinds.add(name, options, hasComponents)
+  local declared = tables.assign(fields.fromAll(options.fields or {}), tables.assign(kinds.commonFields))
+  if hasComponents then declared.components = fields.from(components) end
+  journal.set(kinds.byName, name, { fields = declared, validate = options.validate })
+  registry.touch(registry.presence("", name))
+  for _, message in ipairs(options.messages or {}) do
+    messages[message] = true
+  end
+  for key, method in pairs(options.worldMethods or {}) do
+    journal.set(kinds.worldMethods, key, method)
+  end
+end
+
+---@param name any
+---@return { fields: table<string, table>, validate: function? }
+function kinds.get(name)
+  if not kinds.byName[name] then
+    native.fail(("there is no kind of definition '%s'%s"):format(name,
+      native.suggest(tostring(name), tables.sortedKeys(kinds.byName))))
+  end
+  registry.need(registry.presence("", name))
+  return kinds.byName[name]
+end
+
+---@param name string
+---@return boolean
+function kinds.isMessage(name) return messages[name] == true end
+
+local function nearMessage(name)
+  local lower = name:lower():gsub("_", ""):gsub("^onprojectile", "on")
+  if USUAL_GUESSES[lower] then return USUAL_GUESSES[lower] end
+  local nearest, least = nil, 3
+  for _, message in ipairs(tables.sortedKeys(messages)) do
+    local distance = native.distance(lower, message)
+    local allowed = not lower:find "^on" and #message < 12 and 0 or #message < 9 and 1 or 2
+    if distance <= allowed and distance < least then
+      nearest, least = message, distance
+    end
+  end
+  return nearest
+end
+
+---Warns of a function that looks like a message but will never get one.
+---@param owner string
+---@param name string
+---@param place salvo.Place
+function kinds.warnOfNearMiss(owner, name, place)
+  local message = not messages[name] and nearMessage(name)
+  if message then
+    places.warn(place, "%s has a function '%s', which is not a message; did you mean '%s'?", owner, name,
+      message)
+  end
+end
+
+local function fraction(default, doc) return field { default = default, min = 0, max = 1, doc = doc } end
+
+kinds.add("component", {})
+kinds.add("effect", {})
+
+kinds.add("scene", {
+  messages = { "onUpdate", "onFinish" },
+  fields = {
+    world = freeForm "Options for salvo.newWorld.",
+    seconds = field {
+      min = 0, max = LARGEST, unit = "s", defaultDoc = "10", doc = "How long `salvo run` plays it.",
+    },
+  },
+})
+
+kinds.add("projectile", {
+  messages = native.messages,
+  fields = {
+    startSpeed = field {
+      default = 20, min = 0, max = LARGEST, unit = "m/s",
+      doc = "The launch speed, and the base speed for steering.",
+    },
+    maxLifeTime = field {
+      default = 10, min = 0, max = math.huge, orFalse = true, unit = "s",
+      doc = "It then goes silently, in any state. With false it stays for ever.",
+    },
+    autoRotateToVelocity = field { default = true, doc = "If false, the orientation is left to scripts." },
+    collisionRadius = field {
+      default = 0, min = 0, max = LARGEST, unit = "m", doc = "It is swept as this sphere.",
+    },
+    shape = field { type = "shape", doc = "A capsule, box or compound that is swept instead of the sphere." },
+    collisionMask = field {
+      type = "layers", defaultDoc = 'all but "projectiles"', doc = "The layers it can hit.",
+    },
+    collisionBehaviour = field {
+      default = "explode", choices = native.responses, doc = "The default hit.response.",
+    },
+    bounciness = fraction(0.5, "The part of its speed into a surface that a bounce gives back."),
+    friction = field {
+      default = 0.3, min = 0, max = LARGEST, doc = "The coefficient of friction at contacts.",
+    },
+    destroyOnExplosion = field { default = true, doc = "If false it can explode again." },
+    explosionPrefab = field {
+      type = { "string", "table" },
+      doc = "An effect, sent to the host at an explosion. It need not be defined.",
+    },
+    hitsOwner = field {
+      default = false, doc = "If true, it can hit its owner once it has left the owner's shape.",
+    },
+    hitsOnlyAim = field { default = false, doc = "If true, it passes other targets." },
+    targetable = field {
+      orFalse = true,
+      doc = 'Makes it a target on the layer "projectiles". It explodes when it dies.',
+      fields = {
+        radius = field { above = 0, max = LARGEST, unit = "m", required = true },
+        health = field { above = 0, max = math.huge, defaultDoc = "it cannot die" },
+      },
+    },
+    children = field {
+      default = {},
+      doc = "Attached parts, such as a trail.",
+      of = field {
+        fields = {
+          name = field { type = "string" },
+          offset = field {
+            type = "vector", default = { 0, 0, 0 }, unit = "m", doc = "Right, up and forward.",
+          },
+          view = view,
+          data = data,
+          components = components,
+        },
+      },
+    },
+  },
+  validate = function(prefab)
+    if prefab.shape and not native.canFly(prefab.shape) then
+      return "shape cannot be or hold a plane or a mesh", "shape"
+    end
+    local effect = prefab.explosionPrefab
+    if type(effect) == "table" and (tables.secret(effect, "definition") or {}).kind ~= "effect" then
+      return "explosionPrefab must be an effect or its name, got " .. fields.show(effect), "explosionPrefab"
+    end
+  end,
+}, true)
+
+return kinds

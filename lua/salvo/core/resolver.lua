@@ -1,0 +1,288 @@
+---Works out what a definition means: inheritance, defaults, and the components that it lists.
+local fields = require "salvo.core.fields"
+local kernels = require "salvo.core.kernels"
+local kinds = require "salvo.core.kinds"
+local native = require "salvo.core.native"
+local places = require "salvo.core.places"
+local registry = require "salvo.core.registry"
+local steering = require "salvo.core.steering"
+local tables = require "salvo.core.tables"
+
+local resolver = {}
+
+---A definition with all that it inherits.
+---@class salvo.Merged
+---@field declared table<string, table> Its fields.
+---@field given table The values that it sets. A component sets none: it declares defaults.
+---@field members table Its functions and movement.
+---@field places table<string, salvo.Place>
+---@field lineage table<string, boolean> Its name and its ancestors'.
+
+---A component as one definition configured it.
+---@class salvo.Configured
+---@field reference any The component's name or definition.
+---@field given table
+---@field place salvo.Place
+
+---@class salvo.Part
+---@field name string
+---@field values table What `self` reads through to.
+---@field declared table<string, table>
+---@field place salvo.Place
+---@field configured? salvo.Configured
+---@field child? table
+---@field program? salvo.kernel.Program
+
+---@param slot salvo.Slot
+---@return string # For messages.
+function resolver.title(slot)
+  return slot.kind == "component" and slot.name or ("%s '%s'"):format(slot.kind, slot.name)
+end
+
+local function declareField(slot, merged, key, value, place)
+  if type(key) ~= "string" then
+    places.fail(place, "%s takes named fields, but got %s without a name", slot.name, fields.show(value))
+  elseif kinds.isMessage(key) or key:find "^on%u" and not tables.secret(value, "field") then
+    places.fail(place, "%s: '%s' is reserved for a message, so it must be a function, got %s", slot.name, key,
+      fields.show(value))
+  end
+  local inherited = merged.declared[key] or key == "activationDelay" and kinds.activationDelay
+  if inherited and not tables.secret(value, "field") then
+    fields.convert(inherited, value, place, { owner = slot.name, isFinal = false }, key)
+    merged.declared[key] = tables.assign({ default = value, place = place }, tables.assign(inherited))
+  else
+    merged.declared[key] = fields.from(value)
+  end
+  merged.members[key] = nil
+end
+
+local function addEntry(slot, merged, key, value, place)
+  merged.places[key] = place
+  local isFunction = type(value) == "function" and type(key) == "string"
+  if isFunction and not merged.declared[key] or key == "movement" and steering.isMovement(value) then
+    merged.members[key] = value
+  elseif slot.kind == "component" then
+    declareField(slot, merged, key, value, place)
+  elseif not merged.declared[key] and kinds.isMessage(key) then
+    places.fail(place, "%s: %s must be a function, got %s", resolver.title(slot), key, fields.show(value))
+  else
+    merged.given[key] = value
+  end
+end
+
+local function placeOfEntry(record, key) return record.places[key] or places.field(record.place, key) end
+
+-- The slot and its ancestors, eldest first.
+local function ancestry(slot)
+  local line, seen = {}, {}
+  while slot do
+    registry.need(slot)
+    table.insert(line, 1, slot)
+    seen[slot] = true
+    local parent, place = slot.record.given.extends, placeOfEntry(slot.record, "extends")
+    local heir = slot
+    slot = parent ~= nil and fields.findSlot(slot.kind, parent, place, slot)
+    if slot and seen[slot] then
+      places.fail(place, "%s extends itself, through '%s'", resolver.title(heir), slot.name)
+    end
+  end
+  return line
+end
+
+local function merge(slot)
+  local declared = tables.assign(kinds.get(slot.kind).fields)
+  local merged = { declared = declared, given = {}, members = {}, places = {}, lineage = {} }
+  for _, ancestor in ipairs(ancestry(slot)) do
+    local record = ancestor.record
+    merged.lineage[ancestor.name] = true
+    for _, key in ipairs(tables.sortedKeys(record.given)) do
+      if key ~= "extends" then
+        addEntry(ancestor, merged, key, record.given[key], placeOfEntry(record, key))
+      end
+    end
+  end
+  if slot.kind == "component" and steering.steers(merged.members) then
+    declared.activationDelay = declared.activationDelay or kinds.activationDelay
+  end
+  return merged
+end
+
+---@param slot salvo.Slot
+---@return salvo.Merged
+function resolver.merged(slot) return registry.memoize(slot, "merged", merge) end
+
+local function ownValues(slot, isFinal)
+  local merged, checking = resolver.merged(slot), { owner = resolver.title(slot), isFinal = isFinal }
+  -- `extends` is listed only so that a misspelling of it is recognised.
+  local declared = tables.assign(merged.declared, { extends = fields.from(nil) })
+  local function placeOf(key) return merged.places[key] end
+  local values = fields.convertAll(declared, merged.given, placeOf, checking)
+  fields.complete(merged.declared, values, slot.record.place, checking)
+  return tables.assign(merged.members, values)
+end
+
+local function draft(slot) return ownValues(slot, false) end
+
+---A definition's values, checked as far as they can be without looking at those that it refers to.
+---@param slot salvo.Slot
+---@return table
+function resolver.draft(slot) return registry.memoize(slot, "draft", draft) end
+
+local function traced(slot)
+  return { program = kernels.trace(resolver.draft(slot), resolver.merged(slot).declared) }
+end
+
+---A component, wholly checked.
+---@param slot salvo.Slot
+---@return { program: salvo.kernel.Program? }
+function resolver.traced(slot) return registry.memoize(slot, "traced", traced) end
+
+---@param configured salvo.Configured
+---@param isFinal boolean
+---@return salvo.Part
+function resolver.configure(configured, isFinal)
+  local slot = fields.findSlot("component", configured.reference, configured.place)
+  local merged, checking = resolver.merged(slot), { owner = slot.name, isFinal = isFinal }
+  local declared = merged.declared
+  if not declared.activationDelay and configured.given.activationDelay ~= nil then
+    if isFinal then
+      places.fail(places.field(configured.place, "activationDelay"),
+        "%s has no field 'activationDelay', because it is not a steering: it has no calculateVelocity",
+        slot.name)
+    end
+    -- It may yet be given a calculateVelocity.
+    declared = tables.assign(declared, { activationDelay = kinds.activationDelay })
+  end
+  local function placeOf(key) return places.field(configured.place, key) end
+  local values = fields.convertAll(declared, configured.given, placeOf, checking)
+  fields.complete(declared, values, configured.place, checking)
+  tables.assign(merged.members, values)
+  return {
+    name = slot.name, values = values, declared = declared, place = configured.place, configured = configured,
+  }
+end
+
+---A part that its definition no longer lists keeps those of its settings that are still valid.
+---@param part salvo.Part
+---@return salvo.Part
+function resolver.reconfigure(part)
+  local old = part.configured --[[@as salvo.Configured]]
+  local given = {}
+  for key, value in pairs(old.given) do
+    local alone = { reference = old.reference, given = { [key] = value }, place = old.place }
+    if pcall(resolver.configure, alone, false) then given[key] = value end
+  end
+  local kept = { reference = old.reference, given = given, place = old.place }
+  local ok, fresh = pcall(resolver.configure, kept, false)
+  if not ok then fresh = { name = part.name, values = {}, declared = {}, place = part.place } end
+  fresh.configured, fresh.child, fresh.values.child = old, part.child, part.child
+  return fresh
+end
+
+function fields.types.component.convert(value, field, place, checking)
+  if not checking.isFinal then return value end
+  local configured = fields.configuration(value) or { reference = value, given = {}, place = place }
+  local slot = fields.findSlot("component", configured.reference, configured.place)
+  if field.component and not resolver.merged(slot).lineage[field.component] then
+    places.fail(configured.place, "%s: expected a %s, got %s", checking.owner, field.component, slot.name)
+  end
+  local part = resolver.configure(configured, true)
+  part.program = part.values.calculateVelocity and resolver.traced(slot).program
+  local view = tables.readOnly(tables.assign(part.values, { name = part.name }), part.name)
+  getmetatable(view).part = part
+  return view
+end
+
+local function addParts(parts, views, child)
+  for _, view in ipairs(views or {}) do
+    local part = getmetatable(view).part
+    if child then
+      if steering.steers(part.values) then
+        places.fail(part.place, "%s is a steering, so it belongs in the projectile's own components",
+          part.name)
+      end
+      part.child, part.values.child = child, child
+    end
+    parts[#parts + 1] = part
+  end
+end
+
+local function validatePart(part, view)
+  if type(part.values.validate) ~= "function" then return end
+  local message, key = part.values.validate(tables.readOnly(part.values, part.name), view)
+  if type(message) == "string" then
+    places.fail(places.field(part.place, key), "%s: %s", part.name, message)
+  end
+end
+
+local function consult(part, view)
+  validatePart(part, view)
+  if type(part.values.warn) == "function" then
+    local message, key = part.values.warn(tables.readOnly(part.values, part.name), view)
+    if type(message) == "string" then return { place = places.field(part.place, key), part.name, message } end
+  end
+end
+
+---Finds contradictions among a projectile's stock components, which nothing defined later can mend.
+---@param slot salvo.Slot
+function resolver.checkStockParts(slot)
+  local values, parts = resolver.draft(slot), {}
+  for _, listed in ipairs(slot.kind == "projectile" and values.components or {}) do
+    local configured = fields.configuration(listed)
+    local component = configured and tables.secret(configured.reference, "definition")
+    if configured and component and component.isStock then
+      parts[#parts + 1] = resolver.configure(configured, false)
+      validatePart(parts[#parts], tables.readOnly(values, slot.name))
+    end
+  end
+  steering.checkDelays(resolver.title(slot), parts)
+end
+
+local function resolve(slot)
+  local merged, title, place = resolver.merged(slot), resolver.title(slot), slot.record.place
+  local values = ownValues(slot, true)
+  local view = tables.readOnly(tables.assign(values, { name = slot.name }), slot.name)
+  local validate = kinds.byName[slot.kind].validate
+  if validate then
+    local message, key = validate(view)
+    if message then places.fail(merged.places[key] or place, "%s: %s", title, message) end
+  end
+
+  local parts = {}
+  addParts(parts, values.components)
+  parts[#parts + 1] = { name = slot.name, values = values, declared = merged.declared, place = place }
+  parts[#parts].program = slot.kind == "projectile" and kernels.trace(values, merged.declared) or nil
+  for _, child in ipairs(slot.kind == "projectile" and values.children or {}) do
+    addParts(parts, child.components, child)
+  end
+  if #parts > native.maxParts then
+    places.fail(merged.places.components or place,
+      "%s has %d components; the most is %d, with its children's",
+      title, #parts - 1, native.maxParts - 1)
+  end
+  steering.checkDelays(title, parts)
+
+  local resolved = { values = values, parts = parts, warnings = {} }
+  for _, part in ipairs(parts) do
+    if part.configured then resolved.warnings[#resolved.warnings + 1] = consult(part, view) end
+  end
+  if slot.kind == "projectile" then
+    local mask, message = native.layerMask(values.collisionMask)
+    resolved.mask = mask or places.fail(merged.places.collisionMask, "%s: %s", title, message)
+  end
+  return resolved
+end
+
+---A definition that is not a component, wholly checked.
+---@param slot salvo.Slot
+---@return { values: table, parts: salvo.Part[], mask: integer?, warnings: table[] }
+function resolver.resolved(slot)
+  local resolved = registry.memoize(slot, "resolved", resolve)
+  for index, warning in ipairs(resolved.warnings) do
+    resolved.warnings[index] = nil
+    places.warn(warning.place, "%s: %s", warning[1], warning[2])
+  end
+  return resolved
+end
+
+return resolver

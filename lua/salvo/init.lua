@@ -1,0 +1,64 @@
+---Puts the `salvo` module together. The functions written in C are in it already.
+local advise = require "salvo.core.advice"
+local definitions = require "salvo.core.definitions"
+local fields = require "salvo.core.fields"
+local kernels = require "salvo.core.kernels"
+local kinds = require "salvo.core.kinds"
+local linker = require "salvo.core.linker"
+local loader = require "salvo.core.loader"
+local native = require "salvo.core.native"
+local reference = require "salvo.core.reference"
+local registry = require "salvo.core.registry"
+local reloader = require "salvo.core.reloader"
+local steering = require "salvo.core.steering"
+local tables = require "salvo.core.tables"
+
+local salvo = native.module
+
+salvo.field = fields.declare
+salvo.check = fields.check
+salvo.kernel = kernels.declare
+salvo.movement = steering.movement
+salvo.kind = definitions.addKind
+for _, kind in ipairs { "component", "projectile", "effect", "scene" } do
+  salvo[kind] = definitions.definer(kind)
+end
+
+salvo.definitions = reference.list
+salvo.find = reference.find
+salvo.describe = reference.describe
+
+salvo.load = native.keepCaller(loader.load)
+salvo.loadString = loader.loadString
+salvo.reload = reloader.reload
+salvo.loadMesh = native.keepCaller(loader.loadMesh)
+
+-- What the C side calls.
+local core = native.core
+core.advise = advise
+core.link = linker.link
+core.linkChanged = linker.linkChanged
+core.findPart = linker.findPart
+core.newSteeringSelf = steering.newSelf
+core.newKernelSelf = kernels.newSelf
+core.arrangeKernelSelf = kernels.arrangeSelf
+core.releaseKernelSelf = kernels.releaseSelf
+core.load = loader.loadPath
+core.loadString = loader.loadString
+core.runFile = loader.runFile
+core.require = loader.require
+core.runPostponed = loader.runPostponed
+core.reload = reloader.reload
+core.worldMethods = kinds.worldMethods
+core.copy = tables.copy
+core.find = reference.find
+core.list = reference.list
+
+for _, module in ipairs(native.stockModules()) do
+  if module:find "^salvo%.components%." or module == "salvo.weapons.init" then require(module) end
+end
+for name, component in pairs(registry.endStock()) do
+  salvo[name] = component
+end
+
+return salvo

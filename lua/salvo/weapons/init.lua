@@ -1,0 +1,16 @@
+---Weapons and inventories, as two kinds of definition. They use nothing that a designer's script lacks.
+local fields = require "salvo.weapons.fields"
+local handle = require "salvo.weapons.handle"
+local inventory = require "salvo.weapons.inventory"
+local salvo = require "salvo"
+
+require "salvo.weapons.Launcher"
+
+salvo.weapon = salvo.kind("weapon", {
+  fields = fields.ofWeapon,
+  validate = fields.validate,
+  messages = { "onTrigger", "onFire", "onShot", "onHit", "onStateChange" },
+  worldMethods = { addWeapon = handle.add },
+})
+
+salvo.kind("inventory", { worldMethods = { addInventory = inventory.add } })

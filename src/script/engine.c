@@ -1,0 +1,209 @@
+#include "script/engine.h"
+
+#include "base/random.h"
+#include "script/call.h"
+#include "script/layout.h"
+#include "script/module.h"
+#include "script/script_world.h"
+
+#include <string.h>
+
+static const char engine_key = 0;
+
+salvo_engine_def engine_default_def(void) {
+    return (salvo_engine_def){.size = sizeof(salvo_engine_def),
+                              .allocator = memory_default_allocator(),
+                              .callback_budget = 10000000,
+                              .load_budget = 500000000,
+                              .max_script_bytes = (size_t)1 << 30,
+                              .max_file_bytes = (size_t)1 << 30,
+                              .max_nesting = 32,
+                              .thread_count = 1};
+}
+
+salvo_engine *engine_find(lua_State *L) {
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &engine_key);
+    salvo_engine *engine = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return engine;
+}
+
+salvo_engine *engine_of(lua_State *L) {
+    salvo_engine *engine = engine_find(L);
+    if (!engine || engine->is_closed) luaL_error(L, "salvo has been closed");
+    return engine;
+}
+
+void engine_push_core(const salvo_engine *engine, lua_State *L, const char *name) {
+    engine_push_kept(engine, L, KEPT_CORE);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+}
+
+void engine_charge(salvo_engine *engine, lua_State *L, uint64_t instructions) {
+    if (engine->has_budget) sandbox_charge(engine->sandbox, L, instructions);
+}
+
+/* ---- The log ---- */
+
+struct log_line {
+    salvo_engine *engine;
+    salvo_log_level level;
+    const char *text;
+};
+
+/* A module has no C host to tell, so its messages go where the interpreter's own errors would. */
+static salvo_status log_in_lua(lua_State *L, void *context) {
+    const struct log_line *line = context;
+    if (engine_push_kept(line->engine, L, KEPT_LOGGER) == LUA_TFUNCTION) {
+        lua_pushstring(L, line->level == SALVO_LOG_ERROR ? "error" : "warning");
+        lua_pushstring(L, line->text);
+        lua_call(L, 2, 0);
+    } else if (lua_getglobal(L, "io") == LUA_TTABLE && lua_getfield(L, -1, "stderr") != LUA_TNIL) {
+        lua_getfield(L, -1, "write");
+        lua_insert(L, -2);
+        lua_pushfstring(L, "%s%s\n", line->level == SALVO_LOG_WARNING ? "warning: " : "", line->text);
+        lua_call(L, 2, 0);
+    }
+    return SALVO_OK;
+}
+
+void engine_log(salvo_engine *engine, salvo_log_level level, const char *text) {
+    if (!engine->sandbox && lua_checkstack(engine->L, 1)) {
+        bool has_logger = engine_push_kept(engine, engine->L, KEPT_LOGGER) == LUA_TFUNCTION;
+        lua_pop(engine->L, 1);
+        if (has_logger || !engine->def.log) {
+            call_protected(engine, log_in_lua, &(struct log_line){engine, level, text}, 0);
+            return;
+        }
+    }
+    if (engine->def.log) engine->def.log(engine->def.log_context, level, text);
+}
+
+static void print_line(void *context, const char *line) {
+    engine_log(context, SALVO_LOG_PRINT, line);
+}
+
+static uint64_t next_random(void *context) {
+    salvo_engine *engine = context;
+    const struct callback *running = engine->running;
+    return running ? script_world_random(running->world, running->subject)
+                   : random_next(&engine->random_state);
+}
+
+/* ---- Life ---- */
+
+static salvo_status prepare(salvo_engine *engine, const salvo_engine_def *def) {
+    engine->def = *def;
+    engine->sandbox_host = (struct sandbox_host){engine, next_random, print_line};
+    engine->random_state = random_mix(def->seed);
+    engine->revision = engine->linked_revision = 1;
+    TRY(catalog_init(&engine->catalog, def->allocator, def->force_portable));
+    return catalog_use_threads(&engine->catalog, def->tasks, def->thread_count);
+}
+
+static void close_worlds(salvo_engine *engine) {
+    while (engine->worlds.count > 0)
+        script_world_close(engine->worlds.items[engine->worlds.count - 1]);
+    engine->is_closed = true;
+}
+
+static void free_parts(salvo_engine *engine) {
+    const salvo_allocator *allocator = &engine->def.allocator;
+    layouts_free(engine);
+    /* A compound is newer than its parts, so by their turn only the host and the engine hold them. */
+    while (engine->host_shapes.count > 0) {
+        salvo_shape *shape = engine->host_shapes.items[--engine->host_shapes.count];
+        shape->references = 1;
+        shape_release(shape);
+    }
+    array_free(allocator, &engine->host_shapes);
+    array_free(allocator, &engine->worlds);
+    array_free(allocator, &engine->text);
+    catalog_free(&engine->catalog);
+}
+
+static void make_kept(salvo_engine *engine, lua_State *L) {
+    for (int kept = 0; kept < KEPT_COUNT; kept++) {
+        lua_newtable(L);
+        engine->kept[kept] = luaL_ref(L, LUA_REGISTRYINDEX);
+    }
+    push_weak_table(L);
+    engine_set_kept(engine, L, KEPT_ANCHORS);
+}
+
+static salvo_status open_sandboxed(lua_State *L, void *context) {
+    lua_pushlightuserdata(L, context);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &engine_key);
+    make_kept(context, L);
+    module_open(context, L);
+    return SALVO_OK;
+}
+
+salvo_status engine_create(const salvo_engine_def *def, salvo_engine **result) {
+    salvo_engine *engine = memory_new(&def->allocator, 1, sizeof *engine);
+    if (!engine) return SALVO_ERROR_MEMORY;
+    salvo_status status = prepare(engine, def);
+    if (status == SALVO_OK) {
+        engine->sandbox = sandbox_create(&def->allocator, def->max_script_bytes, &engine->sandbox_host);
+        if (!engine->sandbox) status = SALVO_ERROR_MEMORY;
+    }
+    if (status == SALVO_OK) {
+        engine->L = sandbox_state(engine->sandbox);
+        status = call_from_host(engine, BUDGET_NONE, open_sandboxed, engine);
+        if (status == SALVO_ERROR_SCRIPT) engine_log(engine, SALVO_LOG_ERROR, engine->catalog.error.message);
+    }
+    if (status == SALVO_OK)
+        *result = engine;
+    else
+        engine_destroy(engine);
+    return status;
+}
+
+void engine_destroy(salvo_engine *engine) {
+    close_worlds(engine);
+    sandbox_destroy(engine->sandbox);
+    free_parts(engine);
+    salvo_allocator allocator = engine->def.allocator;
+    memory_free(&allocator, engine, 1, sizeof *engine);
+}
+
+static int collect_engine(lua_State *L) {
+    salvo_engine *engine = lua_touserdata(L, 1);
+    close_worlds(engine);
+    free_parts(engine);
+    return 0;
+}
+
+static int open_hosted(lua_State *L) {
+    const salvo_engine_def *def = lua_touserdata(L, 1);
+    salvo_engine *engine = lua_newuserdatauv(L, sizeof *engine, 0);
+    memset(engine, 0, sizeof *engine);
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, collect_engine);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    if (prepare(engine, def) != SALVO_OK) return luaL_error(L, "%s", engine->catalog.error.message);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &engine_key);
+    make_kept(engine, L);
+    engine->L = lua_newthread(L);
+    engine_set_kept(engine, L, KEPT_THREAD);
+    module_open(engine, L);
+    return 0;
+}
+
+salvo_engine *engine_open(lua_State *L, const salvo_engine_def *def) {
+    if (!engine_find(L)) {
+        lua_pushcfunction(L, open_hosted);
+        lua_pushlightuserdata(L, (void *)def);
+        if (lua_pcall(L, 1, 0, 0) != LUA_OK) {
+            /* Half an engine must not be found by the next attempt. */
+            lua_pushnil(L);
+            lua_rawsetp(L, LUA_REGISTRYINDEX, &engine_key);
+            lua_error(L);
+        }
+    }
+    salvo_engine *engine = engine_of(L);
+    module_push(engine, L);
+    return engine;
+}

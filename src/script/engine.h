@@ -1,0 +1,98 @@
+/* An engine: a Lua state, which is its own sandbox or a host's, and what has been defined in it. */
+#ifndef SALVO_SCRIPT_ENGINE_H
+#define SALVO_SCRIPT_ENGINE_H
+
+#include "script/sandbox/sandbox.h"
+#include "sim/catalog.h"
+
+#include <lauxlib.h>
+
+/* Lua values that the engine keeps in the registry. */
+enum kept {
+    KEPT_CORE,    /* The functions of lua/salvo/core that C calls. */
+    KEPT_MODULES, /* The embedded modules that have run, by name. */
+    KEPT_ANCHORS, /* Weak: each world's anchors, by its number. */
+    KEPT_LAYOUTS, /* The layout for each name or definition launched since the last change. */
+    KEPT_RESULT,  /* The last text given to the host. */
+    KEPT_LOGGER,
+    KEPT_THREAD,
+    KEPT_COUNT
+};
+
+/* Why the last protected call failed. It needs no allocation, so that a lack of memory can be told too. */
+struct failure {
+    salvo_status status;
+    char message[8192]; /* Starts with "file:line: " if line is not 0. */
+    char traceback[4096];
+    char file[1024];
+    int line;
+};
+
+/* What a salvo_prefab stands for. */
+struct launchable {
+    const char *name;
+    uint32_t layout;
+    uint64_t linked_at; /* The layout is current while this is the engine's revision. */
+};
+
+struct salvo_engine {
+    struct catalog catalog;
+    salvo_engine_def def;
+    struct sandbox *sandbox; /* NULL in a host's state. */
+    struct sandbox_host sandbox_host;
+    lua_State *L; /* Where callbacks run. */
+    int kept[KEPT_COUNT];
+    bool is_closed;
+
+    struct callback *running; /* The innermost. */
+    unsigned nesting;
+    unsigned entries; /* Calls from the host, and steps, that have not returned. */
+    bool has_budget, expiry_is_reported;
+    uint64_t random_state, unhandled_errors;
+
+    uint64_t revision; /* Rises whenever a definition changes. */
+    uint64_t linked_revision;
+    uint32_t reloads;
+    bool is_reloading, has_changed_layouts, has_postponed;
+    ARRAY(struct launchable) launchables; /* By salvo_prefab, less 1. */
+    ARRAY(struct drag_table) drag_tables;
+    const char *main_scene;
+
+    ARRAY(salvo_world *) worlds;
+    lua_Integer worlds_made;
+    ARRAY(salvo_shape *) host_shapes; /* Each has one reference that is the engine's. */
+    size_t host_shapes_kept;
+    ARRAY(char) text; /* Scratch for files and JSON, so that a Lua error leaks nothing. */
+    struct failure failure;
+    salvo_aim aim; /* A result for the host. */
+};
+
+/* `def` is whole and has been checked. */
+salvo_status engine_create(const salvo_engine_def *def, salvo_engine **result);
+void engine_destroy(salvo_engine *engine);
+/* Pushes the `salvo` module of a host's state, making its engine if need be. It may raise. */
+salvo_engine *engine_open(lua_State *L, const salvo_engine_def *def);
+salvo_engine_def engine_default_def(void);
+
+/* NULL if the state has none. */
+salvo_engine *engine_find(lua_State *L);
+/* Raises if the state is closing. */
+salvo_engine *engine_of(lua_State *L);
+
+void engine_log(salvo_engine *engine, salvo_log_level level, const char *text);
+/* Charges work done in C to the running budget. It may raise. */
+void engine_charge(salvo_engine *engine, lua_State *L, uint64_t instructions);
+
+static inline int engine_push_kept(const salvo_engine *engine, lua_State *L, enum kept kept) {
+    return lua_rawgeti(L, LUA_REGISTRYINDEX, engine->kept[kept]);
+}
+
+/* Pops the value, which must not be nil. It never raises. */
+static inline void engine_set_kept(const salvo_engine *engine, lua_State *L, enum kept kept) {
+    lua_rawseti(L, LUA_REGISTRYINDEX, engine->kept[kept]);
+}
+
+/* It may raise. */
+void engine_push_core(const salvo_engine *engine, lua_State *L, const char *name);
+
+#endif

@@ -1,0 +1,274 @@
+/* The state and its two limits: bytes and instructions. */
+
+#include "base/memory.h"
+#include "script/sandbox/libraries.h"
+#include "script/sandbox/spare_blocks.h"
+
+#include <locale.h>
+#include <string.h>
+
+enum {
+    /* The hook runs this often, so a budget is overrun by at most as much. */
+    SLICE_INSTRUCTIONS = 1000,
+    /* A collection visits about this much memory in the time of one instruction. */
+    COLLECTED_BYTES_PER_INSTRUCTION = 16,
+    MAX_GENERATIONAL_BYTES = 8 << 20
+};
+
+struct sandbox {
+    salvo_allocator allocator;
+    lua_State *state;
+    size_t bytes, max_bytes;
+    struct spare_blocks spare;
+    uint64_t objects_created;
+    bool is_generational;
+
+    lua_State *armed_thread; /* NULL while no budget runs. */
+    uint64_t budget, remaining;
+    const char *setting;
+    bool expired;
+    bool starved; /* What spent the budget was a collection for memory that is not there. */
+
+    locale_t c_locale, host_locale;
+    unsigned entries;
+};
+
+struct sandbox *sandbox_of(lua_State *L) {
+    void *sandbox;
+    lua_getallocf(L, &sandbox);
+    return sandbox;
+}
+
+/* The generational collector is the faster with short-lived vectors, but its major collections stop
+ * everything for as long as the whole heap takes. So a large heap gets the incremental one, at its gentlest
+ * pace that keeps up. */
+static void choose_collector(struct sandbox *sandbox) {
+    enum {
+        PAUSE_PERCENT = 200,
+        STEP_MULTIPLIER = 1,
+        STEP_BYTES_LOG2 = 13
+    };
+    if (sandbox->bytes <= MAX_GENERATIONAL_BYTES || !sandbox->is_generational) return;
+    sandbox->is_generational = false;
+    lua_gc(sandbox->state, LUA_GCINC, PAUSE_PERCENT, STEP_MULTIPLIER, STEP_BYTES_LOG2);
+}
+
+/* ---- The budget ---- */
+
+static void count_instructions(lua_State *L, lua_Debug *event);
+
+static void spend(struct sandbox *sandbox, uint64_t instructions) {
+    if (instructions < sandbox->remaining) {
+        sandbox->remaining -= instructions;
+    } else if (sandbox->armed_thread && !sandbox->expired) {
+        sandbox->remaining = 0;
+        sandbox->expired = true;
+        /* Every further instruction raises again, whatever catches the error. */
+        lua_sethook(sandbox->armed_thread, count_instructions, LUA_MASKCOUNT, 1);
+    }
+}
+
+static void raise_expiry(const struct sandbox *sandbox, lua_State *L) {
+    lua_Debug frame;
+    int level = 0;
+    while (lua_getstack(L, level, &frame) && lua_getinfo(L, "l", &frame) && frame.currentline < 0)
+        level++;
+    luaL_checkstack(L, 2, NULL);
+    luaL_where(L, level);
+    if (sandbox->starved)
+        lua_pushliteral(L, "out of memory; does a script keep more than max_script_bytes?");
+    else
+        lua_pushfstring(L,
+                        "the script ran past its budget of %I instructions (%s); is there an endless loop?",
+                        (lua_Integer)sandbox->budget, sandbox->setting);
+    lua_concat(L, 2);
+    lua_error(L);
+}
+
+void sandbox_charge(struct sandbox *sandbox, lua_State *L, uint64_t instructions) {
+    spend(sandbox, instructions);
+    if (sandbox->expired) raise_expiry(sandbox, L);
+}
+
+void charge_instructions(lua_State *L, uint64_t instructions) {
+    sandbox_charge(sandbox_of(L), L, instructions);
+}
+
+static void count_instructions(lua_State *L, lua_Debug *event) {
+    (void)event;
+    charge_instructions(L, (uint64_t)lua_gethookcount(L));
+}
+
+void sandbox_enter(struct sandbox *sandbox) {
+    if (sandbox->entries++ == 0) sandbox->host_locale = uselocale(sandbox->c_locale);
+}
+
+void sandbox_leave(struct sandbox *sandbox) {
+    if (--sandbox->entries == 0) uselocale(sandbox->host_locale);
+}
+
+void sandbox_arm(struct sandbox *sandbox, lua_State *thread, uint64_t instructions, const char *setting) {
+    if (sandbox->armed_thread) sandbox_disarm(sandbox);
+    sandbox_enter(sandbox);
+    choose_collector(sandbox);
+    sandbox->armed_thread = thread;
+    sandbox->budget = sandbox->remaining = instructions;
+    sandbox->setting = setting;
+    int slice = instructions < SLICE_INSTRUCTIONS ? (int)instructions + 1 : SLICE_INSTRUCTIONS;
+    lua_sethook(thread, count_instructions, LUA_MASKCOUNT, slice);
+}
+
+void sandbox_disarm(struct sandbox *sandbox) {
+    if (!sandbox->armed_thread) return;
+    lua_sethook(sandbox->armed_thread, NULL, 0, 0);
+    sandbox->armed_thread = NULL;
+    sandbox->expired = sandbox->starved = false;
+    sandbox_leave(sandbox);
+}
+
+bool sandbox_expired(const struct sandbox *sandbox) {
+    return sandbox->expired;
+}
+
+/* ---- Memory ----
+ *
+ * Each block follows a stamp. That of a table, closure or userdata holds its creation number, which orders it
+ * in `pairs` where its address would differ between runs. Lua tells where a userdata ends but not where it
+ * starts, so its stamp is repeated behind it. */
+
+typedef uint64_t stamp;
+
+enum {
+    STAMP_REPEATED = 1
+};
+
+static size_t stamped_size(size_t size, stamp mark) {
+    return size + (mark & STAMP_REPEATED ? 2 : 1) * sizeof(stamp);
+}
+
+static stamp read_stamp(const void *address) {
+    stamp mark;
+    memcpy(&mark, address, sizeof mark);
+    return mark;
+}
+
+static stamp new_stamp(struct sandbox *sandbox, size_t type) {
+    if (type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TUSERDATA) return 0;
+    return ++sandbox->objects_created << 1 | (type == LUA_TUSERDATA ? STAMP_REPEATED : 0);
+}
+
+static bool is_light_function(lua_State *L, int index) {
+    if (!lua_iscfunction(L, index)) return false;
+    if (!lua_getupvalue(L, index, 1)) return true;
+    lua_pop(L, 1);
+    return false;
+}
+
+uint64_t creation_number(lua_State *L, int index) {
+    const char *object = lua_topointer(L, index);
+    int type = lua_type(L, index);
+    if (type == LUA_TUSERDATA) return read_stamp(object + lua_rawlen(L, index)) >> 1;
+    if (type == LUA_TTABLE || (type == LUA_TFUNCTION && !is_light_function(L, index)))
+        return read_stamp(object - sizeof(stamp)) >> 1;
+    return 0;
+}
+
+/* Lua answers a refusal with a full collection and tries again, which a script at the limit could make it do
+ * for every allocation. */
+static void *refuse(struct sandbox *sandbox) {
+    bool had_expired = sandbox->expired;
+    spend(sandbox, sandbox->bytes / COLLECTED_BYTES_PER_INSTRUCTION);
+    sandbox->starved |= sandbox->expired && !had_expired;
+    return NULL;
+}
+
+static void *resize_stamped(struct sandbox *sandbox, void *start, size_t old_bytes, size_t bytes) {
+    const salvo_allocator *allocator = &sandbox->allocator;
+    if (bytes == 0 && spare_keep(&sandbox->spare, start, old_bytes)) return NULL;
+    /* A resize draws on the spares too. If not, sizes that only come of resizing would pile up among them. */
+    void *resized = spare_take(&sandbox->spare, bytes);
+    if (resized && start) {
+        memcpy(resized, start, old_bytes < bytes ? old_bytes : bytes);
+        resize_stamped(sandbox, start, old_bytes, 0);
+    }
+    if (!resized) resized = allocator->resize(allocator->context, start, old_bytes, bytes);
+    if (resized || bytes == 0 || sandbox->spare.bytes == 0) return resized;
+    spare_free_all(&sandbox->spare, allocator);
+    return allocator->resize(allocator->context, start, old_bytes, bytes);
+}
+
+static void *resize_block(void *context, void *block, size_t size_or_type, size_t size) {
+    struct sandbox *sandbox = context;
+    if (!block && size == 0) return NULL;
+
+    char *start = block ? (char *)block - sizeof(stamp) : NULL;
+    stamp mark = block ? read_stamp(start) : new_stamp(sandbox, size_or_type);
+    size_t old_bytes = block ? stamped_size(size_or_type, mark) : 0;
+    size_t bytes = size > 0 ? stamped_size(size, mark) : 0;
+    size_t growth = bytes > old_bytes ? bytes - old_bytes : 0;
+    if (bytes < size || growth > sandbox->max_bytes - sandbox->bytes) return refuse(sandbox);
+
+    start = resize_stamped(sandbox, start, old_bytes, bytes);
+    if (!start && size > 0) return refuse(sandbox);
+    sandbox->bytes += bytes - old_bytes;
+    if (size == 0) return NULL;
+
+    memcpy(start, &mark, sizeof mark);
+    if (mark & STAMP_REPEATED) memcpy(start + sizeof mark + size, &mark, sizeof mark);
+    spend(sandbox, growth / BYTES_PER_INSTRUCTION);
+    return start + sizeof mark;
+}
+
+/* ---- The state ---- */
+
+/* Lua makes the metatable of large buffers on first use. If memory ran out half way through that, every later
+ * buffer would fail. */
+static void prepare_buffers(lua_State *L) {
+    luaL_Buffer buffer;
+    luaL_buffinitsize(L, &buffer, sizeof buffer);
+    luaL_pushresult(&buffer);
+    lua_pop(L, 1);
+}
+
+static int open_libraries(lua_State *L) {
+    prepare_buffers(L);
+    open_environment(L, lua_touserdata(L, 1));
+    lua_gc(L, LUA_GCGEN, 0, 0);
+    sandbox_of(L)->is_generational = true;
+    return 0;
+}
+
+static bool open_state(struct sandbox *sandbox, const struct sandbox_host *host) {
+    sandbox->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!sandbox->c_locale) return false;
+    sandbox->state = lua_newstate(resize_block, sandbox);
+    if (!sandbox->state) return false;
+    lua_pushcfunction(sandbox->state, open_libraries);
+    lua_pushlightuserdata(sandbox->state, (void *)host);
+    return lua_pcall(sandbox->state, 1, 0, 0) == LUA_OK;
+}
+
+struct sandbox *sandbox_create(const salvo_allocator *allocator, size_t max_bytes,
+                               const struct sandbox_host *host) {
+    struct sandbox *sandbox = memory_new(allocator, 1, sizeof *sandbox);
+    if (!sandbox) return NULL;
+    sandbox->allocator = *allocator;
+    sandbox->max_bytes = max_bytes;
+    if (open_state(sandbox, host)) return sandbox;
+    sandbox_destroy(sandbox);
+    return NULL;
+}
+
+void sandbox_destroy(struct sandbox *sandbox) {
+    if (!sandbox) return;
+    sandbox_disarm(sandbox);
+    if (sandbox->state) lua_close(sandbox->state);
+    if (sandbox->c_locale) freelocale(sandbox->c_locale);
+    salvo_allocator allocator = sandbox->allocator;
+    spare_free_all(&sandbox->spare, &allocator);
+    memory_free(&allocator, sandbox, 1, sizeof *sandbox);
+}
+
+lua_State *sandbox_state(const struct sandbox *sandbox) {
+    return sandbox->state;
+}

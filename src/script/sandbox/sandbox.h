@@ -1,0 +1,51 @@
+/* The engine's own Lua state, in which a buggy script cannot hang, crash or exhaust the game. */
+#ifndef SALVO_SCRIPT_SANDBOX_H
+#define SALVO_SCRIPT_SANDBOX_H
+
+#include "salvo.h"
+
+#include <lua.h>
+
+/* What the libraries need from the engine. It must outlive the state. */
+struct sandbox_host {
+    void *context;
+    /* The next 64 bits from the stream of the object whose callback is running. */
+    uint64_t (*random)(void *context);
+    void (*print)(void *context, const char *line);
+};
+
+/* `pairs` takes a table or userdata as a handle if its metatable has this field: a C function that takes the
+ * value and returns the integer or string to order it by. Other objects follow in order of creation. */
+#define SANDBOX_ORDER_FIELD "__order"
+
+struct sandbox;
+
+/* A state whose globals are the allowed libraries, without `require`. NULL if memory runs out. C adds
+ * globals with lua_setglobal; scripts can assign none. */
+struct sandbox *sandbox_create(const salvo_allocator *allocator, size_t max_bytes,
+                               const struct sandbox_host *host);
+void sandbox_destroy(struct sandbox *sandbox);
+lua_State *sandbox_state(const struct sandbox *sandbox);
+
+/* Starts a budget for what now runs on `thread`. Once it is spent, or memory runs out, no pcall in a script
+ * can keep the script going. The setting's name is for the message. Neither call raises or allocates.
+ * Budgets do not nest: arming again starts afresh, and one disarm ends it. */
+void sandbox_arm(struct sandbox *sandbox, lua_State *thread, uint64_t instructions, const char *setting);
+void sandbox_disarm(struct sandbox *sandbox);
+/* Whether the running budget is spent. */
+bool sandbox_expired(const struct sandbox *sandbox);
+/* Charges work done in C to the running budget, and raises if that spends it. Free with no budget running. */
+void sandbox_charge(struct sandbox *sandbox, lua_State *L, uint64_t instructions);
+
+/* Between these the thread is in the "C" locale, because Lua's own `<` and `..` follow the locale. They nest.
+ * A budget implies them, and is cheaper to arm inside them. */
+void sandbox_enter(struct sandbox *sandbox);
+void sandbox_leave(struct sandbox *sandbox);
+
+/* As luaL_tolstring, but without addresses or the sign of a NaN. It works in any state, and may raise. */
+const char *sandbox_to_string(lua_State *L, int index, size_t *length);
+
+/* Pushes the deterministic math library. It works in any state, and may raise. */
+void sandbox_push_math(lua_State *L, const struct sandbox_host *host);
+
+#endif

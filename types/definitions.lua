@@ -1,0 +1,297 @@
+---@meta
+-- Written by `salvo doc --format luals` from the declarations. Change those.
+
+---@class salvo.ProjectileFields.children
+---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field name? string # Default: none.
+---@field offset? salvo.Vector # Right, up and forward. In m. Default: { 0, 0, 0 }.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field [string] "no such field"
+
+---@class salvo.ProjectileFields.targetable
+---@field health? number # Default: it cannot die.
+---@field radius? number # In m. Required.
+---@field [string] "no such field"
+
+---@class salvo.ProjectileFields: salvo.ProjectileMessages
+---@field autoRotateToVelocity? boolean # If false, the orientation is left to scripts. Default: true.
+---@field bounciness? number # The part of its speed into a surface that a bounce gives back. Default: 0.5.
+---@field children? salvo.ProjectileFields.children[] # Attached parts, such as a trail. Default: {}.
+---@field collisionBehaviour? "explode"|"destroy"|"nothing"|"stop"|"bounce"|"rigidbody" # The default hit.response. Default: "explode".
+---@field collisionMask? string[] # The layers it can hit. Default: all but "projectiles".
+---@field collisionRadius? number # It is swept as this sphere. In m. Default: 0.
+---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field destroyOnExplosion? boolean # If false it can explode again. Default: true.
+---@field doc? string # What it is for. Default: none.
+---@field explosionPrefab? string|table # An effect, sent to the host at an explosion. It need not be defined. Default: none.
+---@field friction? number # The coefficient of friction at contacts. Default: 0.3.
+---@field hitsOnlyAim? boolean # If true, it passes other targets. Default: false.
+---@field hitsOwner? boolean # If true, it can hit its owner once it has left the owner's shape. Default: false.
+---@field maxLifeTime? number|false # It then goes silently, in any state. With false it stays for ever. In s. Default: 10.
+---@field shape? salvo.Shape # A capsule, box or compound that is swept instead of the sphere. Default: none.
+---@field startSpeed? number # The launch speed, and the base speed for steering. In m/s. Default: 20.
+---@field targetable? salvo.ProjectileFields.targetable|false # Makes it a target on the layer "projectiles". It explodes when it dies. Default: none.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field extends? string|salvo.Definition # What it inherits from.
+---@field [string] function|"no such field"
+
+---@class salvo.WeaponFields.fireModes.swing
+---@field alternate? boolean # Every second swing of a combo goes the other way. Default: false.
+---@field fromYaw? number # Where it starts, to the right of the eye's direction. In degrees. Default: -60.
+---@field length? number # From the eye to the tip. In m. Default: 1.
+---@field pitch? number # How far up it points. In degrees. Default: 0.
+---@field toYaw? number # Where it ends. In degrees. Default: 60.
+---@field [string] "no such field"
+
+---@class salvo.WeaponFields.fireModes
+---@field aimRaycastLayers? string[] # The layers that the aim ray, an instant hit and the blade meet. Default: all but "projectiles".
+---@field aimSpread? number # The largest miss at 100 m, drawn for each projectile. In m. Default: 0.
+---@field ammoPerShot? integer # What a shot takes from the clip. In rounds. Default: 1.
+---@field autoReload? boolean # Reloads an empty clip without waiting for the trigger. Default: false.
+---@field bladeRadius? number # The blade is swept as a capsule of this radius. In m. Default: 0.
+---@field burstCount? integer # Shots for one press, at fireRate. Default: 1.
+---@field burstDelay? number # An extra pause after a burst's last shot. In s. Default: 0.
+---@field clipSize? integer # What the clip holds. A fire mode that sets it has its own ammo. In rounds. Default: no limit.
+---@field continuousFire? boolean # Keeps firing while the trigger is held. Default: false.
+---@field equipAnimDelay? number|false # How long equipping takes. With false it lasts until the host calls onEquipFinished. In s. Default: 0.
+---@field equipAnimTrigger? string|false # The name of the anim event as equipping starts. Default: none.
+---@field fireAnimBool? string|false # The name of an anim event whose value is true as firing starts and false as it ends. Default: none.
+---@field fireAnimTrigger? string|false # The name of the anim event as firing, or each swing, starts. Default: none.
+---@field fireRate? number # The most shots or swings in a second. In 1/s. Default: 2.
+---@field fireType? "projectile"|"instantHit"|"melee"|"custom"|"none" # What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger. Default: "projectile".
+---@field hitEffect? string|false # An effect that is sent to the host wherever an instant hit or the blade lands. Default: none.
+---@field infiniteAmmo? boolean # Reloading takes nothing from the reserve. Default: false.
+---@field infiniteClip? boolean # Shots take nothing from the clip. Default: false.
+---@field instantHitDamage? number # The health that an instant hit or a swing takes. Default: 10.
+---@field instantHitMomentum? number # The push, along the ray or from the hilt towards the tip. In N s. Default: 0.
+---@field launchers? (string|salvo.Component|salvo.Configured)[] # The muzzles. Each one fires at every shot. Default: {}.
+---@field maxAimDistance? number # The reach of the aim ray and of an instant hit. In m. Default: 1000.
+---@field maxAmmo? integer # What the reserve holds. In rounds. Default: no limit.
+---@field maxSwings? integer # Swings in a combo. They come back one interval after the last one ends. Default: no limit.
+---@field name? string # May be given in place of the mode's number. Default: none.
+---@field projectileOverride? string|salvo.Definition|false # Every launcher launches this instead of its own prefab. It is meant for power-ups. Default: none.
+---@field reloadAmount? integer # Reloads this many at a time, which a shot may interrupt. In rounds. Default: the whole clip.
+---@field reloadAnimDelay? number|false # How long a reload, or each reloadAmount, takes. With false it lasts until the host calls onReloadFinished. In s. Default: 0.
+---@field reloadAnimTrigger? string|false # The name of the anim event as a reload, or each part of one, starts. Default: none.
+---@field swing? salvo.WeaponFields.fireModes.swing|false # Turns the blade about the eye. Default: the host calls setBlade.
+---@field unequipAnimDelay? number|false # How long unequipping takes. With false it lasts until the host calls onUnequipFinished. In s. Default: 0.
+---@field unequipAnimTrigger? string|false # The name of the anim event as unequipping starts. Default: none.
+---@field [string] "no such field"
+
+---@class salvo.WeaponFields.swing
+---@field alternate? boolean # Every second swing of a combo goes the other way. Default: false.
+---@field fromYaw? number # Where it starts, to the right of the eye's direction. In degrees. Default: -60.
+---@field length? number # From the eye to the tip. In m. Default: 1.
+---@field pitch? number # How far up it points. In degrees. Default: 0.
+---@field toYaw? number # Where it ends. In degrees. Default: 60.
+---@field [string] "no such field"
+
+---@class salvo.WeaponFields: salvo.WeaponMessages
+---@field aimRaycastLayers? string[] # The layers that the aim ray, an instant hit and the blade meet. Default: all but "projectiles".
+---@field aimSpread? number # The largest miss at 100 m, drawn for each projectile. In m. Default: 0.
+---@field ammoPerShot? integer # What a shot takes from the clip. In rounds. Default: 1.
+---@field autoReload? boolean # Reloads an empty clip without waiting for the trigger. Default: false.
+---@field bladeRadius? number # The blade is swept as a capsule of this radius. In m. Default: 0.
+---@field burstCount? integer # Shots for one press, at fireRate. Default: 1.
+---@field burstDelay? number # An extra pause after a burst's last shot. In s. Default: 0.
+---@field clipSize? integer # What the clip holds. A fire mode that sets it has its own ammo. In rounds. Default: no limit.
+---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
+---@field continuousFire? boolean # Keeps firing while the trigger is held. Default: false.
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field doc? string # What it is for. Default: none.
+---@field equipAnimDelay? number|false # How long equipping takes. With false it lasts until the host calls onEquipFinished. In s. Default: 0.
+---@field equipAnimTrigger? string|false # The name of the anim event as equipping starts. Default: none.
+---@field fireAnimBool? string|false # The name of an anim event whose value is true as firing starts and false as it ends. Default: none.
+---@field fireAnimTrigger? string|false # The name of the anim event as firing, or each swing, starts. Default: none.
+---@field fireModes? salvo.WeaponFields.fireModes[] # Each mode overrides the fields above. The first is the default. With none there is one mode. Default: {}.
+---@field fireRate? number # The most shots or swings in a second. In 1/s. Default: 2.
+---@field fireType? "projectile"|"instantHit"|"melee"|"custom"|"none" # What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger. Default: "projectile".
+---@field hitEffect? string|false # An effect that is sent to the host wherever an instant hit or the blade lands. Default: none.
+---@field infiniteAmmo? boolean # Reloading takes nothing from the reserve. Default: false.
+---@field infiniteClip? boolean # Shots take nothing from the clip. Default: false.
+---@field instantHitDamage? number # The health that an instant hit or a swing takes. Default: 10.
+---@field instantHitMomentum? number # The push, along the ray or from the hilt towards the tip. In N s. Default: 0.
+---@field launchers? (string|salvo.Component|salvo.Configured)[] # The muzzles. Each one fires at every shot. Default: {}.
+---@field maxAimDistance? number # The reach of the aim ray and of an instant hit. In m. Default: 1000.
+---@field maxAmmo? integer # What the reserve holds. In rounds. Default: no limit.
+---@field maxSwings? integer # Swings in a combo. They come back one interval after the last one ends. Default: no limit.
+---@field projectileOverride? string|salvo.Definition|false # Every launcher launches this instead of its own prefab. It is meant for power-ups. Default: none.
+---@field reloadAmount? integer # Reloads this many at a time, which a shot may interrupt. In rounds. Default: the whole clip.
+---@field reloadAnimDelay? number|false # How long a reload, or each reloadAmount, takes. With false it lasts until the host calls onReloadFinished. In s. Default: 0.
+---@field reloadAnimTrigger? string|false # The name of the anim event as a reload, or each part of one, starts. Default: none.
+---@field swing? salvo.WeaponFields.swing|false # Turns the blade about the eye. Default: the host calls setBlade.
+---@field unequipAnimDelay? number|false # How long unequipping takes. With false it lasts until the host calls onUnequipFinished. In s. Default: 0.
+---@field unequipAnimTrigger? string|false # The name of the anim event as unequipping starts. Default: none.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field extends? string|salvo.Definition # What it inherits from.
+---@field [string] function|"no such field"
+
+---@class salvo.EffectFields: salvo.EffectMessages
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field doc? string # What it is for. Default: none.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field extends? string|salvo.Definition # What it inherits from.
+---@field [string] function|"no such field"
+
+---@class salvo.SceneFields: salvo.SceneMessages
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field doc? string # What it is for. Default: none.
+---@field seconds? number # How long `salvo run` plays it. In s. Default: 10.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field world? table # Options for salvo.newWorld. Default: none.
+---@field extends? string|salvo.Definition # What it inherits from.
+---@field [string] function|"no such field"
+
+---@class salvo.BallisticMovementFields
+---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field ballisticCoefficient? number # As published for the drag model. In lb/in². Default: 0.5.
+---@field dragModel? "G1"|"G7"|number[][] # A standard drag curve, or a list of { Mach number, drag coefficient } in rising order. Default: "G1".
+---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field [string] "no such field"
+
+---@class salvo.ChaseMovementFields
+---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field arcHeight? number # Lobs it this high on the way, but no higher than twice the distance. In m. Default: 0.
+---@field speed? number # How fast it closes. In m/s. Default: startSpeed.
+---@field whenTargetLost? "straight"|"destroy"|"explode"|"resume" # What it does if its target goes. "resume" takes the launch direction again. Default: "straight".
+---@field [string] "no such field"
+
+---@class salvo.DamagingExplosionFields
+---@field affectedLayers? string[] # The layers that give cover. With {} nothing does. Default: { "world" }.
+---@field damage? number # The health that each target loses. Default: 50.
+---@field explosionRadius? number # How far it reaches. In m. Default: 5.
+---@field falloff? "none"|"linear" # With "linear", the damage and the push fade to nothing at explosionRadius. Default: "none".
+---@field friendlyFire? boolean # If false, it spares its owner and its team. Default: true.
+---@field kind? string # What onDamage and damage events get as the kind. Default: "explosion".
+---@field measureTo? "center"|"surface" # The point of a target that must be in reach and in sight. "surface", its nearest, suits big ones. Default: "center".
+---@field pushImpulse? number # The push on each target, away from the blast. In N s. Default: 0.
+---@field targetLayers? string[] # The layers of the targets that it reaches. Default: all but "projectiles".
+---@field [string] "no such field"
+
+---@class salvo.DetachOnDestroyFields
+---@field linger? number # How long the child stays. In s. Default: 2.
+---@field [string] "no such field"
+
+---@class salvo.EnemySeekerFields
+---@field checkPeriod? number # The time between looks. In s. Default: 0.1.
+---@field delay? number # The time until the first look. In s. Default: 0.
+---@field loseIfAngleMoreThanMax? boolean # Give up a target that has left the cone, and look for another. Default: false.
+---@field maxAngle? number # How far from straight ahead it looks. In °. Default: 180.
+---@field radius? number # How far away it finds an enemy's centre. In m. Default: 50.
+---@field retarget? boolean # Choose afresh at each look, even if that leaves it with no target. Default: false.
+---@field targetLayers? string[] # The layers of the enemies that it seeks. Default: all but "projectiles".
+---@field [string] "no such field"
+
+---@class salvo.GravityMovementFields
+---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field drag? number # Slows it by this much of its velocity each second. In 1/s. Default: 0.
+---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field [string] "no such field"
+
+---@class salvo.HomingMovementFields
+---@field acceleration? number # How quickly it reaches that speed. In m/s². Default: at once.
+---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field angularTrackingSpeed? number # The fastest that it turns. In °/s. Default: 90.
+---@field guidance? "pursuit"|"lead"|"proportional" # Whether it heads for the aim, heads for where they will meet, or holds the bearing steady. Default: "pursuit".
+---@field navigationConstant? number # Proportional guidance turns this many times as fast as the bearing. Default: 4.
+---@field speed? number # Its cruising speed. In m/s. Default: startSpeed.
+---@field whenTargetLost? "straight"|"destroy"|"explode" # What it does if its target goes. Default: "straight".
+---@field [string] "no such field"
+
+---@class salvo.ImpactDamageFields
+---@field damage? number # The health that a target loses. Default: 10.
+---@field falloffEnd? number # The range by which the damage and the push have faded to falloffMultiplier. In m. Default: no falloff.
+---@field falloffMultiplier? number # The part that is left from falloffEnd on. Default: 0.
+---@field falloffStart? number # The range from the launch where fading begins. In m. Default: 0.
+---@field fullDamageSpeed? number # Below this speed the damage and the push are less in proportion, as after piercing a wall. In m/s. Default: speed does not matter.
+---@field impulse? number # The push, along the line of flight. In N s. Default: 0.
+---@field kind? string # What onDamage and damage events get as the kind. Default: "impact".
+---@field partMultipliers? table # Scales the damage by hit zone, such as { head = 3 }. Default: {}.
+---@field [string] "no such field"
+
+---@class salvo.LauncherFields
+---@field count? integer # Projectiles or rays in one shot. Default: 1.
+---@field offset? salvo.Vector # Right, up and forward from the eye. In m. Default: { 0, 0, 0 }.
+---@field pitch? number # Turns its shots up. In degrees. Default: 0.
+---@field projectilePrefab? string|salvo.Definition # What it launches. Default: none, which suits only instantHit.
+---@field yaw? number # Turns its shots to the right. In degrees. Default: 0.
+---@field [string] "no such field"
+
+---@class salvo.PiercingFields
+---@field materialResistance? table # Scales the thickness by material, such as { wood = 0.25, steel = 10 }. Others count as 1. Default: {}.
+---@field maxPierces? integer # How many targets it passes through. It hits one more. Default: 1.
+---@field maxThickness? number # How much wall it passes through in all, along its path. It loses energy in proportion. In m. Default: 0.
+---@field sheetThickness? number # The thickness of a surface with no far side: an open mesh, such as terrain, or one of the host's. In m. Default: it cannot be pierced.
+---@field speedLoss? number # The part of its speed that it loses in each target. Default: 0.2.
+---@field [string] "no such field"
+
+---@class salvo.ProjectileSplitFields
+---@field inheritVelocity? number # The part of the projectile's velocity that fragments get as well. Default: 0.
+---@field maxCount? integer # The most fragments. Default: minCount, or 4.
+---@field maxGenerations? integer # The generation that no longer splits. The original is generation 0. Default: 3.
+---@field maxSplitAngle? number # The greatest angle from splitDirection. In °. Default: 45, or minSplitAngle if that is more.
+---@field minCount? integer # The fewest fragments. Default: maxCount, or 4.
+---@field minSplitAngle? number # The least angle from splitDirection. In °. Default: 0.
+---@field projectilePrefab? string|salvo.Definition # What it splits into. Required.
+---@field splitDirection? "forward"|"normal"|salvo.Vector # The axis of the spray. "normal" is that of the last surface hit, and up if there was none. Default: "forward".
+---@field spreadEvenly? boolean # Space them evenly round the axis, or in a 2D world across the fan. Default: false.
+---@field [string] "no such field"
+
+---@class salvo.ProximityFuseFields
+---@field armOnCollision? boolean # Count armingDelay from the first collision, instead of from the launch. Default: false.
+---@field armingDelay? number # The time for which it is safe. In s. Default: 0.
+---@field explodeImmediately? boolean # Explode as the enemy enters the radius, instead of at the closest approach. Default: false.
+---@field targetLayers? string[] # The layers of the enemies that set it off. Default: all but "projectiles".
+---@field trackingRadius? number # How near an enemy's centre must come. In m. Default: 3.
+---@field updateTargetDelay? number # The time between searches for new enemies. Those already found are still followed exactly. In s. Default: 0.
+---@field [string] "no such field"
+
+---@class salvo.RicochetFields
+---@field bounceOffTargets? boolean # If false, it glances only off colliders. Default: true.
+---@field maxAngle? number # The steepest angle to the surface that glances off. In °. Default: 20.
+---@field maxBounces? integer # How many times it can bounce. Default: 1.
+---@field [string] "no such field"
+
+---@class salvo.StickyFields
+---@field [string] "no such field"
+
+---@class salvo.ThrustMovementFields
+---@field acceleration? number # How hard it pushes. In m/s². Default: 20.
+---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field maxSpeed? number # The thrust ends at this speed. In m/s. Default: no limit.
+---@field [string] "no such field"
+
+---@class salvo.TimedFuseFields
+---@field armOnCollision? boolean # Start counting at the first collision. Default: false.
+---@field delay? number # The time until the explosion. In s. Default: 1.
+---@field [string] "no such field"
+
+---@class salvo.TumblingMovementFields
+---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field launchSpeed? number # How fast it drifts. In m/s. Default: 5.
+---@field launchTumbleAngle? number # How far off course it leaves, to a random side. In °. Default: 30.
+---@field onTargetAngularVelocity? number # How fast it rights itself. In °/s. Default: 360.
+---@field tumbleAngularVelocity? number # How fast it spins while it tumbles. In °/s. Default: 360.
+---@field tumbleTime? number # How long it tumbles, and then how long it rights itself. In s. Default: 0.5.
+---@field [string] "no such field"
+
+---@class salvo.Stock
+---@field BallisticMovement salvo.Component|(fun(fields?: salvo.BallisticMovementFields): salvo.Configured) # Flies as a bullet does, through the world's air and wind.
+---@field ChaseMovement salvo.Component|(fun(fields?: salvo.ChaseMovementFields): salvo.Configured) # Moves straight at its aim with no turn limit and no overshoot, so a slower target is never missed.
+---@field DamagingExplosion salvo.Component|(fun(fields?: salvo.DamagingExplosionFields): salvo.Configured) # Hurts and pushes the targets round the explosion. One that it strikes or is stuck to takes it all.
+---@field DetachOnDestroy salvo.Component|(fun(fields?: salvo.DetachOnDestroyFields): salvo.Configured) # Lets a child, such as a smoke trail, outlast the explosion. The host gets a detach event.
+---@field EnemySeeker salvo.Component|(fun(fields?: salvo.EnemySeekerFields): salvo.Configured) # Aims the projectile at the nearest enemy. It does not steer: list a HomingMovement too.
+---@field GravityMovement salvo.Component|(fun(fields?: salvo.GravityMovementFields): salvo.Configured) # Falls in an arc, whatever the mass.
+---@field HomingMovement salvo.Component|(fun(fields?: salvo.HomingMovementFields): salvo.Configured) # Turns towards its aim at a limited rate, and flies straight without one. It does not orbit.
+---@field ImpactDamage salvo.Component|(fun(fields?: salvo.ImpactDamageFields): salvo.Configured) # Hurts each target that the projectile hits, and pushes whatever it hits.
+---@field Launcher salvo.Component|(fun(fields?: salvo.LauncherFields): salvo.Configured) # A muzzle, listed in a weapon's launchers.
+---@field Piercing salvo.Component|(fun(fields?: salvo.PiercingFields): salvo.Configured) # Passes through targets and thin walls, losing speed. What it cannot pass gets the usual response. It leaves alone a hit whose response an earlier component has changed.
+---@field ProjectileSplit salvo.Component|(fun(fields?: salvo.ProjectileSplitFields): salvo.Configured) # Launches fragments at the explosion. They take over the projectile's owner, team and aim.
+---@field ProximityFuse salvo.Component|(fun(fields?: salvo.ProximityFuseFields): salvo.Configured) # Explodes the projectile as it passes an enemy, at the exact moment whatever the tick rate.
+---@field Ricochet salvo.Component|(fun(fields?: salvo.RicochetFields): salvo.Configured) # Bounces off glancing hits, with the projectile's bounciness and friction. It leaves alone a hit whose response an earlier component has changed.
+---@field Sticky salvo.Component|(fun(fields?: salvo.StickyFields): salvo.Configured) # Stays where it hits and rides along with that body. It drops if the body dies or is removed. It leaves alone a hit whose response an earlier component has changed.
+---@field ThrustMovement salvo.Component|(fun(fields?: salvo.ThrustMovementFields): salvo.Configured) # Speeds up along its course.
+---@field TimedFuse salvo.Component|(fun(fields?: salvo.TimedFuseFields): salvo.Configured) # Explodes the projectile after a delay.
+---@field TumblingMovement salvo.Component|(fun(fields?: salvo.TumblingMovementFields): salvo.Configured) # Leaves off course and spinning, rights itself, and then flies straight in the launch direction.

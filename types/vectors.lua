@@ -1,0 +1,56 @@
+---@meta
+-- Vectors, rotations and shapes.
+
+---@alias salvo.Vector salvo.Vec3|number[]|{ x: number, y: number, z: number? }
+---@alias salvo.Quaternion salvo.Rotation|number[]|{ x: number, y: number, z: number, w: number }
+
+---An immutable vector.
+---@class salvo.Vec3
+---@field x number
+---@field y number
+---@field z number
+---@field [integer] number
+---@operator add(salvo.Vector): salvo.Vec3
+---@operator sub(salvo.Vector): salvo.Vec3
+---@operator mul(number|salvo.Vector): salvo.Vec3
+---@operator div(number|salvo.Vector): salvo.Vec3
+---@operator unm: salvo.Vec3
+---@field length fun(self: salvo.Vec3): number
+---@field lengthSquared fun(self: salvo.Vec3): number
+---@field normalized fun(self: salvo.Vec3): salvo.Vec3 # Zero stays zero.
+---@field dot fun(self: salvo.Vec3, other: salvo.Vector): number
+---@field cross fun(self: salvo.Vec3, other: salvo.Vector): salvo.Vec3
+---@field distance fun(self: salvo.Vec3, other: salvo.Vector): number
+---@field angleTo fun(self: salvo.Vec3, other: salvo.Vector): number # From 0 to 180 degrees.
+---@field lerp fun(self: salvo.Vec3, other: salvo.Vector, fraction: number): salvo.Vec3
+---@field reflected fun(self: salvo.Vec3, normal: salvo.Vector): salvo.Vec3
+---@field rotatedTowards fun(self: salvo.Vec3, other: salvo.Vector, maxDegrees: number, up?: salvo.Vector): salvo.Vec3
+---@field rotated fun(self: salvo.Vec3, axisOrRotation: salvo.Vector|salvo.Quaternion, degrees?: number): salvo.Vec3
+---@field unpack fun(self: salvo.Vec3): number, number, number
+
+---An immutable unit quaternion. The identity looks along -z with +y up.
+---@class salvo.Rotation
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@operator mul(salvo.Rotation): salvo.Rotation
+---@operator mul(salvo.Vector): salvo.Vec3
+---@field inverse fun(self: salvo.Rotation): salvo.Rotation
+---@field forward fun(self: salvo.Rotation): salvo.Vec3
+---@field up fun(self: salvo.Rotation): salvo.Vec3
+---@field right fun(self: salvo.Rotation): salvo.Vec3
+---@field unpack fun(self: salvo.Rotation): number, number, number, number
+
+---Immutable geometry, which any number of bodies and worlds can share.
+---@class salvo.Shape
+---@field kind "sphere"|"capsule"|"box"|"plane"|"mesh"|"compound"
+---@field center salvo.Vec3 # Of its bounds.
+---@field size salvo.Vec3 # Of its bounds.
+---@field triangleCount integer # 0 unless it is a mesh.
+
+---@class salvo.CompoundPart
+---@field shape? salvo.Shape
+---@field position? salvo.Vector
+---@field rotation? salvo.Quaternion
+---@field name? string # The hit zone.

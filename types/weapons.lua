@@ -1,0 +1,82 @@
+---@meta
+---Weapons and inventories, for editors. The manual is docs/weapons.md.
+
+---@alias salvo.WeaponStateName "none"|"equipping"|"idle"|"firing"|"reloading"|"unequipping"
+---@alias salvo.Mode integer|string A fire mode's number, from 1, or its name. Where it is left out it is 1.
+
+---@class salvo.WeaponMessages
+---@field onTrigger? fun(self: table, w: salvo.Weapon, mode: integer, down: boolean) At each press and release, in any state.
+---@field onFire? fun(self: table, w: salvo.Weapon, mode: integer) A shot has been paid for, and is about to leave.
+---@field onShot? fun(self: table, w: salvo.Weapon, p: salvo.Projectile) After each projectile's launch.
+---@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) An instant hit or the blade has landed.
+---@field onStateChange? fun(self: table, w: salvo.Weapon, state: salvo.WeaponStateName)
+---@field onUpdate? fun(self: table, w: salvo.Weapon, dt: number) Every tick, in any state.
+---@field onReload? fun(self: table, w: salvo.Weapon) After a hot reload of its script. It is not about ammo.
+
+---@class salvo.InventoryOptions
+---@field owner? salvo.Handle The aim and the shots pass through it.
+---@field team? salvo.Team [the owner's]
+---@field userId? integer
+---@field data? any
+
+---@class salvo.WeaponOptions: salvo.InventoryOptions
+---@field currentAmmoInClip? integer [full]
+---@field currentAmmo? integer [full]
+
+---Each field that a modifier can set also reads back, as it is in force in mode 1.
+---@class salvo.Weapon: salvo.Object
+---@field [string] any
+---@field name string
+---@field state salvo.WeaponStateName
+---@field mode integer The one that is firing or reloading, or that last was.
+---@field modeCount integer
+---@field currentAmmoInClip number Of mode 1, and math.huge without a limit. It can be assigned.
+---@field currentAmmo number The reserve, likewise.
+---@field fireAnimBool boolean True while firing.
+---@field eye salvo.Vec3
+---@field direction salvo.Vec3
+---@field aimPoint salvo.Vec3 What is under the crosshair. Reading it casts a ray.
+---@field aimTarget? salvo.Body The target under the crosshair.
+---@field modifiers string[] The names of those in force, oldest first.
+---@field inventory? salvo.Inventory
+---@field equip fun(w: salvo.Weapon): boolean
+---@field unequip fun(w: salvo.Weapon): boolean
+---@field startFiring fun(w: salvo.Weapon, mode?: salvo.Mode): boolean Fires a ready weapon at once.
+---@field stopFiring fun(w: salvo.Weapon, mode?: salvo.Mode): boolean
+---@field reload fun(w: salvo.Weapon, mode?: salvo.Mode): boolean
+---@field onEquipFinished fun(w: salvo.Weapon): boolean
+---@field onUnequipFinished fun(w: salvo.Weapon): boolean
+---@field onReloadFinished fun(w: salvo.Weapon): boolean
+---@field setEye fun(w: salvo.Weapon, position: salvo.Vector, direction: salvo.Vector)
+---@field setBlade fun(w: salvo.Weapon, hilt: salvo.Vector, tip: salvo.Vector) It moves there over the next step.
+---@field getBlade fun(w: salvo.Weapon): salvo.Vec3?, salvo.Vec3? The hilt and the tip.
+---@field shoot fun(w: salvo.Weapon, mode?: salvo.Mode, launchOptions?: salvo.LaunchOptions): boolean
+---@field canShoot fun(w: salvo.Weapon, mode?: salvo.Mode): boolean Whether the state, the clip and the cooldown allow a shot.
+---@field isTriggerHeld fun(w: salvo.Weapon, mode?: salvo.Mode): boolean
+---@field previewLaunch fun(w: salvo.Weapon, mode?: salvo.Mode): salvo.Prefab?, salvo.LaunchOptions? For world:predict.
+---@field getAmmo fun(w: salvo.Weapon, mode?: salvo.Mode): number, number The clip and the reserve.
+---@field addAmmo fun(w: salvo.Weapon, count: integer, mode?: salvo.Mode): integer How many it had room for.
+---@field getField fun(w: salvo.Weapon, field: string, mode?: salvo.Mode): any The value in force.
+---@field addModifier fun(w: salvo.Weapon, name: string, fields: table, seconds?: number, mode?: salvo.Mode) With no mode it changes all.
+---@field removeModifier fun(w: salvo.Weapon, name: string): boolean
+---@field modifierTimeLeft fun(w: salvo.Weapon, name: string): number?
+
+---@class salvo.Inventory: salvo.Object
+---@field weapons salvo.Weapon[] A new list each time.
+---@field currentWeapon? salvo.Weapon
+---@field currentWeaponIndex? integer
+---@field select fun(inventory: salvo.Inventory, slot: integer): boolean
+---@field next fun(inventory: salvo.Inventory): boolean
+---@field previous fun(inventory: salvo.Inventory): boolean
+---@field add fun(inventory: salvo.Inventory, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
+---@field equip fun(inventory: salvo.Inventory): boolean
+---@field unequip fun(inventory: salvo.Inventory): boolean
+---@field startFiring fun(inventory: salvo.Inventory, mode?: salvo.Mode): boolean The trigger stays held through a switch.
+---@field stopFiring fun(inventory: salvo.Inventory, mode?: salvo.Mode): boolean
+---@field reload fun(inventory: salvo.Inventory, mode?: salvo.Mode): boolean
+---@field setEye fun(inventory: salvo.Inventory, position: salvo.Vector, direction: salvo.Vector)
+---@field setBlade fun(inventory: salvo.Inventory, hilt: salvo.Vector, tip: salvo.Vector)
+
+---@class salvo.World
+---@field addWeapon fun(world: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
+---@field addInventory fun(world: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
