@@ -1,0 +1,91 @@
+---Text for terminals.
+local text = {}
+
+---@param value string
+---@return integer # In characters.
+function text.width(value) return utf8.len(value) or #value end
+
+---@param value number
+---@param decimals integer
+---@return string # Never "-0.0".
+function text.fixed(value, decimals)
+  return (("%." .. decimals .. "f"):format(value):gsub("^%-([0.]*)$", "%1"))
+end
+
+---@param value number
+---@return string # As short as it can be written.
+function text.number(value)
+  if math.abs(value) == math.huge then return value > 0 and "math.huge" or "-math.huge" end
+  local short = ("%.6g"):format(value + 0.0):gsub("e%+?(%-?)0?", "e%1")
+  return tonumber(short) == value and short or ("%.14g"):format(value)
+end
+
+---@param count integer
+---@param noun string
+---@return string
+function text.count(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
+
+---@param value string
+---@param width integer
+---@return string[]
+function text.wrap(value, width)
+  local lines = {}
+  for word in value:gmatch "%S+" do
+    if #lines > 0 and text.width(lines[#lines]) + 1 + text.width(word) <= width then
+      lines[#lines] = lines[#lines] .. " " .. word
+    else
+      lines[#lines + 1] = word
+    end
+  end
+  return lines
+end
+
+---Lines up the cells of each column.
+---@param rows string[][]
+---@param rightAligned? integer How many of the first columns are numbers.
+---@return string[]
+function text.columns(rows, rightAligned)
+  local widths, lines = {}, {}
+  for _, row in ipairs(rows) do
+    for column, cell in ipairs(row) do widths[column] = math.max(widths[column] or 0, text.width(cell)) end
+  end
+  for index, row in ipairs(rows) do
+    local cells = {}
+    for column, cell in ipairs(row) do
+      local padding = (" "):rep(widths[column] - text.width(cell))
+      cells[column] = column <= (rightAligned or 0) and padding .. cell or cell .. padding
+    end
+    lines[index] = ("  " .. table.concat(cells, "  ")):gsub(" +$", "")
+  end
+  return lines
+end
+
+local function editDistance(a, b)
+  local row = {}
+  for j = 0, #b do row[j] = j end
+  for i = 1, #a do
+    local diagonal = row[0]
+    row[0] = i
+    for j = 1, #b do
+      local replaced = diagonal + (a:byte(i) == b:byte(j) and 0 or 1)
+      diagonal, row[j] = row[j], math.min(row[j] + 1, row[j - 1] + 1, replaced)
+    end
+  end
+  return row[#b]
+end
+
+---@param name string
+---@param names string[]
+---@return string? # Such as "; did you mean 'rocket'?".
+function text.suggest(name, names)
+  local best, least = nil, math.max(2, #name // 3) + 1
+  for _, candidate in ipairs(names) do
+    local isPart = #name > 2 and candidate:lower():find(name:lower(), 1, true)
+    local distance =
+      math.min(editDistance(name:lower():sub(1, 100), candidate:lower()), isPart and 2 or least)
+    if distance < least then best, least = candidate, distance end
+  end
+  return best and ("; did you mean '%s'?"):format(best)
+end
+
+return text

@@ -1,0 +1,95 @@
+/* Where to aim, and where a shot will go. */
+#include "api/api.h"
+#include "geometry/intercept.h"
+#include "script/layout.h"
+#include "sim/check.h"
+#include "sim/predict.h"
+
+static salvo_status check_intercept(struct error *error, salvo_intercept_def *def) {
+    TRY(check_coordinates(error, "origin", def->origin));
+    TRY(check_range(error, "speed", def->speed, 0, MAX_MAGNITUDE));
+    if (def->speed == 0) return error_set(error, SALVO_ERROR_ARGUMENT, "speed must be above 0");
+    TRY(check_coordinates(error, "inherit_velocity", def->inherit_velocity));
+    TRY(check_coordinates(error, "position", def->position));
+    TRY(check_coordinates(error, "velocity", def->velocity));
+    TRY(check_range(error, "gravity", def->gravity, -MAX_MAGNITUDE, MAX_MAGNITUDE));
+    return check_direction(error, "up", def->up, &def->up);
+}
+
+salvo_status salvo_intercept(salvo_engine *engine, const salvo_intercept_def *def, const salvo_aim **aim) {
+    TRY(api_check_engine(engine));
+    TRY(api_check_pointer(engine, (const void *)aim, "aim"));
+    salvo_intercept_def whole = salvo_intercept_def_default();
+    TRY(api_read_def(&engine->catalog.error, def, &whole, sizeof whole));
+    TRY(check_intercept(&engine->catalog.error, &whole));
+    struct intercept_problem problem = {.origin = whole.origin,
+                                        .inherited_velocity = whole.inherit_velocity,
+                                        .acceleration = vec_scale(whole.up, -whole.gravity),
+                                        .speed = whole.speed,
+                                        .position = whole.position,
+                                        .velocity = whole.velocity,
+                                        .lob = whole.high_arc};
+    struct intercept_solution solution;
+    const char *refusal = intercept_solve(&problem, &solution);
+    engine->aim =
+        refusal
+            ? (salvo_aim){.refusal = refusal}
+            : (salvo_aim){.direction = solution.direction, .point = solution.point, .time = solution.time};
+    *aim = &engine->aim;
+    return SALVO_OK;
+}
+
+static salvo_status describe_ghost(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
+                                   struct prediction_def *ghost) {
+    ghost->launch = api_default_launch_def();
+    TRY(api_read_def(&world->engine->catalog.error, launch, &ghost->launch, sizeof ghost->launch));
+    TRY(layout_of_prefab(world->engine, prefab, &ghost->prefab));
+    worlds_catch_up(world->engine);
+    return SALVO_OK;
+}
+
+salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
+                                   const salvo_aim_def *def, const salvo_aim **aim) {
+    TRY(api_check_change(world));
+    salvo_engine *engine = world->engine;
+    TRY(api_check_pointer(engine, (const void *)aim, "aim"));
+    salvo_aim_def whole = salvo_aim_def_default();
+    TRY(api_read_def(&engine->catalog.error, def, &whole, sizeof whole));
+    struct prediction_def ghost = {.dt = whole.dt, .max_time = whole.max_time};
+    TRY(describe_ghost(world, prefab, launch, &ghost));
+
+    salvo_aim solution;
+    engine_enter(engine);
+    salvo_status status =
+        world_solve_aim(world->sim, &ghost, whole.point_velocity, whole.high_arc, &solution);
+    engine_leave(engine);
+    TRY(status);
+    engine->aim = solution;
+    *aim = &engine->aim;
+    return SALVO_OK;
+}
+
+salvo_status salvo_world_predict(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
+                                 const salvo_prediction_def *def, const salvo_prediction **prediction) {
+    TRY(api_check_change(world));
+    salvo_engine *engine = world->engine;
+    TRY(api_check_pointer(engine, (const void *)prediction, "prediction"));
+    salvo_prediction_def whole = salvo_prediction_def_default();
+    TRY(api_read_def(&engine->catalog.error, def, &whole, sizeof whole));
+    struct prediction_def ghost = {
+        .dt = whole.dt, .max_time = whole.max_time, .through_hits = whole.through_hits};
+    TRY(describe_ghost(world, prefab, launch, &ghost));
+
+    struct prediction flown;
+    engine_enter(engine);
+    salvo_status status = world_predict(world->sim, &ghost, &flown);
+    engine_leave(engine);
+    TRY(status);
+    array_free(&engine->def.allocator, &world->predicted_points);
+    world->predicted_points = flown.points;
+    world->hit = flown.hit;
+    world->prediction = (salvo_prediction){flown.points.items, flown.points.count, flown.time,
+                                           flown.has_hit ? &world->hit : NULL};
+    *prediction = &world->prediction;
+    return SALVO_OK;
+}

@@ -1,0 +1,143 @@
+/* Colliders, targets and projectiles. */
+#include "api/api.h"
+#include "script/layout.h"
+#include "sim/body.h"
+#include "sim/projectile.h"
+
+#include <inttypes.h>
+
+static salvo_status refuse_stale(salvo_world *world, const char *what, salvo_id id) {
+    return error_set(&world->engine->catalog.error, SALVO_ERROR_STALE_ID,
+                     "%" PRIu64 " is not the id of a live %s in this world", id, what);
+}
+
+static salvo_status add_body(salvo_world *world, const salvo_body_def *def, bool is_target, salvo_id *body) {
+    salvo_id id = 0;
+    if (body) *body = 0;
+    TRY(api_check_change(world));
+    salvo_body_def whole = salvo_body_def_default();
+    TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
+    return body_add(world->sim, &whole, is_target, body ? body : &id);
+}
+
+salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, salvo_id *collider) {
+    return add_body(world, def, false, collider);
+}
+
+salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target) {
+    return add_body(world, def, true, target);
+}
+
+salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
+    TRY(api_check_change(world));
+    if (id_kind(body) != ID_BODY || !body_is_alive(world->sim, body))
+        return refuse_stale(world, "collider or target", body);
+    body_remove(world->sim, body);
+    return SALVO_OK;
+}
+
+salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 position,
+                                const salvo_quat *rotation) {
+    TRY(api_check_change(world));
+    return body_move_to(world->sim, body, position, rotation);
+}
+
+salvo_status salvo_body_teleport(salvo_world *world, salvo_id body, salvo_vec3 position,
+                                 const salvo_quat *rotation) {
+    TRY(api_check_change(world));
+    return body_teleport(world->sim, body, &position, rotation);
+}
+
+salvo_status salvo_body_set_velocity(salvo_world *world, salvo_id body, salvo_vec3 velocity) {
+    TRY(api_check_change(world));
+    return body_set_velocity(world->sim, body, velocity);
+}
+
+salvo_status salvo_body_read(salvo_world *world, salvo_id body, const salvo_body_info **info) {
+    TRY(api_check_world(world));
+    TRY(api_check_pointer(world->engine, (const void *)info, "info"));
+    TRY(body_read(world->sim, body, &world->body_info));
+    *info = &world->body_info;
+    return SALVO_OK;
+}
+
+salvo_status salvo_target_damage(salvo_world *world, salvo_id target, const salvo_damage_def *def) {
+    TRY(api_check_change(world));
+    salvo_damage_def whole = salvo_damage_def_default();
+    TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
+    if (!body_is_alive(world->sim, target)) return refuse_stale(world, "target", target);
+    return target_damage(world->sim, target, &whole);
+}
+
+static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
+                               salvo_id *projectile) {
+    salvo_launch_def whole;
+    if (!def || def->size != sizeof whole) {
+        whole = api_default_launch_def();
+        TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
+        def = &whole;
+    }
+    uint32_t layout;
+    salvo_id id = 0;
+    TRY(layout_of_prefab(world->engine, prefab, &layout));
+    TRY(projectile_create(world->sim, layout, def, 0, &id));
+    if (projectile) *projectile = id;
+    if (id) projectile_start(world->sim, id);
+    return SALVO_OK;
+}
+
+salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
+                          salvo_id *projectile) {
+    if (projectile) *projectile = 0;
+    TRY(api_check_change(world));
+    return launch_one(world, prefab, def, projectile);
+}
+
+salvo_status salvo_launch_many(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *defs,
+                               size_t count, salvo_id *projectiles, size_t *launched) {
+    if (launched) *launched = 0;
+    TRY(api_check_change(world));
+    if (count > 0) TRY(api_check_pointer(world->engine, defs, "defs"));
+    for (size_t i = 0; i < count; i++) {
+        /* The defs of an older program are smaller, and so closer together. */
+        const salvo_launch_def *def = (const void *)((const char *)defs + i * defs->size);
+        TRY(launch_one(world, prefab, def, projectiles ? &projectiles[i] : NULL));
+        if (launched) *launched = i + 1;
+    }
+    return SALVO_OK;
+}
+
+static salvo_status check_projectile(salvo_world *world, salvo_id projectile) {
+    return projectile_is_alive(world->sim, projectile) ? SALVO_OK
+                                                       : refuse_stale(world, "projectile", projectile);
+}
+
+salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile) {
+    TRY(api_check_change(world));
+    TRY(check_projectile(world, projectile));
+    projectile_explode(world->sim, projectile);
+    return SALVO_OK;
+}
+
+salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
+    TRY(api_check_change(world));
+    TRY(check_projectile(world, projectile));
+    projectile_destroy(world->sim, projectile);
+    return SALVO_OK;
+}
+
+salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
+                                   const salvo_projectile_info **info) {
+    TRY(api_check_world(world));
+    TRY(api_check_pointer(world->engine, (const void *)info, "info"));
+    TRY(check_projectile(world, projectile));
+    projectile_read(world->sim, projectile, &world->projectile_info);
+    *info = &world->projectile_info;
+    return SALVO_OK;
+}
+
+salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_arrays **arrays) {
+    TRY(api_check_world(world));
+    TRY(api_check_pointer(world->engine, (const void *)arrays, "arrays"));
+    return projectile_arrays(world->sim, arrays);
+}

@@ -1,0 +1,135 @@
+/* Shapes. The engine keeps a reference to each, so that it can free those that the host never releases. */
+#include "api/api.h"
+#include "geometry/compound.h"
+#include "script/files.h"
+
+void api_sweep_shapes(salvo_engine *engine) {
+    salvo_shape **shapes = engine->host_shapes.items;
+    size_t kept = 0;
+    /* Newest first, because a compound that goes lets go of its parts. */
+    for (size_t i = engine->host_shapes.count; i-- > 0;) {
+        if (shapes[i]->references > 1) continue;
+        shape_release(shapes[i]);
+        shapes[i] = NULL;
+    }
+    for (size_t i = 0; i < engine->host_shapes.count; i++)
+        if (shapes[i]) shapes[kept++] = shapes[i];
+    engine->host_shapes.count = engine->host_shapes_kept = kept;
+}
+
+static salvo_status begin(salvo_engine *engine, salvo_shape **shape, bool is_large,
+                          struct shape_maker *maker) {
+    TRY(api_check_engine(engine));
+    TRY(api_check_pointer(engine, (void *)shape, "shape"));
+    *shape = NULL;
+    if (is_large || engine->host_shapes.count > 2 * engine->host_shapes_kept) api_sweep_shapes(engine);
+    *maker = catalog_shape_maker(&engine->catalog);
+    if (array_reserve(&engine->def.allocator, &engine->host_shapes, engine->host_shapes.count + 1))
+        return SALVO_OK;
+    return error_out_of_memory(&engine->catalog.error);
+}
+
+static salvo_status finish(salvo_engine *engine, salvo_shape **shape, salvo_status status) {
+    if (status == SALVO_OK) engine->host_shapes.items[engine->host_shapes.count++] = shape_retain(*shape);
+    return status;
+}
+
+salvo_status salvo_shape_sphere(salvo_engine *engine, double radius, salvo_shape **shape) {
+    struct shape_maker maker;
+    TRY(begin(engine, shape, false, &maker));
+    return finish(engine, shape, shape_sphere(&maker, radius, shape));
+}
+
+salvo_status salvo_shape_capsule(salvo_engine *engine, salvo_vec3 a, salvo_vec3 b, double radius,
+                                 salvo_shape **shape) {
+    struct shape_maker maker;
+    TRY(begin(engine, shape, false, &maker));
+    return finish(engine, shape, shape_capsule(&maker, a, b, radius, shape));
+}
+
+salvo_status salvo_shape_box(salvo_engine *engine, salvo_vec3 size, salvo_shape **shape) {
+    struct shape_maker maker;
+    TRY(begin(engine, shape, false, &maker));
+    return finish(engine, shape, shape_box(&maker, size, shape));
+}
+
+salvo_status salvo_shape_plane(salvo_engine *engine, salvo_vec3 normal, salvo_shape **shape) {
+    struct shape_maker maker;
+    TRY(begin(engine, shape, false, &maker));
+    return finish(engine, shape, shape_plane(&maker, normal, shape));
+}
+
+salvo_status salvo_shape_mesh(salvo_engine *engine, const float *vertices, size_t vertex_count,
+                              const uint32_t *indices, size_t triangle_count, salvo_shape **shape) {
+    struct shape_maker maker;
+    TRY(begin(engine, shape, true, &maker));
+    TRY(api_check_pointer(engine, vertices, "vertices"));
+    TRY(api_check_pointer(engine, indices, "indices"));
+    return finish(engine, shape, shape_mesh(&maker, vertices, vertex_count, indices, triangle_count, shape));
+}
+
+salvo_status salvo_shape_load_mesh(salvo_engine *engine, const char *obj_path, salvo_shape **shape) {
+    struct shape_maker maker;
+    TRY(begin(engine, shape, true, &maker));
+    TRY(api_check_pointer(engine, obj_path, "obj_path"));
+    return finish(engine, shape, file_load_mesh(engine, obj_path, shape));
+}
+
+salvo_status salvo_shape_compound(salvo_engine *engine, const salvo_compound_part *parts, size_t part_count,
+                                  salvo_shape **shape) {
+    struct shape_maker maker;
+    TRY(begin(engine, shape, false, &maker));
+    TRY(api_check_pointer(engine, parts, "parts"));
+    return finish(engine, shape, shape_compound(&maker, parts, part_count, shape));
+}
+
+void salvo_shape_release(salvo_shape *shape) {
+    shape_release(shape);
+}
+
+const float *salvo_shape_triangles(const salvo_shape *shape, size_t *triangle_count) {
+    size_t count = 0;
+    const float *triangles = shape ? shape_triangles(shape, &count) : NULL;
+    if (triangle_count) *triangle_count = triangles ? count : 0;
+    return triangles;
+}
+
+static void describe(const salvo_shape *shape, salvo_shape_part *part) {
+    part->shape = shape;
+    switch (shape->kind) {
+    case SHAPE_SPHERE:
+        part->type = SALVO_SHAPE_SPHERE;
+        part->radius = shape->radius;
+        break;
+    case SHAPE_CAPSULE:
+        part->type = SALVO_SHAPE_CAPSULE;
+        part->radius = shape->radius;
+        part->a = shape->as.capsule.a;
+        part->b = shape->as.capsule.b;
+        break;
+    case SHAPE_BOX:
+        part->type = SALVO_SHAPE_BOX;
+        part->size = vec_scale(shape->as.half_size, 2);
+        break;
+    case SHAPE_PLANE:
+        part->type = SALVO_SHAPE_PLANE;
+        part->normal = shape->as.normal;
+        break;
+    default: part->type = SALVO_SHAPE_MESH;
+    }
+}
+
+bool salvo_shape_part_at(const salvo_shape *shape, size_t index, salvo_shape_part *part) {
+    if (!shape || !part) return false;
+    bool is_compound = shape->kind == SHAPE_COMPOUND;
+    if (index >= (is_compound ? shape->as.compound->parts.count : 1)) return false;
+    *part = (salvo_shape_part){.rotation.w = 1};
+    if (is_compound) {
+        const struct compound_part *placed = &shape->as.compound->parts.items[index];
+        part->position = placed->pose.position;
+        part->rotation = placed->pose.rotation;
+        shape = placed->shape;
+    }
+    describe(shape, part);
+    return true;
+}

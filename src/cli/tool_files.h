@@ -1,0 +1,17 @@
+/* The tools' Lua, the editor definitions and the templates, compiled into the command by tools/embed.sh. */
+#ifndef SALVO_CLI_TOOL_FILES_H
+#define SALVO_CLI_TOOL_FILES_H
+
+#include <stddef.h>
+
+struct embedded_file {
+    const char *module, *path; /* Such as "tools.plot.init" and "tools/plot/init.lua". */
+    const char *text;          /* Ends with a zero byte that `length` leaves out. */
+    size_t length;
+};
+
+/* Sorted by path. */
+extern const struct embedded_file embedded_files[];
+extern const size_t embedded_file_count;
+
+#endif
