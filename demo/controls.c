@@ -1,0 +1,63 @@
+/* The keys that the demo keeps for itself. The rest go to the scene. */
+#include "demo.h"
+
+static void play_choice(struct demo *demo, int choice) {
+    if (choice < 0 || choice >= demo->scripts.scene_count) return;
+    demo->menu_choice = choice;
+    demo->shows_menu = false;
+    stage_start(demo, demo->scripts.scenes[choice].name);
+}
+
+static void press_in_menu(struct demo *demo, int key) {
+    int count = SDL_max(demo->scripts.scene_count, 1);
+    if (key == SDL_SCANCODE_DOWN || key == KEY_WHEEL_DOWN)
+        demo->menu_choice = (demo->menu_choice + 1) % count;
+    if (key == SDL_SCANCODE_UP || key == KEY_WHEEL_UP)
+        demo->menu_choice = (demo->menu_choice + count - 1) % count;
+    if (key == SDL_SCANCODE_RETURN || key == SDL_SCANCODE_KP_ENTER || key == SDL_SCANCODE_SPACE)
+        play_choice(demo, demo->menu_choice);
+    if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) play_choice(demo, key - SDL_SCANCODE_1);
+    if (key == KEY_MOUSE_LEFT) play_choice(demo, overlay_scene_at_pointer(demo));
+    if (key == SDL_SCANCODE_Q) demo->is_ending = true;
+}
+
+static void press(struct demo *demo, int key) {
+    switch (key) {
+    case SDL_SCANCODE_ESCAPE:
+        demo->shows_menu = !demo->shows_menu && !demo->shows_help;
+        demo->shows_help = false;
+        break;
+    case SDL_SCANCODE_F1:
+    case SDL_SCANCODE_H: demo->shows_help = !demo->shows_help; break;
+    case SDL_SCANCODE_P: demo->is_paused = !demo->is_paused; break;
+    case SDL_SCANCODE_N: demo->is_paused = demo->wants_step = true; break;
+    case SDL_SCANCODE_T: demo->is_slow = !demo->is_slow; break;
+    case SDL_SCANCODE_G: demo->shows_debug = !demo->shows_debug; break;
+    case SDL_SCANCODE_B: demo->input.has_player = !demo->input.has_player; break;
+    case SDL_SCANCODE_F5: stage_start(demo, demo->stage.scene); break;
+    case SDL_SCANCODE_F11: window_toggle_full_screen(&demo->window); break;
+    /* These are on the way to another window. */
+    case SDL_SCANCODE_LALT:
+    case SDL_SCANCODE_LGUI:
+    case SDL_SCANCODE_TAB: break;
+    default:
+        if (demo->shows_menu)
+            press_in_menu(demo, key);
+        else
+            input_press(&demo->input, key);
+    }
+}
+
+void controls_read(struct demo *demo) {
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        input_follow(&demo->input, &event, demo->window.handle);
+        int key = input_pressed_key(&event);
+        if (key) press(demo, key);
+        if (event.type == SDL_QUIT) demo->is_ending = true;
+        if (event.type == SDL_MOUSEMOTION && demo->shows_menu && overlay_scene_at_pointer(demo) >= 0)
+            demo->menu_choice = overlay_scene_at_pointer(demo);
+    }
+    bool captures =
+        demo->stage.captures_mouse && demo->input.has_player && !demo->shows_menu && !demo->shows_help;
+    if (captures != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(captures);
+}

@@ -1,0 +1,43 @@
+/* The keys and the mouse, as a scene sees them. A press between two steps is never lost. */
+#ifndef DEMO_INPUT_H
+#define DEMO_INPUT_H
+
+#include <SDL.h>
+#include <stdbool.h>
+
+/* These go on from SDL's scancodes. */
+enum {
+    KEY_MOUSE_LEFT = SDL_NUM_SCANCODES,
+    KEY_MOUSE_MIDDLE,
+    KEY_MOUSE_RIGHT,
+    KEY_WHEEL_UP,
+    KEY_WHEEL_DOWN,
+    KEY_COUNT
+};
+
+struct input {
+    bool is_held[KEY_COUNT], was_pressed[KEY_COUNT];
+    bool has_player;                 /* False while the scene plays itself. */
+    float pointer_x, pointer_y;      /* As parts of the window, from its top left. */
+    double travelled_x, travelled_y; /* The sum of the mouse's moves. */
+};
+
+/* The key that an event presses, or 0. */
+int input_pressed_key(const SDL_Event *event);
+/* 0 if there is none of that name. */
+int input_key_named(const char *name);
+void input_press(struct input *input, int key);
+/* Follows releases and the mouse. */
+void input_follow(struct input *input, const SDL_Event *event, SDL_Window *window);
+void input_end_step(struct input *input);
+
+/* Someone who presses anything, for testing. */
+struct random_player {
+    uint64_t random;
+    bool is_held[KEY_COUNT];
+};
+
+/* Puts one frame's events in SDL's queue. */
+void random_player_act(struct random_player *player, SDL_Window *window);
+
+#endif

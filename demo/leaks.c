@@ -1,0 +1,26 @@
+/* Keeps LeakSanitizer to the demo's own memory. What drivers hold looks lost once they are unloaded. */
+#include "demo.h"
+
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/lsan_interface.h>
+
+/* SDL loses a message when there is no session bus. */
+SALVO_API const char *__lsan_default_suppressions(void) {
+    return "leak:libdbus-1.so";
+}
+
+SALVO_API const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+
+void leaks_check(void) {
+    __lsan_do_leak_check();
+}
+#else
+void leaks_check(void) {
+}
+#endif

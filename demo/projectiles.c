@@ -1,0 +1,123 @@
+#include "projectiles.h"
+
+#define MAX_SENSES_SHOWN 200
+#define CONE_RIBS 8
+#define LONGEST_BLUR 6 /* In sizes. */
+
+static struct pose pose_at(const salvo_projectile_arrays *projectiles, size_t index, float blend) {
+    const float *turn = projectiles->rotations + 4 * index;
+    return (struct pose){
+        glms_vec3_lerp(vector_at(projectiles->previous_positions, index),
+                       vector_at(projectiles->positions, index), blend),
+        {{turn[0], turn[1], turn[2], turn[3]}},
+    };
+}
+
+static vec3s behind(struct pose pose, float distance) {
+    return pose_point(pose, xyz(0, 0, distance));
+}
+
+/* Crossed plates, as on a rocket's or an arrow's tail. */
+static void add_fins(struct picture *picture, struct pose pose, float span, float length,
+                     struct surface surface) {
+    picture_solid(picture, MODEL_BOX, pose, xyz(span, span / 12, length), surface);
+    picture_solid(picture, MODEL_BOX, pose, xyz(span / 12, span, length), surface);
+}
+
+static void draw_rocket(struct picture *picture, const struct look *look, struct pose pose) {
+    float size = look->size;
+    struct surface hull = {.color = rgb(0xD8DCE0)}, trim = {.color = look->color, .glow = 0.4f};
+    vec3s neck = behind(pose, 0.3f * size), nozzle = behind(pose, 2.6f * size);
+    picture_rod(picture, MODEL_CONE, neck, behind(pose, -0.6f * size), 0.35f * size, trim);
+    picture_rod(picture, MODEL_CYLINDER, neck, nozzle, 0.35f * size, hull);
+    add_fins(picture, (struct pose){behind(pose, 2.2f * size), pose.rotation}, 0.8f * size, 0.35f * size,
+             trim);
+    picture_sprite(picture, SPRITE_GLOW, behind(pose, 3 * size), behind(pose, 5 * size), 0.9f * size,
+                   shine(look->color, 1));
+    picture_light(picture, (struct light){nozzle, 25 * size, glms_vec3_scale(look->color, 0.25f)});
+}
+
+static void draw_arrow(struct picture *picture, const struct look *look, struct pose pose) {
+    float size = look->size;
+    struct surface shaft = {.color = look->color, .glow = 0.3f}, head = {.color = rgb(0xE0E4E8)};
+    picture_rod(picture, MODEL_CONE, behind(pose, size), behind(pose, -size), 0.6f * size, head);
+    picture_rod(picture, MODEL_CYLINDER, behind(pose, size), behind(pose, 13 * size), 0.22f * size, shaft);
+    add_fins(picture, (struct pose){behind(pose, 11.5f * size), pose.rotation}, 0.9f * size, size, head);
+}
+
+static void draw_blades(struct picture *picture, const struct look *look, struct pose pose, double time) {
+    struct surface surface = {.color = look->color, .glow = 0.5f};
+    float angle = (float)fmod(time * 25, FULL_TURN);
+    for (int arm = 0; arm < 2; arm++, angle += 2)
+        picture_rod(picture, MODEL_CONE, pose.position,
+                    along(pose.position, xyz(cosf(angle), 0, sinf(angle)), look->size), look->size / 6,
+                    surface);
+}
+
+static void draw_ball(struct picture *picture, const struct look *look, struct pose pose) {
+    picture_solid(picture, MODEL_SPHERE, pose, glms_vec3_fill(look->size / 2),
+                  (struct surface){.color = look->color, .glow = 0.35f});
+    picture_sprite(picture, SPRITE_PUFF, pose.position, pose.position, 1.6f * look->size,
+                   shine(look->color, 0.4f));
+}
+
+static void draw_glow(struct picture *picture, const struct look *look, vec3s position, vec3s motion) {
+    float length = glms_vec3_norm(motion), longest = LONGEST_BLUR * look->size;
+    vec3s tail = along(position, motion, length > longest ? -longest / length : -1);
+    picture_sprite(picture, SPRITE_GLOW, tail, position, look->size, shine(look->color, 1));
+}
+
+void projectiles_draw(const salvo_projectile_arrays *projectiles, struct looks *looks,
+                      struct picture *picture, float blend, double time) {
+    for (size_t index = 0; index < projectiles->count; index++) {
+        const struct look *look = looks_of(looks, projectiles->prefabs[index]);
+        struct pose pose = pose_at(projectiles, index, blend);
+        switch (look->model) {
+        case LOOK_BALL: draw_ball(picture, look, pose); break;
+        case LOOK_ROCKET: draw_rocket(picture, look, pose); break;
+        case LOOK_ARROW: draw_arrow(picture, look, pose); break;
+        case LOOK_BLADES: draw_blades(picture, look, pose, time); break;
+        case LOOK_GLOW:
+            draw_glow(picture, look, pose.position,
+                      glms_vec3_sub(vector_at(projectiles->positions, index),
+                                    vector_at(projectiles->previous_positions, index)));
+        }
+    }
+}
+
+static void draw_globe(struct picture *picture, vec3s center, float radius, struct ink ink) {
+    for (int axis = 0; axis < 3 && radius > 0; axis++)
+        picture_circle(picture, center, xyz(axis == 0, axis == 1, axis == 2), radius, ink);
+}
+
+static void draw_cone(struct picture *picture, struct pose pose, float radius, float degrees,
+                      struct ink ink) {
+    if (degrees >= 180) {
+        draw_globe(picture, pose.position, radius, ink);
+        return;
+    }
+    float depth = radius * cosf(glm_rad(degrees)), width = radius * sinf(glm_rad(degrees));
+    picture_circle(picture, behind(pose, -depth), glms_quat_rotatev(pose.rotation, xyz(0, 0, 1)), width, ink);
+    for (int rib = 0; rib < CONE_RIBS; rib++) {
+        float angle = FULL_TURN * rib / CONE_RIBS;
+        vec3s rim = pose_point(pose, xyz(width * cosf(angle), width * sinf(angle), -depth));
+        picture_sprite(picture, SPRITE_LINE, pose.position, rim, 0, ink);
+    }
+}
+
+void projectiles_draw_senses(const salvo_projectile_arrays *projectiles, struct looks *looks,
+                             salvo_world *world, struct picture *picture, float blend) {
+    for (size_t index = 0; index < projectiles->count && index < MAX_SENSES_SHOWN; index++) {
+        const struct look *look = looks_of(looks, projectiles->prefabs[index]);
+        struct pose pose = pose_at(projectiles, index, blend);
+        draw_globe(picture, pose.position, look->fuse_radius, paint(rgb(0xFF5030), 0.9f));
+        if (look->seeker_radius > 0)
+            draw_cone(picture, pose, look->seeker_radius, look->seeker_angle, paint(rgb(0x50FF70), 0.35f));
+        const salvo_projectile_info *info;
+        if (salvo_projectile_read(world, projectiles->ids[index], &info) != SALVO_OK) continue;
+        draw_globe(picture, pose.position, (float)info->collision_radius, paint(rgb(0x30FFFF), 0.9f));
+        if (info->has_aim_point)
+            picture_sprite(picture, SPRITE_LINE, pose.position, vector_of(info->aim_point), 0,
+                           paint(rgb(0xFFE040), 0.7f));
+    }
+}

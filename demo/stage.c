@@ -1,0 +1,131 @@
+/* Plays one scene: steps its world, and turns it into a picture. */
+#include "demo.h"
+#include "projectiles.h"
+#include "view.h"
+
+#define MEMORY_REPORT_STEPS 600
+#define CROWD 50000
+
+static const salvo_projectile_arrays no_projectiles;
+
+static void read_projectiles(struct stage *stage) {
+    if (salvo_world_projectiles(stage->world, &stage->projectiles) != SALVO_OK)
+        stage->projectiles = &no_projectiles;
+}
+
+/* A crowd leaves no trails, so it is read only for a picture, however many steps lie between two. */
+static void read_world(struct stage *stage) {
+    bodies_follow(&stage->bodies, stage->world);
+    stage->projectiles = &no_projectiles;
+    if (salvo_world_projectile_count(stage->world) <= CROWD) read_projectiles(stage);
+}
+
+static void read_looks(struct demo *demo) {
+    struct stage *stage = &demo->stage;
+    struct view view = view_of_definition(demo->engine, "scene", stage->scene, "view");
+    stage->looks.engine = demo->engine;
+    stage->looks.by_prefab.count = 0;
+    stage->effects.looks = &stage->looks;
+    stage->captures_mouse = view_flag(&view, "capturesMouse", false);
+    demo->picture.camera = looks_camera(demo->engine, stage->scene);
+    demo->picture.scenery = looks_scenery(demo->engine, stage->scene);
+}
+
+void stage_start(struct demo *demo, const char *scene) {
+    struct stage *stage = &demo->stage;
+    if (stage->world) salvo_world_destroy(stage->world);
+    if (scene != stage->scene) snprintf(stage->scene, sizeof stage->scene, "%s", scene);
+    stage->world = NULL;
+    stage->bodies.known.count = stage->effects.particles.live.count = stage->steps = 0;
+    stage->blend = 1;
+    demo->is_paused = demo->input.has_player = false;
+    demo->step_time = demo->frame_time = 0;
+    *demo->scripts.callback_error = '\0';
+    read_looks(demo);
+    if (demo->scripts.are_loaded && salvo_scene_start(demo->engine, stage->scene, &stage->world) != SALVO_OK)
+        scripts_report(demo, SALVO_LOG_ERROR, salvo_engine_error(demo->engine));
+    stage->needs_restart = !stage->world || *demo->scripts.callback_error;
+    if (stage->world) read_world(stage);
+
+    char title[160];
+    snprintf(title, sizeof title, "Salvo: %s", stage->scene);
+    SDL_SetWindowTitle(demo->window.handle, title);
+}
+
+void stage_refresh(struct demo *demo) {
+    if (demo->stage.needs_restart) {
+        stage_start(demo, demo->stage.scene);
+        return;
+    }
+    read_looks(demo);
+}
+
+static void print_events(salvo_world *world) {
+    const char *json;
+    for (size_t index = 0, count = salvo_world_events(world).count; index < count; index++)
+        if (salvo_event_json(world, index, &json) == SALVO_OK) puts(json);
+    fflush(stdout);
+}
+
+static void print_memory(const struct demo *demo) {
+    const struct stage *stage = &demo->stage;
+    size_t drawing = stage->effects.particles.live.capacity * sizeof(struct particle) +
+                     demo->picture.sprites.capacity * sizeof(struct sprite);
+    fprintf(stderr, "%.0f s: engine %zu KiB, drawing %zu KiB, %zu bodies, %zu projectiles\n",
+            salvo_world_time(stage->world), demo->scripts.heap_bytes / 1024, drawing / 1024,
+            stage->bodies.known.count, salvo_world_projectile_count(stage->world));
+}
+
+void stage_step(struct demo *demo) {
+    struct stage *stage = &demo->stage;
+    if (!stage->world) return;
+    double step_start = salvo_world_time(stage->world), began = clock_seconds();
+    if (salvo_world_step(stage->world, STEP_SECONDS) != SALVO_OK) {
+        scripts_report(demo, SALVO_LOG_ERROR, salvo_engine_error(demo->engine));
+        demo->is_paused = true;
+    }
+    demo->step_time = smoothed(demo->step_time, clock_seconds() - began);
+    stage->steps++;
+    input_end_step(&demo->input);
+    read_world(stage);
+    stage->effects.shows_sweeps = demo->shows_debug;
+    effects_add_step(&stage->effects, stage->world, stage->projectiles, step_start);
+    if (demo->options.prints_events) print_events(stage->world);
+    if (demo->options.prints_memory && stage->steps % MEMORY_REPORT_STEPS == 0) print_memory(demo);
+}
+
+static void let_scene_draw(struct demo *demo, double time) {
+    salvo_value arguments[] = {
+        {SALVO_STRING, .as.string = "onDraw"},
+        {SALVO_NUMBER, .as.number = time},
+        {SALVO_NUMBER, .as.number = demo->stage.blend},
+    };
+    demo->pen = (struct pen){.is_down = true, .space.rotation = no_rotation()};
+    if (salvo_object_call(demo->stage.world, 0, "sendMessage", arguments, COUNT_OF(arguments), NULL) !=
+        SALVO_OK)
+        scripts_report(demo, SALVO_LOG_ERROR, salvo_engine_error(demo->engine));
+    demo->pen.is_down = false;
+}
+
+void stage_draw(struct demo *demo) {
+    struct stage *stage = &demo->stage;
+    struct picture *picture = &demo->picture;
+    double time =
+        stage->world ? fmax(0, salvo_world_time(stage->world) - (1 - stage->blend) * STEP_SECONDS) : 0;
+    if (!stage->world) return;
+    let_scene_draw(demo, time);
+    if (demo->shows_menu) picture->hud.count = 0;
+    if (stage->projectiles == &no_projectiles) read_projectiles(stage);
+    float blend = (float)stage->blend;
+    bodies_draw(&stage->bodies, stage->world, picture, blend);
+    particles_draw(&stage->effects.particles, picture, time);
+    projectiles_draw(stage->projectiles, &stage->looks, picture, blend, time);
+    if (demo->shows_debug)
+        projectiles_draw_senses(stage->projectiles, &stage->looks, stage->world, picture, blend);
+}
+
+void stage_free(struct stage *stage) {
+    bodies_free(&stage->bodies);
+    free(stage->looks.by_prefab.items);
+    free(stage->effects.particles.live.items);
+}

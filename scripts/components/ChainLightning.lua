@@ -1,0 +1,38 @@
+local salvo = require "salvo"
+
+local ChainLightning = salvo.component "ChainLightning" {
+  doc = "Leaps from each target that it hits to the nearest enemy in sight. List a ChaseMovement too.",
+  damage = salvo.field { default = 40, min = 0, doc = "The health that the first target loses." },
+  decay = salvo.field { default = 0.75, min = 0, max = 1, doc = "The part of the damage left after a leap." },
+  maxLeaps = salvo.field { type = "integer", default = 4, min = 0, doc = "How many times it can leap." },
+  leapRange = salvo.field { default = 10, min = 0, unit = "m", doc = "The longest leap." },
+}
+
+function ChainLightning:onLaunch()
+  self.struck, self.leaps, self.strength = {}, 0, 1
+end
+
+function ChainLightning:nextVictim(p)
+  for _, enemy in ipairs(p.world:findTargets(p.position, self.leapRange, { enemiesOf = p })) do
+    local isFresh = not self.struck[enemy]
+    if isFresh and not p.world:raycast(p.position, enemy.center - p.position, { mask = { "world" } }) then
+      return enemy
+    end
+  end
+end
+
+function ChainLightning:onCollision(p, hit)
+  if not hit.target then return end
+  self.struck[hit.target] = true
+  local victim = self.leaps < self.maxLeaps and self:nextVictim(p)
+  if victim then
+    -- Aim elsewhere before the damage, so that a kill does not count as losing the target.
+    p:setAim(victim)
+    hit.response = "nothing"
+    p.world:effect("zap", hit.point, { normal = hit.normal })
+  end
+  hit.target:damage(self.damage * self.strength, { point = hit.point, kind = "lightning", projectile = p })
+  self.leaps, self.strength = self.leaps + 1, self.strength * self.decay
+end
+
+return ChainLightning
