@@ -1,0 +1,46 @@
+-- Projectiles and weapons whose fields and components are drawn afresh at each load.
+local salvo = require "salvo"
+local Rogue = require "rogue"
+local draw = require "draw"
+
+local forProjectiles = {}
+for _, component in ipairs(salvo.definitions "component") do
+  if component.name ~= "Launcher" and component.name ~= "DetachOnDestroy" then
+    table.insert(forProjectiles, component)
+  end
+end
+
+local function configured(component, delay)
+  local values = draw.fields(salvo.describe("component", component))
+  if component.activationDelay then values.activationDelay = delay end
+  return component(values)
+end
+
+for index = 1, 4 do
+  local values = draw.fields(salvo.describe "projectile")
+  values.components = {}
+  for place = 1, draw.below(5) do
+    values.components[place] = draw.oneIn(4) and Rogue {}
+      or configured(draw.from(forProjectiles), (place - 1) / 8)
+  end
+  if draw.oneIn(4) then values.targetable = { radius = 1, health = 5 } end
+  if draw.oneIn(4) then values.children = { { components = { salvo.DetachOnDestroy {}, Rogue {} } } } end
+  salvo.projectile("shot" .. index, values)
+end
+
+local everything = {}
+for place, component in ipairs(forProjectiles) do
+  local values = { activationDelay = component.activationDelay and place / 32 }
+  if component.name == "ProjectileSplit" then values.projectilePrefab = "shot1" end
+  if component.name == "BallisticMovement" then values.ballisticCoefficient = 0.3 end
+  everything[place] = component(values)
+end
+salvo.projectile "kitchenSink" { components = everything }
+salvo.projectile "rogue" { components = { Rogue {}, salvo.find("component", "Wander") {} } }
+
+for index = 1, 2 do
+  local values = draw.fields(salvo.describe "weapon")
+  values.launchers = { salvo.Launcher { projectilePrefab = "shot" .. index, count = 1 + draw.below(3) } }
+  values.components = { Rogue {} }
+  salvo.weapon("gun" .. index, values)
+end
