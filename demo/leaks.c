@@ -13,8 +13,10 @@ SALVO_API const char *__lsan_default_suppressions(void) {
     return "leak:libdbus-1.so";
 }
 
+/* gcc 12's runtime guesses the size of a driver's thread-local block from its address. Now and then it
+ * guesses wrong, and the leak check crashes. */
 SALVO_API const char *__lsan_default_options(void) {
-    return "print_suppressions=0";
+    return "print_suppressions=0:intercept_tls_get_addr=0";
 }
 
 void leaks_check(void) {
