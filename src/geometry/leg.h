@@ -57,7 +57,7 @@ static inline double touch_margin(const struct probe *probe) {
 
 static inline struct scan scan_for(const struct probe *probe, scan_visit *visit, bool at_start,
                                    double limit) {
-    return (struct scan){probe->walker, visit, at_start, limit, touch_margin(probe)};
+    return (struct scan){probe->walker, visit, at_start, limit, touch_margin(probe), EVERY_TRIANGLE};
 }
 
 #endif

@@ -81,7 +81,10 @@ static double visit_triangle(void *context, uint32_t item) {
 
 static inline void scan_simple_shape(struct shape_walk *walk) {
     if (walk->shape->kind == SHAPE_MESH) {
-        start_walk(walk, &walk->shape->as.mesh->tree, visit_triangle);
+        if (walk->scan->only_triangle == EVERY_TRIANGLE)
+            start_walk(walk, &walk->shape->as.mesh->tree, visit_triangle);
+        else
+            visit_triangle(walk, walk->scan->only_triangle);
         return;
     }
     struct piece piece;

@@ -31,7 +31,10 @@ struct scan {
     bool at_start; /* Whether `limit` is a gap at time 0, rather than a time. */
     double limit;
     double margin; /* More than any gap that counts as touching. */
+    uint32_t only_triangle;
 };
+
+#define EVERY_TRIANGLE UINT32_MAX
 
 /* The mover is in the shape's frame. */
 void scan_shape(struct scan *scan, const struct mover *mover, uint64_t rank, const salvo_shape *shape);

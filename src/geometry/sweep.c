@@ -7,6 +7,7 @@ struct contact_search {
     struct meeting first;
     struct piece_label label;
     double deepest_start;
+    uint32_t only_triangle;
 };
 
 /* Of those at the start, the deepest comes first. */
@@ -33,6 +34,7 @@ static bool search_leg(struct contact_search *search, const struct leg *leg, con
                        double limit) {
     vector position = leg->probe->arc.position;
     search->scan = scan_for(leg->probe, keep_first_meeting, false, limit);
+    search->scan.only_triangle = search->only_triangle;
     search->rules = (struct contact_rules){leg->length, inside_depth(position), rounding_at(position), 0};
     search->first.time = INFINITY;
     search->deepest_start = 0;
@@ -61,9 +63,10 @@ static double time_out_of_reach(const struct leg *leg, const salvo_shape *shape,
 
 /* Kept out of line, so that a plain miss does not pay for its stack frame. */
 __attribute__((noinline)) static bool search_legs(const struct probe *probe, const salvo_shape *shape,
-                                                  const struct motion *motion, double duration, double limit,
-                                                  struct contact *contact) {
+                                                  uint32_t only_triangle, const struct motion *motion,
+                                                  double duration, double limit, struct contact *contact) {
     struct contact_search search;
+    search.only_triangle = only_triangle;
     struct leg leg;
     double start = 0;
     for (;;) {
@@ -122,30 +125,49 @@ bool sweep_first_contact(const struct probe *probe, const salvo_shape *shape, co
     if (vec_is_zero(motion->spin) &&
         plainly_misses(probe, arc_relative(&probe->arc, &motion->arc), shape, &motion->rotation, limit))
         return false;
-    return search_legs(probe, shape, motion, duration, limit, contact);
+    return search_legs(probe, shape, EVERY_TRIANGLE, motion, duration, limit, contact);
 }
+
+bool sweep_triangle(const struct probe *probe, const salvo_shape *shape, uint32_t triangle,
+                    const struct motion *motion, double duration, double limit, struct contact *contact) {
+    return search_legs(probe, shape, shape->kind == SHAPE_MESH ? triangle : EVERY_TRIANGLE, motion, duration,
+                       limit, contact);
+}
+
+struct touch_search {
+    struct scan scan; /* Its limit is how long the first touch is alone. */
+    struct first_touch *touch;
+};
 
 static void keep_first_touch(struct scan *scan, const struct mover *mover, const struct piece *piece,
                              const struct piece_label *label) {
-    (void)label;
-    scan->limit = lesser(scan->limit, first_touch(mover, piece, scan->limit, CONTACT_DEPTH));
+    struct first_touch *touch = ((struct touch_search *)scan)->touch;
+    double time = first_touch(mover, piece, scan->limit, CONTACT_DEPTH);
+    if (time < touch->time) {
+        scan->limit = lesser(touch->time, time + LONE_TOUCH_TIME);
+        touch->time = time;
+        touch->triangle = (uint32_t)label->rank;
+    } else {
+        scan->limit = lesser(scan->limit, time);
+    }
 }
 
-__attribute__((noinline)) static double search_touches(const struct probe *probe, const salvo_shape *shape,
-                                                       const struct pose *pose, double duration) {
-    struct scan scan = scan_for(probe, keep_first_touch, false, duration);
+__attribute__((noinline)) static bool search_touches(const struct probe *probe, const salvo_shape *shape,
+                                                     const struct pose *pose, struct first_touch *touch) {
+    struct touch_search search = {scan_for(probe, keep_first_touch, false, touch->alone_until), touch};
+    double before = touch->time;
     struct leg leg;
-    leg_past(&leg, probe, pose, duration);
-    leg.radius += scan.margin;
-    scan_leg(&scan, &leg, shape);
-    return scan.limit;
+    leg_past(&leg, probe, pose, touch->alone_until);
+    leg.radius += search.scan.margin;
+    scan_leg(&search.scan, &leg, shape);
+    touch->alone_until = search.scan.limit;
+    return touch->time < before;
 }
 
-double sweep_clear_time(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
-                        double duration) {
+bool sweep_first_touch(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
+                       struct first_touch *touch) {
     struct arc arc = {vec_sub(probe->arc.position, pose->position), probe->arc.velocity,
                       probe->arc.acceleration};
-    return plainly_misses(probe, arc, shape, &pose->rotation, duration)
-               ? duration
-               : search_touches(probe, shape, pose, duration);
+    return !plainly_misses(probe, arc, shape, &pose->rotation, touch->alone_until) &&
+           search_touches(probe, shape, pose, touch);
 }

@@ -43,10 +43,29 @@ static inline double contact_clearance(vector point) {
 bool sweep_first_contact(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
                          double duration, double limit, struct contact *contact);
 
-/* A time before which sweep_first_contact finds nothing, however this arc is cut into shorter sweeps, for a
- * shape that stands still; `duration` if it is clear throughout. It is at most slightly early. */
-double sweep_clear_time(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
-                        double duration);
+/* The same against one triangle of a mesh. Any other shape is swept whole. */
+bool sweep_triangle(const struct probe *probe, const salvo_shape *shape, uint32_t triangle,
+                    const struct motion *motion, double duration, double limit, struct contact *contact);
+
+/* Long enough for a touch at 0.3 m/s to become a contact. */
+#define LONE_TOUCH_TIME 1e-5
+
+/* What a probe has ahead of it, among shapes that stand still. Start both times at the span to look over. */
+struct first_touch {
+    /* Before it sweep_first_contact finds nothing, however the arc is cut into shorter sweeps. It is at most
+     * slightly early. */
+    double time;
+    double alone_until; /* Before it, only the piece that is touched first can be found. */
+    uint32_t triangle;  /* That piece, if it is part of a mesh. */
+};
+
+static inline bool touch_is_lone(const struct first_touch *touch) {
+    return touch->alone_until >= touch->time + LONE_TOUCH_TIME;
+}
+
+/* Returns whether this shape is now the one that is touched first. */
+bool sweep_first_touch(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
+                       struct first_touch *touch);
 
 /* The first time at which the probe is 10 micrometres clear of the shape: 0 if it starts so, and infinite
  * if that is after `duration`. */

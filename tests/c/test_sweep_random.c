@@ -142,17 +142,38 @@ static void check_same_bits(const struct trial *trial, const struct contact *exp
                 "trial %d hits after its limit", trial->number);
 }
 
-static void check_clear_time(struct trial *trial, double first_hit) {
+static struct first_touch look_ahead(const struct trial *trial, const struct probe *probe) {
     struct pose pose = {trial->motion.arc.position, trial->motion.rotation};
-    double clear = sweep_clear_time(&trial->probe, trial->body.shape, &pose, trial->duration);
+    struct first_touch touch = {.time = trial->duration, .alone_until = trial->duration};
+    sweep_first_touch(probe, trial->body.shape, &pose, &touch);
+    return touch;
+}
+
+/* While the first touch is alone, its triangle must stand for the whole shape. */
+static void check_lone_touch(const struct trial *trial, const struct first_touch *touch) {
+    if (!touch_is_lone(touch)) return;
+    const salvo_shape *shape = trial->body.shape;
+    struct contact whole, alone;
+    bool hits = sweep_first_contact(&trial->probe, shape, &trial->motion, trial->duration, touch->alone_until,
+                                    &whole);
+    bool hits_alone = sweep_triangle(&trial->probe, shape, touch->triangle, &trial->motion, trial->duration,
+                                     touch->alone_until, &alone);
+    REQUIRE(hits == hits_alone && (!hits || contacts_are_identical(&whole, &alone)),
+            "trial %d's first touch is not alone", trial->number);
+}
+
+static void check_clear_time(struct trial *trial, double first_hit) {
+    struct first_touch touch = look_ahead(trial, &trial->probe);
+    double clear = touch.time;
+    check_lone_touch(trial, &touch);
     REQUIRE(clear <= first_hit, "trial %d is clear until %g, but hits at %g", trial->number, clear,
             first_hit);
     REQUIRE(clear == trial->duration || true_gap(trial, clear) < 1e-5, "trial %d is far too early",
             trial->number);
     struct probe probe = trial->probe;
     probe.walker = reference_walker();
-    REQUIRE(clear == sweep_clear_time(&probe, trial->body.shape, &pose, trial->duration),
-            "trial %d's clear time depends on the walker", trial->number);
+    REQUIRE(clear == look_ahead(trial, &probe).time, "trial %d's clear time depends on the walker",
+            trial->number);
     struct contact contact;
     for (int cut = 0; cut < 4 && clear > 0; cut++) {
         double length = clear * (1 - 1e-12) / 4;

@@ -30,8 +30,9 @@ static void shoot(uint64_t *seed, const salvo_shape *globe, vector center, const
                 "shot %d depends on the walker", shot);
         if (!vec_is_zero(motion->spin)) return;
         REQUIRE(i * tick + contact.time <= flight + 1e-9, "shot %d hits late", shot);
-        REQUIRE(sweep_clear_time(&probe, globe, &first, 1) <= contact.time, "shot %d is clear too long",
-                shot);
+        struct first_touch touch = {.time = 1, .alone_until = 1};
+        REQUIRE(sweep_first_touch(&probe, globe, &first, &touch) && touch.time <= contact.time,
+                "shot %d is clear too long", shot);
         return;
     }
     ck_abort_msg("shot %d leaks", shot);

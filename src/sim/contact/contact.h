@@ -43,10 +43,13 @@ void search_first_contact(struct first_contact *search, enum set_name name);
 struct outlook {
     double clear_time; /* Before it, the flight meets no settled body. */
     bool ends_at_surface;
+    struct foreseen foreseen;
 };
 
 /* It walks the tree up to `walk_limit`, and skips what lies outside all settled bodies up to `limit`. */
 struct outlook search_ahead(const struct first_contact *search, double walk_limit, double limit);
+/* Stands for the search of the settled set if it finds a contact. The look ahead ended at `clear_time`. */
+bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time);
 
 enum {
     MAX_SURFACES = 6

@@ -43,16 +43,17 @@ struct look_ahead {
     const struct world *world;
     const struct filter *filter;
     struct probe probe;
-    double clear;
+    struct first_touch touch;
+    const struct body *touched;
 };
 
 static double look_at_body(void *context, const struct body *body) {
     struct look_ahead *look = context;
     if (filter_allows(look->world, look->filter, body)) {
         struct pose pose = {body->motion.arc.position, body->motion.rotation};
-        look->clear = sweep_clear_time(&look->probe, body->shape, &pose, look->clear);
+        if (sweep_first_touch(&look->probe, body->shape, &pose, &look->touch)) look->touched = body;
     }
-    return look->clear > 0 ? look->clear : -1;
+    return look->touch.time > 0 ? look->touch.alone_until : -1;
 }
 
 /* A time before which the arc stays outside the box grown by `margin`. May be infinite. */
@@ -81,33 +82,55 @@ static double time_inside(const struct box *box, double margin, const struct arc
     return room >= 0 && velocity > 0 ? lesser(limit, fall_time(room, -velocity, -acceleration)) : limit;
 }
 
-static struct outlook look_among_boxes(struct look_ahead *look, double tick, double walk_limit,
-                                       double limit) {
+static void look_until(struct look_ahead *look, double time) {
+    look->touch.time = look->touch.alone_until = time;
+}
+
+static void look_among_boxes(struct look_ahead *look, double tick, double walk_limit, double limit) {
     const struct body_set *set = &look->world->bodies.sets[SET_SETTLED];
     const struct arc *arc = &look->probe.arc;
     double margin = look->probe.radius + inside_depth(arc->position);
     double start = set->members.count > 0 ? lesser(time_outside(&set->bounds, margin, arc), limit) : limit;
-    if (start > 4 * tick || start == limit) return (struct outlook){start, false};
-
-    double span = look->clear = time_inside(&set->bounds, 2 * margin, arc, walk_limit);
+    if (start > 4 * tick || start == limit) {
+        look_until(look, start);
+        return;
+    }
+    double span = time_inside(&set->bounds, 2 * margin, arc, walk_limit);
+    look_until(look, span);
     set_walk_tree_along(look->world, arc, span, look->probe.radius, look_at_body, look);
-    if (look->clear < span) return (struct outlook){look->clear, true};
+    if (look->touched) return;
     struct arc rest = arc_from(arc, span);
-    return (struct outlook){lesser(span + time_outside(&set->bounds, margin, &rest), limit), false};
+    look_until(look, lesser(span + time_outside(&set->bounds, margin, &rest), limit));
 }
 
 struct outlook search_ahead(const struct first_contact *search, double walk_limit, double limit) {
+    const struct world *world = search->world;
     const struct probe *probe = search->probe;
-    if (search->world->bodies.sets[SET_SETTLED].aside_count > 0) return (struct outlook){0, false};
+    if (world->bodies.sets[SET_SETTLED].aside_count > 0) return (struct outlook){0};
     /* A shape may turn before it gets there, so its bounding sphere looks ahead for it. */
-    struct look_ahead look = {search->world,
-                              search->filter,
-                              {probe->arc, probe_reach(probe), NULL, quat_identity(), probe->walker},
-                              0};
-    struct outlook outlook = look_among_boxes(&look, search->duration, walk_limit, limit);
-    look.clear = outlook.clear_time;
-    set_walk_planes_along(search->world, &probe->arc, look.clear, look.probe.radius, look_at_body, &look);
-    return look.clear < outlook.clear_time ? (struct outlook){look.clear, true} : outlook;
+    struct look_ahead look = {
+        world, search->filter,
+        .probe = {probe->arc, probe_reach(probe), NULL, quat_identity(), probe->walker}};
+    look_among_boxes(&look, search->duration, walk_limit, limit);
+    set_walk_planes_along(world, &probe->arc, look.touch.alone_until, look.probe.radius, look_at_body, &look);
+    struct outlook outlook = {look.touch.time, .ends_at_surface = look.touched != NULL};
+    if (look.touched && look.touch.time > 0 && touch_is_lone(&look.touch) && !probe->shape)
+        outlook.foreseen = (struct foreseen){bodies_slot(&world->bodies, look.touched), look.touch.triangle};
+    return outlook;
+}
+
+bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time) {
+    double limit = lesser(clear_time + 0.9 * LONE_TOUCH_TIME - search->time, search->duration);
+    if (!foreseen.body || limit < 0) return false;
+    /* A body that has moved since, or has taken over the slot, is loose until this look ahead has run out. */
+    const struct body *body = bodies_at(&search->world->bodies, foreseen.body);
+    if (body->filing[SET_SETTLED] != FILED_IN_TREE || body->filing[SET_LOOSE] != FILED_NOWHERE ||
+        !filter_allows(search->world, search->filter, body) ||
+        !sweep_triangle(search->probe, body->shape, foreseen.triangle, &body->motion, search->duration, limit,
+                        &search->contact))
+        return false;
+    search->body = body;
+    return true;
 }
 
 struct surface_search {

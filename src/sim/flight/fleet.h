@@ -24,12 +24,19 @@ struct flight_block {
     float position[3][LANES], velocity[3][LANES], acceleration[3][LANES];
 };
 
+/* The only piece of the settled bodies that is touched just after a look ahead ends. */
+struct foreseen {
+    uint32_t body; /* A slot, or 0 if there are several or none. */
+    uint32_t triangle;
+};
+
 struct projectile {
     double birth;
     uint64_t serial, user_id;
     salvo_id owner;
     float residual[3]; /* What the block's position lacks. */
     float clear_for;   /* Seconds after the flight's start in which it meets no settled body. */
+    struct foreseen foreseen;
     uint32_t slot, generation, prefab, extra, random_count;
     uint32_t plan; /* Its next event in this step, or 0. */
     name_id team;

@@ -84,6 +84,7 @@ static void look_ahead(const struct world *world, struct projectile *p, const st
 
     struct outlook outlook = search_ahead(search, span, limit);
     p->expects_contact = outlook.ends_at_surface;
+    p->foreseen = outlook.foreseen;
     p->clear_for = rounded_down(search->time + outlook.clear_time - flight_start(world, p));
 }
 
@@ -126,7 +127,9 @@ static void plan_contact(struct world *world, struct projectile *p, double durat
     if (p->clear_for <= needed) look_ahead(world, p, &search, horizon);
     if (p->clear_for <= needed) {
         p->expects_contact = false;
-        search_first_contact(&search, SET_SETTLED);
+        if (p->clear_for < 0 || !search_foreseen(&search, p->foreseen, flight_start(world, p) + p->clear_for))
+            search_first_contact(&search, SET_SETTLED);
+        p->foreseen.body = 0;
     }
     if (near_loose) search_first_contact(&search, SET_LOOSE);
     if (filter.passing) plan_leaving(world, &search, plan);
