@@ -13,11 +13,18 @@ void *memory_new(const salvo_allocator *allocator, size_t count, size_t size);
 /* Takes the count and size that the block was made with. NULL is allowed. */
 void memory_free(const salvo_allocator *allocator, void *block, size_t count, size_t size);
 
+/* Asks for one cache line. Without the empty statement, gcc finds that a function which only does this has no
+ * effect, and drops every call to it. */
+static inline void memory_fetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 static inline void memory_prefetch(const void *start, size_t size) {
 #pragma GCC unroll 10
     for (size_t offset = 0; offset < size; offset += 64)
-        __builtin_prefetch((const char *)start + offset);
-    __builtin_prefetch((const char *)start + size - 1);
+        memory_fetch((const char *)start + offset);
+    memory_fetch((const char *)start + size - 1);
 }
 
 /* All zeros is an empty array. */

@@ -123,7 +123,7 @@ static inline uint32_t take_nearest(const struct tree_node *node, const float *k
 static inline void fetch(const void *memory, size_t size) {
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < size; offset += 64)
-        __builtin_prefetch((const char *)memory + offset);
+        memory_fetch((const char *)memory + offset);
 }
 
 /* Which of a packet's triangles may be in reach. */

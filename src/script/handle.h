@@ -86,8 +86,7 @@ static inline void handle_prefetch_ahead(const salvo_world *world, salvo_id id) 
     uintptr_t ahead = (uintptr_t)world->buckets[handle_bucket(world, id + 2)];
 #pragma GCC unroll 4
     for (int line = -2; line <= 1; line++)
-        __builtin_prefetch(
-            (const void *)(ahead + (uintptr_t)line * 64)); /* NOLINT(performance-no-int-to-ptr) */
+        memory_fetch((const void *)(ahead + (uintptr_t)line * 64)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static inline part_set handle_parts_off(const struct handle *handle) {

@@ -3,7 +3,7 @@
 #ifndef SALVO_SCRIPT_SANDBOX_SPARE_BLOCKS_H
 #define SALVO_SCRIPT_SANDBOX_SPARE_BLOCKS_H
 
-#include "salvo.h"
+#include "base/memory.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ static inline void *spare_take(struct spare_blocks *spare, size_t size) {
     void *block = spare_size(size) ? spare->first[size / SPARE_STEP] : NULL;
     if (!block) return NULL;
     memcpy((void *)&spare->first[size / SPARE_STEP], block, sizeof block);
-    __builtin_prefetch(spare->first[size / SPARE_STEP]);
+    memory_fetch(spare->first[size / SPARE_STEP]);
     spare->bytes -= size;
     return block;
 }

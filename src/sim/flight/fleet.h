@@ -147,17 +147,17 @@ static inline struct flight_block *fleet_block(const struct fleet *fleet, uint32
 }
 
 static inline void projectile_prefetch(const struct projectile *p) {
-    __builtin_prefetch(p);
-    __builtin_prefetch((const char *)p + sizeof *p / 2);
-    __builtin_prefetch((const char *)(p + 1) - 1);
+    memory_fetch(p);
+    memory_fetch((const char *)p + sizeof *p / 2);
+    memory_fetch((const char *)(p + 1) - 1);
 }
 
 static inline void fleet_prefetch(const struct fleet *fleet, uint32_t slot) {
     const char *block = (const char *)fleet_block(fleet, slot);
 #pragma GCC unroll 7
     for (size_t offset = 0; offset < sizeof(struct flight_block); offset += 64)
-        __builtin_prefetch(block + offset);
-    __builtin_prefetch(&fleet_page(fleet, slot)->colliding[slot % PAGE_SLOTS / 64]);
+        memory_fetch(block + offset);
+    memory_fetch(&fleet_page(fleet, slot)->colliding[slot % PAGE_SLOTS / 64]);
     projectile_prefetch(fleet_at(fleet, slot));
 }
 

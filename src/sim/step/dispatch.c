@@ -191,7 +191,7 @@ static struct appointment pop_earliest(struct world *world) {
     if (left >= FETCH_AHEAD) {
         const char *plan = (const char *)timeline_plan(timeline, entries[left - FETCH_AHEAD].index);
         for (size_t offset = 0; offset < sizeof(struct plan); offset += 64)
-            __builtin_prefetch(plan + offset);
+            memory_fetch(plan + offset);
         fleet_prefetch(&world->fleet, entries[left - FETCH_AHEAD].generation);
     }
     return entries[left];

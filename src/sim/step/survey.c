@@ -48,8 +48,8 @@ static void cull_page(const struct survey *survey, size_t index, struct culled_p
     const struct fleet *fleet = &survey->world->fleet;
     struct page *page = fleet->pages.items[index];
     const struct page *next = fleet->pages.items[index + (index + 1 < fleet->pages.count)];
-    __builtin_prefetch(next->taken);
-    __builtin_prefetch(next->steered);
+    memory_fetch(next->taken);
+    memory_fetch(next->steered);
     culled->page = page;
     culled->count = 0;
     if (page_is_empty(page)) return;
