@@ -69,8 +69,10 @@ $(BUILD)/flags: FORCE
 	$(if $(LUA_CFLAGS)$(LUA_LIBS),,$(error $(PKG_CONFIG) cannot find Lua 5.4; `make setup` installs it))
 	$(call remember,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LUA_LIBS))
 
+# processor_has_avx2 checks for the same four.
+processor_flags = $(if $(filter %_avx2.c,$<),-mavx2 -mfma -mbmi -mbmi2)
 # A target may set OWN_CFLAGS for the libraries that it alone uses.
-compile = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(OWN_CFLAGS) $(if $(filter %_avx2.c,$<),-mavx2) -MMD -MP -c $< -o $@
+compile = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(OWN_CFLAGS) $(processor_flags) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call step,CC) $(compile)

@@ -8,7 +8,7 @@ LANGUAGE_SERVER ?= $(or $(wildcard .tools/bin/lua-language-server),lua-language-
 LINT_CFLAGS += $(CHECK_CFLAGS)
 
 lint_flags = $(ALL_CPPFLAGS) $(LINT_CFLAGS) $(if $(filter %.cpp,$<),-std=c++17,-std=c11) -O2 $(WARNINGS) -Werror \
-  $(if $(filter %_avx2.c,$<),-mavx2)
+  $(processor_flags)
 
 $(BUILD)/lint/%.checked: % .clang-tidy $(BUILD)/flags
 	$(call step,LINT) gcc $(lint_flags) -MMD -MP -MT $@ -MF $@.d -S $< -o /dev/null && \

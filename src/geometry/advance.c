@@ -19,7 +19,8 @@ enum {
 void mover_separation(const struct mover *mover, const struct piece *piece, double time,
                       struct separation *separation) {
     if (mover->count == 1) {
-        separate_point(piece, arc_position(&mover->corners[0], time), separation);
+        vector center = arc_position(&mover->corners[0], time);
+        separate_point(piece, &center, separation);
     } else {
         struct hull hull;
         hull.count = mover->count;
@@ -84,6 +85,20 @@ static inline bool is_ball_and_triangle(const struct mover *mover, const struct 
     return mover->count == 1 && piece->kind == SHAPE_MESH;
 }
 
+/* When a coordinate first comes within `half` of zero. */
+static inline double slab_time(double place, double rate, double acceleration, double half) {
+    double side = copysign(1, place), height = fabs(place) - half;
+    return height > 0 ? fall_time(height, side * rate, side * acceleration) : 0;
+}
+
+/* A ball cannot touch a box before it has reached each of its three slabs. */
+static inline double box_time(const struct arc *arc, vector half, double radius) {
+    double x = slab_time(arc->position.x, arc->velocity.x, arc->acceleration.x, half.x + radius);
+    double y = slab_time(arc->position.y, arc->velocity.y, arc->acceleration.y, half.y + radius);
+    double z = slab_time(arc->position.z, arc->velocity.z, arc->acceleration.z, half.z + radius);
+    return greater(x, greater(y, z));
+}
+
 double first_touch(const struct mover *mover, const struct piece *piece, double limit, double tolerance) {
     double time = 0;
     struct separation separation;
@@ -94,10 +109,13 @@ double first_touch(const struct mover *mover, const struct piece *piece, double 
         vector center = arc_position(&mover->corners[0], time);
         unsigned passed = edges_passed(piece, center);
         if (!passed) return time;
-        separate_from_triangle(piece, center, passed, &separation);
+        separate_from_triangle(piece, &center, passed, &separation);
         separation.gap -= mover->radius;
     } else {
-        mover_separation(mover, piece, 0, &separation);
+        if (mover->count == 1 && piece->kind == SHAPE_BOX)
+            time = box_time(&mover->corners[0], piece->a, mover->radius);
+        if (time > limit) return INFINITY;
+        mover_separation(mover, piece, time, &separation);
     }
     return advance(mover, piece, 0, tolerance, time, limit, &separation);
 }
@@ -116,7 +134,8 @@ static bool try_crossing(const struct mover *mover, const struct piece *triangle
                          double limit, struct meeting *meeting) {
     if (!(time <= limit)) return false;
     struct separation separation;
-    separate_point(triangle, arc_position(&mover->corners[0], time), &separation);
+    vector center = arc_position(&mover->corners[0], time);
+    separate_point(triangle, &center, &separation);
     if (!separation.on_face && separation.gap > CONTACT_DEPTH) return false;
     meet_face(mover, triangle, side, time, meeting);
     return true;

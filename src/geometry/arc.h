@@ -43,7 +43,8 @@ static inline double lowest_height(double height, double rate, double accelerati
 
 /* The same or less, without a branch: an arc lies between its ends and the crossing of their tangents. */
 static inline double height_bound(double height, double rate, double acceleration, double duration) {
-    return height + lesser(0, lesser(rate / 2, rate + acceleration * (duration / 2)) * duration);
+    double drop = lesser(rate / 2, rate + acceleration * (duration / 2)) * duration;
+    return height + (drop - fabs(drop)) / 2;
 }
 
 /* A rigid motion: the origin follows the arc while the rest turns about it. */

@@ -163,7 +163,8 @@ static bool is_face_normal(const struct piece *piece, vector normal) {
 
 void separate_hull(const struct piece *piece, const struct hull *hull, struct separation *separation) {
     if (piece->kind == SHAPE_PLANE) {
-        separate_point(piece, lowest_corner(hull, piece->normal), separation);
+        vector lowest = lowest_corner(hull, piece->normal);
+        separate_point(piece, &lowest, separation);
         return;
     }
     struct hull core;

@@ -67,8 +67,9 @@ static inline vector offset_from_edge(const struct piece *triangle, int edge, ve
     return offset_from_segment(*ends[edge], *ends[edge + 1], point);
 }
 
-void separate_from_triangle(const struct piece *triangle, vector point, unsigned passed,
+void separate_from_triangle(const struct piece *triangle, const vector *place, unsigned passed,
                             struct separation *separation) {
+    vector point = *place;
     if (passed) {
         vector offset = offset_from_edge(triangle, __builtin_ctz(passed), point);
         while (passed &= passed - 1) {
@@ -82,9 +83,10 @@ void separate_from_triangle(const struct piece *triangle, vector point, unsigned
                    fabs(height), true);
 }
 
-void separate_point(const struct piece *piece, vector point, struct separation *separation) {
+void separate_point(const struct piece *piece, const vector *place, struct separation *separation) {
+    vector point = *place;
     switch (piece->kind) {
-    case SHAPE_MESH: separate_from_triangle(piece, point, edges_passed(piece, point), separation); break;
+    case SHAPE_MESH: separate_from_triangle(piece, place, edges_passed(piece, point), separation); break;
     case SHAPE_BOX: separate_from_box(piece->a, point, separation); break;
     case SHAPE_PLANE:
         set_separation(separation, point, piece->normal, vec_dot(point, piece->normal), true);

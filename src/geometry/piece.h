@@ -52,9 +52,10 @@ void piece_hull(const struct piece *piece, struct hull *hull);
 /* How deep a point can be in it. */
 double piece_half_thickness(const struct piece *piece);
 
-void separate_point(const struct piece *piece, vector point, struct separation *separation);
+/* The point goes by address, because a copy of what was only just computed stalls the processor. */
+void separate_point(const struct piece *piece, const vector *place, struct separation *separation);
 /* The same, for a caller that has the result of edges_passed. */
-void separate_from_triangle(const struct piece *triangle, vector point, unsigned passed,
+void separate_from_triangle(const struct piece *triangle, const vector *place, unsigned passed,
                             struct separation *separation);
 void separate_hull(const struct piece *piece, const struct hull *hull, struct separation *separation);
 

@@ -168,6 +168,9 @@ bool sweep_first_touch(const struct probe *probe, const salvo_shape *shape, cons
                        struct first_touch *touch) {
     struct arc arc = {vec_sub(probe->arc.position, pose->position), probe->arc.velocity,
                       probe->arc.acceleration};
-    return !plainly_misses(probe, arc, shape, &pose->rotation, touch->alone_until) &&
-           search_touches(probe, shape, pose, touch);
+    /* A tree has already tried the bounds of the rest. */
+    bool is_quick_to_try = shape->kind == SHAPE_PLANE || shape->kind == SHAPE_SPHERE;
+    if (is_quick_to_try && plainly_misses(probe, arc, shape, &pose->rotation, touch->alone_until))
+        return false;
+    return search_touches(probe, shape, pose, touch);
 }

@@ -47,6 +47,7 @@ struct tree_walker {
     void (*near)(const struct tree *tree, vector point, double distance, tree_visit *visit, void *context);
 };
 
+/* Together with the FMA and BMI instructions that came with it. */
 bool processor_has_avx2(void);
 const struct tree_walker *tree_walker_for(bool use_avx2);
 

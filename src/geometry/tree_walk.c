@@ -41,7 +41,8 @@ static inline unsigned lanes_at_most(lanes a, lanes b) {
 
 bool processor_has_avx2(void) {
 #ifdef SALVO_HAVE_AVX2
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2");
 #else
     return false;
 #endif

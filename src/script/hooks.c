@@ -86,10 +86,6 @@ static void steering_activated(void *context, salvo_id projectile, unsigned stee
     delivery_close(&delivery);
 }
 
-static bool is_in_range(vector v) {
-    return fabs(v.x) <= MAX_MAGNITUDE && fabs(v.y) <= MAX_MAGNITUDE && fabs(v.z) <= MAX_MAGNITUDE;
-}
-
 /* Reads a table, or says what is wrong with the results. */
 static int read_velocity(lua_State *L) {
     static const char name[] = "the velocity that calculateVelocity returns";
@@ -109,7 +105,7 @@ static bool take_unusual_velocity(const struct delivery *delivery, unsigned part
     lua_State *L = delivery->L;
     if (lua_isnil(L, -3)) return false;
     const vector *given = test_vector(L, -3);
-    if (given && is_in_range(*given)) {
+    if (given && is_within_limits(*given)) {
         *velocity = *given;
         return true;
     }
@@ -137,7 +133,7 @@ static bool steer(void *context, salvo_id projectile, unsigned steering, double 
         int has_x, has_y, has_z;
         vector v = {lua_tonumberx(L, -3, &has_x), lua_tonumberx(L, -2, &has_y), lua_tonumberx(L, -1, &has_z)};
         has_velocity =
-            (has_x && has_y && has_z && is_in_range(v)) || take_unusual_velocity(&delivery, part, &v);
+            (has_x && has_y && has_z && is_within_limits(v)) || take_unusual_velocity(&delivery, part, &v);
         if (has_velocity) *velocity = v;
     }
     delivery_close(&delivery);

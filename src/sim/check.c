@@ -16,16 +16,13 @@ static struct number_text spell(double value) {
     return spelt;
 }
 
-salvo_status check_range(struct error *error, const char *name, double value, double low, double high) {
-    if (value >= low && value <= high) return SALVO_OK;
+salvo_status refuse_range(struct error *error, const char *name, double value, double low, double high) {
     if (isnan(value)) return error_set(error, SALVO_ERROR_ARGUMENT, "%s must be a number, not NaN", name);
     return error_set(error, SALVO_ERROR_ARGUMENT, "%s must be at %s %s, not %s", name,
                      value < low ? "least" : "most", spell(value < low ? low : high).text, spell(value).text);
 }
 
-salvo_status check_coordinates(struct error *error, const char *name, vector value) {
-    if (fabs(value.x) <= MAX_MAGNITUDE && fabs(value.y) <= MAX_MAGNITUDE && fabs(value.z) <= MAX_MAGNITUDE)
-        return SALVO_OK;
+salvo_status refuse_coordinates(struct error *error, const char *name, vector value) {
     return error_set(
         error, SALVO_ERROR_ARGUMENT, "%s must be finite and within %s on each axis, not (%s, %s, %s)", name,
         spell(MAX_MAGNITUDE).text, spell(value.x).text, spell(value.y).text, spell(value.z).text);

@@ -102,6 +102,10 @@ struct bodies {
     uint64_t steps_waited; /* Since still bodies were last settled. */
 };
 
+static inline bool set_is_empty(const struct body_set *set) {
+    return set->members.count + set->unbounded.count + set->aside_count == 0;
+}
+
 static inline struct body *bodies_at(const struct bodies *bodies, uint32_t slot) {
     return (struct body *)bodies->pool.items + slot;
 }

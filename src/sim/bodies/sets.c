@@ -38,7 +38,7 @@ static void raise_reach(struct body_set *targets, const struct body *body) {
     targets->top_reach = greater(targets->top_reach, body->reach + vec_taxicab_length(body->center));
 }
 
-static void raise_bounds(struct bodies *bodies, enum set_name name, const struct body *body) {
+static inline void raise_bounds(struct bodies *bodies, enum set_name name, const struct body *body) {
     struct body_set *set = &bodies->sets[name];
     if (!body->moves) return;
     const struct motion *motion = &body->motion;

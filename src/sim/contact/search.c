@@ -34,6 +34,7 @@ static double sweep_body(void *context, const struct body *body) {
 }
 
 void search_first_contact(struct first_contact *search, enum set_name name) {
+    if (set_is_empty(&search->world->bodies.sets[name])) return;
     double duration = search->body ? search->contact.time : search->duration;
     set_walk_along(search->world, name, &search->probe->arc, duration, probe_reach(search->probe),
                    search->time + (search->frozen ? 0 : duration), sweep_body, search);
@@ -56,8 +57,15 @@ static double look_at_body(void *context, const struct body *body) {
     return look->touch.time > 0 ? look->touch.alone_until : -1;
 }
 
+static inline bool box_holds(const struct box *box, double margin, vector point) {
+    vector beyond =
+        vec_max(vec_sub(point, vec_from_floats(box->high)), vec_sub(vec_from_floats(box->low), point));
+    return greater(beyond.x, greater(beyond.y, beyond.z)) <= margin;
+}
+
 /* A time before which the arc stays outside the box grown by `margin`. May be infinite. */
-static double time_outside(const struct box *box, double margin, const struct arc *arc) {
+static inline double time_outside(const struct box *box, double margin, const struct arc *arc) {
+    if (box_holds(box, margin, arc->position)) return 0;
     double position[3] = {arc->position.x, arc->position.y, arc->position.z};
     double velocity[3] = {arc->velocity.x, arc->velocity.y, arc->velocity.z};
     double acceleration[3] = {arc->acceleration.x, arc->acceleration.y, arc->acceleration.z};
@@ -112,7 +120,9 @@ struct outlook search_ahead(const struct first_contact *search, double walk_limi
         world, search->filter,
         .probe = {probe->arc, probe_reach(probe), NULL, quat_identity(), probe->walker}};
     look_among_boxes(&look, search->duration, walk_limit, limit);
-    set_walk_planes_along(world, &probe->arc, look.touch.alone_until, look.probe.radius, look_at_body, &look);
+    if (world->bodies.sets[SET_SETTLED].unbounded.count > 0)
+        set_walk_planes_along(world, &probe->arc, look.touch.alone_until, look.probe.radius, look_at_body,
+                              &look);
     struct outlook outlook = {look.touch.time, .ends_at_surface = look.touched != NULL};
     if (look.touched && look.touch.time > 0 && touch_is_lone(&look.touch) && !probe->shape)
         outlook.foreseen = (struct foreseen){bodies_slot(&world->bodies, look.touched), look.touch.triangle};

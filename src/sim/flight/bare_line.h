@@ -45,8 +45,7 @@ static inline void line_note_turn(struct projectile *p, float x, float y, float 
     p->residual[0] = x;
     p->residual[1] = y;
     p->residual[2] = z;
-    p->clear_for = -1;
-    p->expects_contact = false;
+    forget_look_ahead(p);
 }
 
 /* flight_restart, for one that is not queued, before the survey. */

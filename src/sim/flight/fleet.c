@@ -96,6 +96,7 @@ struct projectile *fleet_next(const struct fleet *fleet, const struct projectile
 }
 
 void fleet_set_steered(struct fleet *fleet, const struct projectile *p, bool steered) {
+    if (!steered && fleet->steered_count == 0) return;
     uint64_t *words = fleet_page(fleet, p->slot)->steered;
     fleet->steered_count = fleet->steered_count - page_bit(words, p->slot) + steered;
     page_set_bit(words, p->slot, steered);

@@ -1,5 +1,6 @@
 #include "sim/flight/flight.h"
 
+#include "sim/flight/bare_line.h"
 #include "sim/steering/steering.h"
 
 /* A change just before a contact starts this far short of it, so that rounding cannot carry it through. */
@@ -21,15 +22,22 @@ double flight_now(const struct world *world, const struct projectile *p) {
     return greater(now, flight_start(world, p));
 }
 
-struct arc flight_arc(const struct world *world, const struct projectile *p, double time) {
-    if (p->state == SALVO_ATTACHED) {
-        struct motion carrier = body_motion(link_body(world, p, LINK_SUPPORT), time);
-        vector position =
-            vec_add(carrier.arc.position, quat_rotate(carrier.rotation, extra_of(world, p)->attached_at));
-        return (struct arc){position, motion_velocity_at(&carrier, position), carrier.arc.acceleration};
-    }
+/* Out of line, so that the rest do not pay for its stack frame. */
+__attribute__((noinline)) static struct arc carried_arc(const struct world *world, const struct projectile *p,
+                                                        double time) {
+    struct motion carrier = body_motion(link_body(world, p, LINK_SUPPORT), time);
+    vector position =
+        vec_add(carrier.arc.position, quat_rotate(carrier.rotation, extra_of(world, p)->attached_at));
+    return (struct arc){position, motion_velocity_at(&carrier, position), carrier.arc.acceleration};
+}
+
+static inline struct arc arc_at(const struct world *world, const struct projectile *p, double time) {
     struct arc piece = flight_piece(world, p);
     return arc_from(&piece, time - flight_start(world, p));
+}
+
+struct arc flight_arc(const struct world *world, const struct projectile *p, double time) {
+    return p->state == SALVO_ATTACHED ? carried_arc(world, p, time) : arc_at(world, p, time);
 }
 
 vector flight_position(const struct world *world, const struct projectile *p, double time) {
@@ -79,6 +87,9 @@ quaternion flight_rotation(const struct world *world, const struct projectile *p
 
 struct probe flight_probe(const struct world *world, const struct projectile *p, double time) {
     const salvo_shape *shape = prefab_of(world, p)->shape;
+    if (!shape && p->state != SALVO_ATTACHED)
+        return (struct probe){arc_at(world, p, time), flight_radius(world, p), NULL, quat_identity(),
+                              world->catalog->walker};
     return (struct probe){flight_arc(world, p, time), shape ? 0 : flight_radius(world, p), shape,
                           shape ? flight_rotation(world, p, time) : quat_identity(), world->catalog->walker};
 }
@@ -133,8 +144,7 @@ void flight_store(struct world *world, struct projectile *p, double time, vector
     store_lanes(block->velocity, lane, piece->velocity);
     store_lanes(block->acceleration, lane, piece->acceleration);
     vec_to_floats(vec_sub(position, lane_vector(stored->position, lane)), p->residual);
-    p->clear_for = -1;
-    p->expects_contact = false;
+    forget_look_ahead(p);
 
     struct extra *extra = piece->duration < INFINITY ? need_extra(world, p) : extra_of(world, p);
     if (extra) {
@@ -166,6 +176,24 @@ void flight_restart(struct world *world, struct projectile *p, double time, vect
     struct piece piece = {.duration = INFINITY};
     if (flight_is_free(p)) steering_make_piece(world, p, time, velocity, &piece);
     flight_begin(world, p, time, position, &piece);
+}
+
+void flight_bend(struct world *world, struct projectile *p, double time) {
+    struct flight_block *block = fleet_block(&world->fleet, p->slot);
+    unsigned lane = p->slot % LANES;
+    /* At a launch, the acceleration is usually all that changes. */
+    if (time == block->start[lane] && record_is_bare(p)) {
+        struct piece piece = {.duration = INFINITY};
+        steering_make_piece(world, p, time, line_velocity(block, p), &piece);
+        if (piece.duration == INFINITY && vec_taxicab_length(piece.velocity) >= SLOWEST_BARE_SPEED) {
+            store_lanes(block->velocity, lane, piece.velocity);
+            store_lanes(block->acceleration, lane, piece.acceleration);
+            forget_look_ahead(p);
+            flight_replan(world, p, time);
+            return;
+        }
+    }
+    flight_restart(world, p, time, flight_position(world, p, time), flight_velocity(world, p, time));
 }
 
 void flight_renew(struct world *world, struct projectile *p) {

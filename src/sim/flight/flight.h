@@ -45,6 +45,11 @@ static inline double flight_life_time(const struct world *world, const struct pr
     return extra && extra->has_life_time ? extra->life_time : prefab_of(world, p)->max_life_time;
 }
 
+static inline void forget_look_ahead(struct projectile *p) {
+    p->clear_for = -1;
+    p->expects_contact = false;
+}
+
 /* The present instant for this projectile: not before its last change, nor past a contact still to come. */
 double flight_now(const struct world *world, const struct projectile *p);
 struct arc flight_arc(const struct world *world, const struct projectile *p, double time);
@@ -62,6 +67,8 @@ void flight_begin(struct world *world, struct projectile *p, double time, vector
                   struct piece *piece);
 /* Begins the piece that its state and steering make of this velocity. */
 void flight_restart(struct world *world, struct projectile *p, double time, vector position, vector velocity);
+/* The same with the position and velocity that it has, for a new steering. */
+void flight_bend(struct world *world, struct projectile *p, double time);
 /* Restarts from where it is now, after something that the piece depends on has changed. */
 void flight_renew(struct world *world, struct projectile *p);
 /* Has its next event worked out again from `time`, on the same path. */

@@ -16,9 +16,10 @@ void steering_file(struct world *world, const struct projectile *p) {
     fleet_set_traced(&world->fleet, p, acts && kernel_of(world, p));
 }
 
-static unsigned next_timed_steering(const struct world *world, const struct projectile *p) {
+static inline unsigned next_timed_steering(const struct world *world, const struct projectile *p) {
     const struct prefab *prefab = prefab_of(world, p);
     unsigned last = p->last_timed_steering;
+    if (last != NO_STEERING && prefab->steering_count == 1) return NO_STEERING;
     double after = last == NO_STEERING ? -1 : prefab->steerings[last].activation_delay;
     double soonest = INFINITY;
     unsigned next = NO_STEERING;
@@ -48,12 +49,14 @@ static void begin_line(struct world *world, struct projectile *p, double now) {
 static void take_over(struct world *world, struct projectile *p) {
     const struct steering *steering = steering_of(world, p);
     double now = flight_now(world, p);
-    vector velocity = flight_velocity(world, p, now);
     begin_line(world, p, now);
-    if (steering && steering->kind == STEERING_TUMBLING && p->state == SALVO_FLYING)
-        velocity = tumble_begin(world, p, now);
     p->unsteered = world->timeline.stepping && acts_on_every_tick(world, p);
-    flight_restart(world, p, now, flight_position(world, p, now), velocity);
+    if (steering && steering->kind == STEERING_TUMBLING && p->state == SALVO_FLYING) {
+        vector velocity = tumble_begin(world, p, now);
+        flight_restart(world, p, now, flight_position(world, p, now), velocity);
+    } else {
+        flight_bend(world, p, now);
+    }
     if (p->lost_aim) steering_lose_target(world, p);
 }
 

@@ -36,6 +36,19 @@ static inline floats largest(floats a, floats b) {
 #endif
 }
 
+/* The cull only has to err on the safe side, so it may round as the processor likes. */
+static inline floats multiply_add(floats a, floats b, floats c) {
+#if WIDTH == 8
+    return _mm256_fmadd_ps(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+static inline floats all(float value) {
+    return value - (floats){0};
+}
+
 static inline uint64_t bits_of(flags set) {
 #if WIDTH == 8
     return (uint64_t)_mm256_movemask_ps((floats)set);
@@ -69,15 +82,15 @@ static inline struct cubes measure(const struct flight_block *block, size_t lane
     for (int axis = 0; axis < 3; axis++) {
         floats first = load(&block->velocity[axis][lane]);
         floats acceleration = load(&block->acceleration[axis][lane]);
-        floats velocity = first + acceleration * age;
-        cubes.middle[axis] = load(&block->position[axis][lane]) + (first + velocity) * (age * 0.5F);
+        floats velocity = multiply_add(acceleration, age, first);
+        cubes.middle[axis] = multiply_add(first + velocity, age * 0.5F, load(&block->position[axis][lane]));
         speed = axis ? largest(speed, magnitude(velocity)) : magnitude(velocity);
         pull = axis ? largest(pull, magnitude(acceleration)) : magnitude(acceleration);
     }
     floats span = magnitude(age) + half_tick;
     floats lost = span * (4 * ROUNDING);
-    cubes.reach = load(&block->radius[lane]) * (1 + 4 * ROUNDING) + speed * (half_tick + lost) +
-                  pull * (half_tick * half_tick * 0.5F + lost * span);
+    floats reach = multiply_add(speed, half_tick + lost, load(&block->radius[lane]) * (1 + 4 * ROUNDING));
+    cubes.reach = multiply_add(pull, multiply_add(lost, span, all(half_tick * half_tick * 0.5F)), reach);
     return cubes;
 }
 
@@ -148,32 +161,65 @@ struct lookups {
     uint32_t cells[PAGE_SLOTS];
 };
 
+/* The cubes of a whole page. */
+struct page_cubes {
+    float middle[3][PAGE_SLOTS], reach[PAGE_SLOTS];
+};
+
+static inline void keep_cubes(const struct cubes *cubes, size_t slot, struct page_cubes *kept) {
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++)
+        memcpy(&kept->middle[axis][slot], &cubes->middle[axis], sizeof(floats));
+    memcpy(&kept->reach[slot], &cubes->reach, sizeof(floats));
+}
+
+static inline bool cube_overlaps(const struct page_cubes *cubes, size_t slot, const struct box *box,
+                                 float rounding) {
+    float outside = 0;
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        float below = box->low[axis] - cubes->middle[axis][slot];
+        float above = cubes->middle[axis][slot] - box->high[axis];
+        float beyond = below > above ? below : above;
+        outside = axis && outside > beyond ? outside : beyond;
+    }
+    return outside <= cubes->reach[slot] + rounding;
+}
+
 /* All the flights take a step down their cells' lists together, so that no branch depends on one load. */
 static inline void test_occupants(const struct cull *cull, const struct page *page, struct tier tier,
-                                  const struct lookups *lookups, uint64_t *near) {
+                                  const struct page_cubes *cubes, const struct lookups *lookups,
+                                  uint64_t *near) {
     uint8_t slots[PAGE_SLOTS];
     uint32_t occupants[PAGE_SLOTS];
     size_t count = 0;
     for (size_t word = 0; word < PAGE_WORDS; word++) {
+        uint64_t occupied = 0;
         for (uint64_t bits = lookups->wanted[word]; bits; bits &= bits - 1) {
-            size_t slot = word * 64 + (size_t)__builtin_ctzll(bits);
-            uint32_t cell = lookups->cells[slot] & tier.bit_mask;
+            unsigned bit = (unsigned)__builtin_ctzll(bits);
+            uint32_t cell = lookups->cells[word * 64 + bit] & tier.bit_mask;
+            occupied |= (uint64_t)(tier.bits[cell / 32] >> cell % 32 & 1) << bit;
+        }
+        for (; occupied; occupied &= occupied - 1) {
+            size_t slot = word * 64 + (size_t)__builtin_ctzll(occupied);
             slots[count] = (uint8_t)slot;
-            count += tier.bits[cell / 32] >> cell % 32 & 1;
+            occupants[count++] = tier.heads[lookups->cells[slot] & tier.head_mask];
         }
     }
-    for (size_t i = 0; i < count; i++)
-        occupants[i] = tier.heads[lookups->cells[slots[i]] & tier.head_mask];
+    const struct mover_map *movers = cull->movers;
     while (count > 0) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
-            struct occupant occupant = cull->movers->occupants.items[occupants[i]];
+            struct occupant occupant = movers->occupants.items[occupants[i]];
+            const struct box *box = &movers->boxes[occupant.box];
             uint8_t slot = slots[i];
-            bool touches = crosses(cull, page, slot, &cull->movers->boxes[occupant.box]);
-            near[slot / 64] |= (uint64_t)touches << slot % 64;
+            if (cube_overlaps(cubes, slot, box, movers->rounding) && crosses(cull, page, slot, box)) {
+                page_set_bit(near, slot, true);
+                continue;
+            }
             slots[kept] = slot;
             occupants[kept] = occupant.next;
-            kept += (occupant.next != 0) & !touches;
+            kept += occupant.next != 0;
         }
         count = kept;
     }
@@ -204,6 +250,7 @@ find_due_and_near(const struct cull *cull, const struct page *page, const struct
     double middle = cull->middle;
     float half_tick = cull->half_tick;
     struct lookups lookups[MAX_TIERS];
+    struct page_cubes kept;
     for (size_t word = 0; word < PAGE_WORDS; word++) {
         uint64_t due = 0, inside = 0, near = 0, fits[MAX_TIERS] = {0};
         for (size_t bit = 0; bit < 64; bit += WIDTH) {
@@ -213,6 +260,7 @@ find_due_and_near(const struct cull *cull, const struct page *page, const struct
             if (slot % LANES == 0) memory_prefetch(&next->blocks[slot / LANES], sizeof *block);
             floats age = ages_in(block, slot % LANES, middle);
             struct cubes cubes = measure(block, slot % LANES, age, half_tick);
+            keep_cubes(&cubes, slot, &kept);
             due |= due_among(block, slot % LANES, age, half_tick) << bit;
             inside |= overlaps(&cubes, &bounds) << bit;
             for (size_t i = 0; i < large_count; i++)
@@ -232,7 +280,7 @@ find_due_and_near(const struct cull *cull, const struct page *page, const struct
         survivors->near[word] = near | inside;
     }
     for (size_t i = 0; i < tier_count; i++)
-        test_occupants(cull, page, tiers[i], &lookups[i], survivors->near);
+        test_occupants(cull, page, tiers[i], &kept, &lookups[i], survivors->near);
 }
 
 void CULL_NAME(const struct cull *cull, const struct page *page, const struct page *next,

@@ -172,26 +172,29 @@ static double next_surveyed_time(const struct timeline *timeline) {
     return count ? timeline->surveyed_plans.entries.items[count - 1].time : INFINITY;
 }
 
-static double next_time(const struct timeline *timeline) {
-    return lesser(next_surveyed_time(timeline),
-                  lesser(agenda_next_time(&timeline->planned), agenda_next_time(&timeline->timers)));
+/* Of what was not known at the survey. */
+static double next_queued_time(const struct timeline *timeline) {
+    return lesser(agenda_next_time(&timeline->planned), agenda_next_time(&timeline->timers));
 }
 
-static struct appointment pop_earliest(struct world *world) {
+static double next_time(const struct timeline *timeline) {
+    return lesser(next_surveyed_time(timeline), next_queued_time(timeline));
+}
+
+static struct appointment pop_queued(struct timeline *timeline) {
+    bool is_timer = agenda_next_time(&timeline->planned) > agenda_next_time(&timeline->timers);
+    return agenda_pop(is_timer ? &timeline->timers : &timeline->planned);
+}
+
+static struct appointment pop_surveyed(struct world *world) {
     enum {
         FETCH_AHEAD = 4
     };
     struct timeline *timeline = &world->timeline;
-    double time = next_time(timeline);
-    if (next_surveyed_time(timeline) > time)
-        return agenda_pop(agenda_next_time(&timeline->planned) > time ? &timeline->timers
-                                                                      : &timeline->planned);
     const struct appointment *entries = timeline->surveyed_plans.entries.items;
     size_t left = --timeline->surveyed_plans.entries.count;
     if (left >= FETCH_AHEAD) {
-        const char *plan = (const char *)timeline_plan(timeline, entries[left - FETCH_AHEAD].index);
-        for (size_t offset = 0; offset < sizeof(struct plan); offset += 64)
-            memory_fetch(plan + offset);
+        memory_prefetch(timeline_plan(timeline, entries[left - FETCH_AHEAD].index), sizeof(struct plan));
         fleet_prefetch(&world->fleet, entries[left - FETCH_AHEAD].generation);
     }
     return entries[left];
@@ -219,23 +222,43 @@ static void join_instant(struct world *world, struct appointment appointment) {
     if (!agenda_push(world->allocator, &world->timeline.instant, appointment)) handle(world, appointment);
 }
 
+/* Volleys expire together, so the surveyed plans of an instant are sorted rather than passed through a heap.
+ */
+static void handle_instant(struct world *world, struct appointment first, double end) {
+    struct timeline *timeline = &world->timeline;
+    struct agenda *surveyed = &timeline->surveyed_plans, *joined = &timeline->instant;
+    size_t later = surveyed->entries.count;
+    if (next_time(timeline) > end) {
+        handle(world, first);
+    } else {
+        later = agenda_sort_instant(world->allocator, surveyed, joined, end);
+        join_instant(world, first);
+    }
+    for (;;) {
+        while (next_queued_time(timeline) <= end)
+            join_instant(world, pop_queued(timeline));
+        size_t left = surveyed->entries.count;
+        if (left > later && (joined->entries.count == 0 ||
+                             surveyed->entries.items[left - 1].order < joined->entries.items[0].order))
+            handle(world, pop_surveyed(world));
+        else if (joined->entries.count > 0)
+            handle(world, agenda_pop(joined));
+        else
+            return;
+    }
+}
+
 void dispatch_all(struct world *world) {
     struct timeline *timeline = &world->timeline;
     dispatch_catch_up(world);
     while (next_time(timeline) <= timeline->step_end + INSTANT) {
-        struct appointment first = pop_earliest(world);
-        double instant_end = lesser(first.time, timeline->step_end) + INSTANT;
-        if (has_lapsed(world, &first)) {
+        struct appointment first = next_surveyed_time(timeline) > next_queued_time(timeline)
+                                       ? pop_queued(timeline)
+                                       : pop_surveyed(world);
+        if (has_lapsed(world, &first))
             handle(world, first);
-            continue;
-        }
-        (next_time(timeline) > instant_end ? handle : join_instant)(world, first);
-        for (;;) {
-            while (next_time(timeline) <= instant_end)
-                join_instant(world, pop_earliest(world));
-            if (timeline->instant.entries.count == 0) break;
-            handle(world, agenda_pop(&timeline->instant));
-        }
+        else
+            handle_instant(world, first, lesser(first.time, timeline->step_end) + INSTANT);
     }
     timeline->now = timeline->shown = timeline->step_end;
 }

@@ -1,5 +1,7 @@
 #include "sim/step/timeline.h"
 
+#include <string.h>
+
 /* Written without branches, as a heap's comparisons cannot be predicted. */
 static bool comes_before(const struct appointment *a, const struct appointment *b) {
     return (int)(a->time < b->time) | ((int)(a->time == b->time) & (int)(a->order < b->order));
@@ -49,40 +51,59 @@ enum {
     FEWEST_FOR_DIGITS = 64
 };
 
-static uint64_t grains_after(double start, const struct appointment *entry) {
-    return (uint64_t)(int64_t)((entry->time - start) * GRAINS_A_SECOND);
+/* With no start, it is the order within an instant. */
+static inline uint64_t key_of(const struct appointment *entry, const double *start) {
+    return start ? (uint64_t)(int64_t)((entry->time - *start) * GRAINS_A_SECOND) : entry->order;
 }
 
 /* One stable pass of a radix sort, larger digits first. */
-static void sort_by_digit(const struct agenda *from, struct agenda *to, double start, unsigned shift) {
+static inline void sort_by_digit(const struct appointment *from, struct appointment *to, size_t count,
+                                 const double *start, unsigned shift) {
     uint32_t places[DIGIT_VALUES] = {0};
-    const struct appointment *entries = from->entries.items;
-    size_t count = to->entries.count = from->entries.count;
     for (size_t i = 0; i < count; i++)
-        places[(grains_after(start, &entries[i]) >> shift) % DIGIT_VALUES]++;
+        places[(key_of(&from[i], start) >> shift) % DIGIT_VALUES]++;
     for (uint32_t digit = 0, end = (uint32_t)count; digit < DIGIT_VALUES; digit++)
         places[digit] = end -= places[digit];
     for (size_t i = 0; i < count; i++)
-        to->entries.items[places[(grains_after(start, &entries[i]) >> shift) % DIGIT_VALUES]++] = entries[i];
+        to[places[(key_of(&from[i], start) >> shift) % DIGIT_VALUES]++] = from[i];
+}
+
+__attribute__((always_inline)) static inline void sort(const salvo_allocator *allocator,
+                                                       struct agenda *agenda, size_t first,
+                                                       struct agenda *spare, const double *start) {
+    struct appointment *entries = agenda->entries.items + first;
+    size_t count = agenda->entries.count - first;
+    if (count < FEWEST_FOR_DIGITS || !array_reserve(allocator, &spare->entries, agenda->entries.capacity)) {
+        heap_sort(&(struct agenda){{entries, count, count}});
+        return;
+    }
+    uint64_t differing = 0;
+    for (size_t i = 1; i < count; i++)
+        differing |= key_of(&entries[i], start) ^ key_of(&entries[0], start);
+    struct appointment *from = entries, *to = spare->entries.items;
+    while (differing) {
+        unsigned shift = (unsigned)__builtin_ctzll(differing);
+        differing &= ~((uint64_t)(DIGIT_VALUES - 1) << shift);
+        sort_by_digit(from, to, count, start, shift);
+        struct appointment *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    if (from != entries) memcpy(entries, from, count * sizeof *entries);
 }
 
 void agenda_sort(const salvo_allocator *allocator, struct agenda *agenda, struct agenda *spare,
                  double start) {
-    size_t count = agenda->entries.count;
-    if (count < FEWEST_FOR_DIGITS || !array_reserve(allocator, &spare->entries, agenda->entries.capacity)) {
-        heap_sort(agenda);
-        return;
-    }
-    uint64_t digits = 0;
-    for (size_t i = 0; i < count; i++)
-        digits |= grains_after(start, &agenda->entries.items[i]);
-    for (unsigned shift = 0; digits >> shift; shift += DIGIT_BITS) {
-        sort_by_digit(agenda, spare, start, shift);
-        struct agenda sorted = *spare;
-        *spare = *agenda;
-        *agenda = sorted;
-    }
-    spare->entries.count = 0;
+    if (agenda->entries.count > 1) sort(allocator, agenda, 0, spare, &start);
+}
+
+size_t agenda_sort_instant(const salvo_allocator *allocator, struct agenda *agenda, struct agenda *spare,
+                           double end) {
+    size_t later = agenda->entries.count;
+    for (; later > 0 && agenda->entries.items[later - 1].time <= end; later--)
+        agenda->entries.items[later - 1].time = 0;
+    if (agenda->entries.count - later > 1) sort(allocator, agenda, later, spare, NULL);
+    return later;
 }
 
 void agenda_reorder(struct agenda *agenda) {

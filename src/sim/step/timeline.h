@@ -51,6 +51,9 @@ struct appointment agenda_pop(struct agenda *agenda);
 /* Sorts entries that are in no order, latest first. Their times are on the grain, and from `start` on.
  * `spare` is empty, and lends its memory. */
 void agenda_sort(const salvo_allocator *allocator, struct agenda *agenda, struct agenda *spare, double start);
+/* Of a sorted agenda, puts those up to `end` in an instant's order, and gives the number of the rest. */
+size_t agenda_sort_instant(const salvo_allocator *allocator, struct agenda *agenda, struct agenda *spare,
+                           double end);
 /* Restores the heap after its entries were edited. */
 void agenda_reorder(struct agenda *agenda);
 
