@@ -150,6 +150,16 @@ static salvo_status give(struct order order, bool *done) {
 
 salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon, salvo_vec3 position,
                                   salvo_vec3 direction) {
+    TRY(api_check_change(world));
+    /* Hosts call this for every weapon on every frame. Lua is left the inventories and the errors. */
+    struct handle *handle = id_kind(weapon) == ID_SCRIPTED ? handle_find(world, weapon) : NULL;
+    double length = vec_length(direction);
+    if (handle && !handle->is_released && is_of_kind(handle, "weapon") && !world_is_predicting(world->sim) &&
+        vec_length(position) < MAX_MAGNITUDE && length > 1e-150 && length < MAX_MAGNITUDE) {
+        ((struct object_handle *)handle)->eye = position;
+        ((struct object_handle *)handle)->gaze = vec_unit_or(direction, direction);
+        return SALVO_OK;
+    }
     return give((struct order){world, weapon, "setEye", .vectors = (salvo_vec3[]){position, direction}},
                 NULL);
 }

@@ -243,6 +243,7 @@ static struct object_handle *push_object(lua_State *L, salvo_world *world, const
         script_error(L, "out of memory");
     struct object_handle *object = handle_prepare(L, world, &object_class, sizeof *object, layout);
     object->kind = kind;
+    object->gaze = vec(0, 0, -1);
     if (world_is_predicting(world->sim)) {
         handle_adopt(L, &object->handle, 0);
         return object;

@@ -22,6 +22,7 @@ int new_world(lua_State *L);
 void open_shapes(lua_State *L);
 void open_natives(lua_State *L, salvo_engine *engine);
 void open_file_natives(lua_State *L);
+void push_sight(lua_State *L);
 
 /* Pushes a userdata that will release whatever shape is stored in it. */
 salvo_shape **push_empty_shape(lua_State *L);

@@ -139,10 +139,25 @@ static void send_by_name(lua_State *L, struct handle *handle, const char *name, 
     delivery_close(&delivery);
 }
 
+/* Most of a weapon's messages have nobody to hear them. */
+static bool is_heard(lua_State *L, const struct layout *layout) {
+    int top = lua_gettop(L);
+    bool found = false;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, layout->table);
+    for (unsigned part = 0; part <= layout->own_part && !found; part++) {
+        lua_rawgeti(L, top + 1, layout_entry(part, PART_VALUES));
+        lua_pushvalue(L, 2);
+        found = lua_rawget(L, -2) == LUA_TFUNCTION;
+        lua_pop(L, 2);
+    }
+    lua_settop(L, top);
+    return found;
+}
+
 int handle_send_message(lua_State *L) {
     struct handle *handle = self_with_parts(L);
     const char *name = read_text(L, 2, "the message's name");
-    if (!handle_may_change(L, handle, "send a message") || !handle->layout) return 0;
+    if (!handle_may_change(L, handle, "send a message") || !handle->layout || !is_heard(L, handle->layout)) return 0;
     struct world *sim = handle->world->sim;
     bool is_ghost = id_kind(handle->id) == ID_PROJECTILE && projectile_is_ghost(handle->id);
     if (world_is_predicting(sim) && !is_ghost) return 0;

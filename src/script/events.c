@@ -51,6 +51,15 @@ static void add_push(struct field_list *list, const salvo_event *event) {
     add_unless_zero(list, "source", EVENT_OBJECT, event->source);
 }
 
+static void add_shot(struct field_list *list, const salvo_event *event) {
+    add_vector(list, "direction", event->vector);
+    add_unless_zero(list, "mode", EVENT_INTEGER, (uint64_t)event->amount);
+    add_text(list, "name", event->name);
+    if (event->payload == PAYLOAD_OF_AIMED_SHOT) add_vector(list, "point", event->point);
+    add_vector(list, "position", event->position);
+    add_unless_zero(list, "weapon", EVENT_OBJECT, event->source);
+}
+
 static void add_own_fields(struct field_list *list, const salvo_event *event) {
     switch (event->type) {
     case SALVO_EVENT_COLLISION:
@@ -72,6 +81,7 @@ static void add_own_fields(struct field_list *list, const salvo_event *event) {
         add_unless_zero(list, "source", EVENT_OBJECT, event->source);
         add_unless_zero(list, "owner", EVENT_OBJECT, event->body);
         add_unless_zero(list, "userId", EVENT_INTEGER, event->body_user_id);
+        if (event->payload >= PAYLOAD_OF_SHOT) add_shot(list, event);
         break;
     case SALVO_EVENT_CUSTOM: add_text(list, "name", event->name); break;
     case SALVO_EVENT_ERROR: add_text(list, "message", event->name); break;
@@ -94,7 +104,7 @@ size_t event_fields(const salvo_world *world, const salvo_event *event, struct e
 }
 
 void push_event_extras(lua_State *L, salvo_world *world, const salvo_event *event) {
-    if (event->payload) {
+    if (event->payload && event->payload < PAYLOAD_OF_SHOT) {
         script_world_push_anchored(L, world, (int)event->payload);
         return;
     }

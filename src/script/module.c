@@ -114,6 +114,8 @@ void module_open(salvo_engine *engine, lua_State *L) {
     lua_setfield(L, top + 1, "salvo");
     lua_setfield(L, -2, "module");
     lua_setfield(L, top + 1, "salvo.core.native");
+    push_sight(L);
+    lua_setfield(L, top + 1, "salvo.core.sight");
     if (engine->sandbox) {
         lua_pushcfunction(L, require_script);
         lua_setglobal(L, "require");

@@ -1,6 +1,6 @@
 ---Where the blade is at any time: as the host poses it, or on the arc of a `swing` field.
-local aim = require "salvo.weapons.aim"
 local clock = require "salvo.weapons.clock"
+local sight = require "salvo.core.sight"
 
 local blade = {}
 
@@ -60,8 +60,9 @@ local function onArc(weapon, swing, time)
   local count = math.floor(math.abs(to - from) / (arc.pitch == 0 and LEVEL_DEGREES or PITCHED_DEGREES)) + 1
   local leg, legEnd, fraction = findLeg(swing.startsAt, swing.endsAt, count, time)
   local yaw = from + (to - from) * (leg + fraction) / count
-  local direction = aim.turn(weapon.space, weapon.direction, yaw, arc.pitch)
-  return { weapon.eye, weapon.eye + direction * arc.length }, legEnd
+  local w = weapon.handle
+  local eye, direction = sight.eye(w), sight.turn(w, sight.direction(w), yaw, arc.pitch)
+  return { eye, eye + direction * arc.length }, legEnd
 end
 
 ---@param weapon salvo.WeaponState

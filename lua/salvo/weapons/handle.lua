@@ -11,6 +11,7 @@ local fields = require "salvo.weapons.fields"
 local modes = require "salvo.weapons.modes"
 local salvo = require "salvo"
 local shots = require "salvo.weapons.shots"
+local sight = require "salvo.core.sight"
 local triggers = require "salvo.weapons.triggers"
 
 local methods, queries, getters, setters, hooks = {}, {}, {}, {}, {}
@@ -39,8 +40,8 @@ function methods.shoot(weapon, mode, launchOptions)
 end
 
 function methods.setEye(weapon, position, direction)
-  weapon.eye, weapon.direction =
-    arguments.point(position, "position"), arguments.direction(direction, "direction")
+  local eye, forward = arguments.point(position, "position"), arguments.direction(direction, "direction")
+  sight.setEye(weapon.handle, eye, forward)
 end
 
 function methods.setBlade(weapon, hilt, tip)
@@ -95,10 +96,10 @@ for key in pairs(fields.overridable) do
   getters[key] = function(weapon) return valueInForce(weapon.modes[1], key) end
 end
 
-for _, key in ipairs { "name", "state", "eye", "direction" } do
-  getters[key] = function(weapon) return weapon[key] end
-end
-
+function getters.name(weapon) return weapon.name end
+function getters.state(weapon) return weapon.state end
+function getters.eye(weapon) return sight.eye(weapon.handle) end
+function getters.direction(weapon) return sight.direction(weapon.handle) end
 function getters.fireAnimBool(weapon) return weapon.state == "firing" end
 function getters.mode(weapon) return weapon.mode.number end
 function getters.modeCount(weapon) return #weapon.modes end

@@ -1,4 +1,4 @@
----Weapons and inventories, as two kinds of definition. They use nothing that a designer's script lacks.
+---Weapons and inventories, as two kinds of definition. They are built on salvo.kind and addObject.
 local fields = require "salvo.weapons.fields"
 local handle = require "salvo.weapons.handle"
 local inventory = require "salvo.weapons.inventory"

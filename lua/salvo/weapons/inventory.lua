@@ -5,6 +5,7 @@ local facade = require "salvo.weapons.facade"
 local handle = require "salvo.weapons.handle"
 local modes = require "salvo.weapons.modes"
 local salvo = require "salvo"
+local sight = require "salvo.core.sight"
 
 ---@class salvo.InventoryState
 ---@field handle salvo.Inventory
@@ -48,13 +49,11 @@ function Inventory:switchTo(weapon)
   local old = self.current
   self.current, self.isSwitching = weapon, false
   if old and old ~= weapon and not old.isRemoved then
-    weapon.eye, weapon.direction = old.eye, old.direction
+    sight.setEye(weapon.handle, sight.eye(old.handle), sight.direction(old.handle))
     controls.unequip(old)
     old:letGo()
   end
-  if self.eye and self.direction then
-    weapon.eye, weapon.direction = self.eye, self.direction
-  end
+  if self.eye then sight.setEye(weapon.handle, self.eye, self.direction) end
   for _, number in ipairs(self.held) do
     local mode = weapon.modes[number]
     if mode and self.current == weapon then controls.startFiring(weapon, mode) end
@@ -131,7 +130,7 @@ function methods.setEye(inventory, position, direction)
   local eye, forward = arguments.point(position, "position"), arguments.direction(direction, "direction")
   inventory.eye, inventory.direction = eye, forward
   for _, weapon in ipairs(inventory.weapons) do
-    weapon.eye, weapon.direction = eye, forward
+    sight.setEye(weapon.handle, eye, forward)
   end
 end
 

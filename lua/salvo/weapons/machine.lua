@@ -2,14 +2,13 @@
 ---
 ---A message may do anything to the weapon, or fail. So the weapon is put in order and its alarms are set
 ---before each message, and nothing that was worked out before one is relied on after it.
-local aim = require "salvo.weapons.aim"
 local ammo = require "salvo.weapons.ammo"
 local cadence = require "salvo.weapons.cadence"
 local clock = require "salvo.weapons.clock"
 local melee = require "salvo.weapons.melee"
 local modes = require "salvo.weapons.modes"
-local salvo = require "salvo"
 local shots = require "salvo.weapons.shots"
+local sight = require "salvo.core.sight"
 local states = require "salvo.weapons.states"
 local triggers = require "salvo.weapons.triggers"
 
@@ -21,9 +20,6 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field handle salvo.Weapon
 ---@field world salvo.World
 ---@field name string
----@field space salvo.Space
----@field eye salvo.Vec3
----@field direction salvo.Vec3
 ---@field state salvo.WeaponStateName
 ---@field toldState salvo.WeaponStateName The last that scripts have heard of.
 ---@field stateEndsAt number
@@ -45,8 +41,9 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field posedAt? number
 ---@field changeAlarm salvo.Alarm
 ---@field shotAlarm salvo.Alarm
+---@field steadyUntil number Shots before this time are all alike.
 ---@field inventory? salvo.InventoryState
----@field isRemoved? boolean
+---@field isRemoved boolean
 local Machine = {}
 Machine.__index = Machine
 
@@ -54,10 +51,9 @@ Machine.__index = Machine
 ---@return salvo.WeaponState
 function Machine.new(world)
   return setmetatable({
-    world = world, space = aim.spaceOf(world), eye = salvo.vec3(0, 0, 0), direction = salvo.vec3(0, 0, -1),
-    state = "none", toldState = "none", stateEndsAt = NEVER,
+    world = world, state = "none", toldState = "none", stateEndsAt = NEVER,
     modes = {}, magazines = {}, modifiers = {}, nextExpiry = NEVER,
-    presses = {}, owedShots = 0, cadence = cadence.new(),
+    presses = {}, owedShots = 0, cadence = cadence.new(), steadyUntil = clock.LONG_AGO, isRemoved = false,
     swingsUsed = 0, swingsReturnAt = clock.LONG_AGO, poses = {},
     changeAlarm = clock.newAlarm "ringChange", shotAlarm = clock.newAlarm("ringShot", AWAITS_INPUT),
   }, Machine)
@@ -126,6 +122,7 @@ function Machine:setAlarms(now)
   local change = math.min(self.stateEndsAt, self.nextExpiry, self.swing and self.swing.endsAt or NEVER)
   clock.setAlarm(self, self.changeAlarm, change, now)
   clock.setAlarm(self, self.shotAlarm, time, now, self:steadyPeriod(mode, press))
+  self.steadyUntil = self.shotAlarm.period and self.changeAlarm.time or clock.LONG_AGO
 end
 
 ---@param now number
@@ -188,11 +185,11 @@ function Machine:fire(mode, now, press, options)
 end
 
 function Machine:deliverShot(mode, now, options)
-  local fireType = mode.fireType
+  local w, fireType = self.handle, mode.fireType
   local launches = fireType ~= "melee" and fireType ~= "custom"
-  if not launches then shots.announce(self, mode, self.eye, self.direction) end
+  if not launches then sight.announce(w, mode.number, sight.eye(w), sight.direction(w)) end
   self.paidAt = now
-  self.handle:sendMessage("onFire", mode.number)
+  w:sendMessage("onFire", mode.number)
   self.paidAt = nil
   if launches and not self.isRemoved then shots.discharge(self, mode, options, true) end
 end
@@ -232,15 +229,14 @@ end
 
 -- A shot comes after all else that is due at its instant, whether or not a step ends there.
 function Machine:ringShot()
-  local now = self.world.time
-  local mode, isChanging = self.mode, self.changeAlarm.time <= now + INSTANT
-  if self.shotAlarm.period and not isChanging and ammo.hasTwoShots(mode) and not self:isUnattended() then
+  local now, mode = self.world.time, self.mode
+  if now + INSTANT < self.steadyUntil and ammo.hasTwoShots(mode) and not self:isUnattended() then
     ammo.spend(mode)
     self.cadence.count = self.cadence.count + 1
     return self:deliverShot(mode, now)
   end
   clock.clearAlarm(self.shotAlarm)
-  if isChanging then self:settle(now) end
+  if self.changeAlarm.time <= now + INSTANT then self:settle(now) end
   if not self:act(now) then self:setAlarms(now) end
 end
 

@@ -24,9 +24,7 @@ local modes = {}
 ---@class salvo.Muzzle
 ---@field prefab any Nil if it launches nothing.
 ---@field count integer
----@field right number
----@field up number
----@field forward number
+---@field offset salvo.Vec3
 ---@field yaw number
 ---@field pitch number
 
@@ -64,11 +62,10 @@ end
 local function muzzlesOf(mode)
   local muzzles = {}
   for index, launcher in ipairs(mode.launchers[1] and mode.launchers or AT_THE_EYE) do
-    local right, up, forward = launcher.offset:unpack()
     local prefab = mode.fireType ~= "instantHit" and (mode.projectileOverride or launcher.projectilePrefab)
     muzzles[index] = {
       prefab = prefab or nil, count = (prefab or mode.fireType == "instantHit") and launcher.count or 0,
-      right = right, up = up, forward = forward, yaw = launcher.yaw, pitch = launcher.pitch,
+      offset = launcher.offset, yaw = launcher.yaw, pitch = launcher.pitch,
     }
   end
   return muzzles

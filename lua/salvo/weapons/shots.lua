@@ -1,6 +1,7 @@
 ---What leaves the muzzles: projectiles and instant hits.
 local aim = require "salvo.weapons.aim"
 local salvo = require "salvo"
+local sight = require "salvo.core.sight"
 
 local shots = {}
 
@@ -38,19 +39,6 @@ local function overridden(options, overrides)
   return merged
 end
 
----Sends the host the `fire` event.
----@param weapon salvo.WeaponState
----@param mode salvo.FireMode
----@param position salvo.Vec3
----@param direction salvo.Vec3
----@param point? salvo.Vec3
-function shots.announce(weapon, mode, position, direction, point)
-  weapon.handle:emit("fire", {
-    name = weapon.name, weapon = weapon.handle, mode = mode.number,
-    position = position, direction = direction, point = point,
-  })
-end
-
 ---Fires each of the mode's launchers.
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode
@@ -61,10 +49,10 @@ function shots.discharge(weapon, mode, overrides, announces)
   for index = 1, #muzzles do
     local muzzle = muzzles[index]
     local position, direction, spread = aim.muzzle(weapon, mode, muzzle, point)
-    if announces and index == 1 then shots.announce(weapon, mode, position, direction, point) end
+    if announces and index == 1 then sight.announce(w, mode.number, position, direction, point) end
     local options = { position = position, direction = direction, aim = target, weapon = w }
     for _ = 1, muzzle.count do
-      if spread > 0 then options.direction = aim.scatter(weapon, direction, spread) end
+      if spread > 0 then options.direction = sight.scatter(w, direction, spread) end
       local final = overrides and overridden(options, overrides) or options
       if muzzle.prefab then
         local p = weapon.world:launch(muzzle.prefab, final)

@@ -2,6 +2,7 @@
 local ammo = require "salvo.weapons.ammo"
 local clock = require "salvo.weapons.clock"
 local melee = require "salvo.weapons.melee"
+local sight = require "salvo.core.sight"
 
 local states = {}
 
@@ -15,8 +16,9 @@ local DELAYS = {
 
 local function animate(weapon, name, details)
   details.name, details.state, details.mode = name, weapon.state, weapon.mode.number
-  details.weapon, details.position, details.direction = weapon.handle, weapon.eye, weapon.direction
-  weapon.handle:emit("anim", details)
+  local w = weapon.handle
+  details.weapon, details.position, details.direction = w, sight.eye(w), sight.direction(w)
+  w:emit("anim", details)
 end
 
 local function setFireAnimBool(weapon, name)

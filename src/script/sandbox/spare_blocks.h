@@ -9,7 +9,7 @@
 
 enum {
     SPARE_STEP = sizeof(void *),
-    SPARE_LISTS = 17,
+    SPARE_LISTS = 65,
     MAX_SPARE_BYTES = 4 << 20
 };
 
