@@ -257,6 +257,7 @@ void handle_push_self(lua_State *L, struct handle *handle, int index, unsigned p
         layout_push_entry(L, handle->layout, layout_entry(part, PART_METATABLE));
         lua_setmetatable(L, -2);
     }
+    handle->last_self = lua_topointer(L, -1);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, index, HANDLE_FIRST_SELF + (int)part);
 }

@@ -34,6 +34,7 @@ struct handle {
     bool is_released;         /* The simulation no longer knows it, so its last values are read. */
     bool is_inert;            /* It was made during a prediction, and changes to it do nothing. */
     bool is_scene;            /* Its callbacks get the world in its place. */
+    const void *last_self;    /* Only ever fetched, so it may dangle. */
     struct handle *next_gone;
 };
 
@@ -81,13 +82,18 @@ static inline struct handle *handle_find(const salvo_world *world, salvo_id id) 
     return handle;
 }
 
-/* For a walk in slot order: fetches the handle a few slots on, and the user values before it. */
+/* For a walk in slot order: fetches the handle a few slots on with the user values before it, and the `self`
+ * of one that has arrived. */
 static inline void handle_prefetch_ahead(const salvo_world *world, salvo_id id) {
     if (!world->buckets) return;
-    uintptr_t ahead = (uintptr_t)world->buckets[handle_bucket(world, id + 2)];
+    size_t bucket = handle_bucket(world, id), mask = world->bucket_count - 1;
+    memory_fetch((const void *)&world->buckets[(bucket + 16) & mask]);
+    uintptr_t ahead = (uintptr_t)world->buckets[(bucket + 4) & mask];
 #pragma GCC unroll 4
     for (int line = -2; line <= 1; line++)
         memory_fetch((const void *)(ahead + (uintptr_t)line * 64)); /* NOLINT(performance-no-int-to-ptr) */
+    const struct handle *next = world->buckets[(bucket + 1) & mask];
+    if (next && next->last_self) memory_prefetch(next->last_self, 56);
 }
 
 static inline part_set handle_parts_off(const struct handle *handle) {

@@ -176,6 +176,16 @@ static inline struct extra *fleet_extra(const struct fleet *fleet, uint32_t inde
     return index ? (struct extra *)fleet->extras.items + index : NULL;
 }
 
+/* For a pass over most slots in order, which the processor's own prefetcher loses among the work between. */
+static inline void fleet_fetch_ahead(const struct fleet *fleet, uint32_t slot) {
+    slot += 2 * LANES;
+    if (slot / PAGE_SLOTS >= fleet->pages.count) return;
+    const char *record = (const char *)fleet_at(fleet, slot);
+    memory_fetch(record);
+    memory_fetch(record + sizeof(struct projectile) / 2);
+    memory_fetch((const char *)fleet_block(fleet, slot) + slot % LANES * (sizeof(struct flight_block) / LANES));
+}
+
 /* For a pass in slot order. It asks memory for the extra of a projectile well after `p`, and gives that of
  * one halfway there, which has arrived and can be followed further. May be NULL. */
 static inline const struct extra *fleet_extra_ahead(const struct fleet *fleet, const struct projectile *p) {

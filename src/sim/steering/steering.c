@@ -193,7 +193,8 @@ void steering_tick_all(struct world *world) {
         uint64_t bits = page->steered[word % PAGE_WORDS] & ~page->traced[word % PAGE_WORDS];
         for (; bits; bits &= bits - 1) {
             struct projectile *p = &page->projectiles[word % PAGE_WORDS * 64 + (size_t)__builtin_ctzll(bits)];
-            const struct extra *coming = fleet_extra_ahead(fleet, p);
+            fleet_fetch_ahead(fleet, p->slot);
+            const struct extra *coming = fleet->extras.count > 0 ? fleet_extra_ahead(fleet, p) : NULL;
             if (coming && coming->links[LINK_AIM].body)
                 memory_prefetch(bodies_at(&world->bodies, coming->links[LINK_AIM].body),
                                 offsetof(struct body, velocity));

@@ -87,6 +87,7 @@ static void plan_left_over(struct world *world) {
         for (uint64_t *bits = &page->left_over[word % PAGE_WORDS]; *bits; *bits &= *bits - 1) {
             struct projectile *p =
                 &page->projectiles[word % PAGE_WORDS * 64 + (size_t)__builtin_ctzll(*bits)];
+            fleet_fetch_ahead(&world->fleet, p->slot);
             const struct extra *coming = fleet_extra_ahead(&world->fleet, p);
             if (coming && coming->first_watch)
                 memory_prefetch(timer_at(world, coming->first_watch), sizeof(struct timer));
