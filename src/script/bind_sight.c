@@ -64,7 +64,8 @@ static vector unit(vector v) {
 /* The offset is right, up and forward of a direction of length 1. */
 static vector relative_to(const struct space *space, vector direction, vector offset) {
     if (!space->is_flat)
-        return quat_rotate(quat_look(unit(direction), unit(space->pivot)), vec(offset.x, offset.y, -offset.z));
+        return quat_rotate(quat_look(unit(direction), unit(space->pivot)),
+                           vec(offset.x, offset.y, -offset.z));
     /* A rotation's rounding would leave the plane. */
     vector side = unit(vec_cross(direction, space->pivot));
     vector above = vec_cross(side, direction);
@@ -84,8 +85,9 @@ static int turn(lua_State *L) {
     yaw *= RADIANS_PER_DEGREE;
     pitch *= RADIANS_PER_DEGREE;
     double level = elementary_cos(pitch);
-    push_vector(L, relative_to(&space, direction,
-                               vec(elementary_sin(yaw) * level, elementary_sin(pitch), elementary_cos(yaw) * level)));
+    push_vector(
+        L, relative_to(&space, direction,
+                       vec(elementary_sin(yaw) * level, elementary_sin(pitch), elementary_cos(yaw) * level)));
     return 1;
 }
 
@@ -93,8 +95,8 @@ static double draw_either_way(struct object_handle *weapon) {
     return 2 * random_unit(script_world_random(weapon->handle.world, &weapon->handle)) - 1;
 }
 
-/* (weapon, direction, spread) gives a direction that is not of length 1. Misses are even over a disc, or along
- * a line in a 2D world. */
+/* (weapon, direction, spread) gives a direction that is not of length 1. Misses are even over a disc, or
+ * along a line in a 2D world. */
 static int scatter(lua_State *L) {
     struct object_handle *weapon = open_weapon_self(L);
     struct space space = space_of(weapon);
@@ -113,7 +115,8 @@ static int scatter(lua_State *L) {
 static bool cast(lua_State *L, const struct object_handle *weapon, vector translation, uint64_t mask,
                  salvo_hit *hit) {
     salvo_world *world = weapon->handle.world;
-    salvo_sweep_def def = {.size = sizeof def, .origin = weapon->eye, .translation = translation, .mask = mask};
+    salvo_sweep_def def = {
+        .size = sizeof def, .origin = weapon->eye, .translation = translation, .mask = mask};
     salvo_id owner = handle_owner(L, 1);
     def.ignore = body_is_alive(world->sim, owner) ? owner : 0;
     engine_charge(world->engine, L, COST_OF_QUERY);
@@ -129,7 +132,8 @@ static int look(lua_State *L) {
     salvo_hit hit;
     bool sees = cast(L, weapon, ray, optional_mask(L, 3, "aimRaycastLayers"), &hit) && !hit.started_inside;
     push_vector(L, sees ? hit.point : vec_add(weapon->eye, ray));
-    handle_push_body(L, weapon->handle.world, sees && hit.is_target ? hit.body : 0, true, sees ? hit.user_id : 0);
+    handle_push_body(L, weapon->handle.world, sees && hit.is_target ? hit.body : 0, true,
+                     sees ? hit.user_id : 0);
     return 2;
 }
 
@@ -175,9 +179,15 @@ static int announce(lua_State *L) {
 }
 
 void push_sight(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"announce", announce}, {"direction", get_direction}, {"eye", get_eye}, {"look", look}, {"muzzle", muzzle},
-        {"scatter", scatter},   {"setEye", set_eye},          {"turn", turn},   {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"announce", announce},
+                                         {"direction", get_direction},
+                                         {"eye", get_eye},
+                                         {"look", look},
+                                         {"muzzle", muzzle},
+                                         {"scatter", scatter},
+                                         {"setEye", set_eye},
+                                         {"turn", turn},
+                                         {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
 }

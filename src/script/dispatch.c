@@ -157,7 +157,8 @@ static bool is_heard(lua_State *L, const struct layout *layout) {
 int handle_send_message(lua_State *L) {
     struct handle *handle = self_with_parts(L);
     const char *name = read_text(L, 2, "the message's name");
-    if (!handle_may_change(L, handle, "send a message") || !handle->layout || !is_heard(L, handle->layout)) return 0;
+    if (!handle_may_change(L, handle, "send a message") || !handle->layout || !is_heard(L, handle->layout))
+        return 0;
     struct world *sim = handle->world->sim;
     bool is_ghost = id_kind(handle->id) == ID_PROJECTILE && projectile_is_ghost(handle->id);
     if (world_is_predicting(sim) && !is_ghost) return 0;

@@ -7,8 +7,8 @@
 /* By salvo_event_type, and then NULL. */
 extern const char *const event_type_names[];
 
-/* A payload is an anchored table of further fields, or one of these: a shot has its own in the event, with its
- * mode as the amount. */
+/* A payload is an anchored table of further fields, or one of these: a shot has its own in the event, with
+ * its mode as the amount. */
 #define PAYLOAD_OF_SHOT (UINT32_MAX - 1)
 #define PAYLOAD_OF_AIMED_SHOT UINT32_MAX
 

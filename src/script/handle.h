@@ -58,7 +58,7 @@ struct object_handle {
     struct handle handle;
     const char *kind, *team;
     uint64_t user_id, random_state;
-    size_t position; /* In the world's objects. */
+    size_t position;  /* In the world's objects. */
     vector eye, gaze; /* Of a weapon. The gaze has length 1. */
     bool wants_steps, is_leaving;
 };

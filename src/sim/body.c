@@ -116,12 +116,12 @@ salvo_status body_teleport(struct world *world, salvo_id body, const vector *pos
     if (position) {
         change->has_position = true;
         change->has_goal = false;
-        change->pose.position = *position;
+        found->next_pose.position = *position;
     }
     if (rotation) {
         change->has_rotation = true;
         change->has_goal_rotation = false;
-        change->pose.rotation = unit;
+        found->next_pose.rotation = unit;
     }
     bodies_request_change(world, found);
     return SALVO_OK;
@@ -135,10 +135,13 @@ salvo_status body_move_to(struct world *world, salvo_id body, vector position, c
     TRY(find_to_move(world, body, &found));
     if (world->ghost) return SALVO_OK;
     /* Hosts move their bodies in the order in which they added them. */
-    if (id_slot(body) + 4 < world->bodies.pool.count) memory_prefetch(found + 4, sizeof *found);
+    if (id_slot(body) + 8 < world->bodies.pool.count) {
+        memory_prefetch(&found[8], offsetof(struct body, load_count));
+        memory_prefetch(&found[8].goal, sizeof found->goal);
+    }
     found->change.has_goal = true;
     found->change.has_goal_rotation = rotation != NULL;
-    found->change.goal = (struct pose){position, unit};
+    found->goal = (struct pose){position, unit};
     bodies_request_change(world, found);
     return SALVO_OK;
 }
@@ -149,7 +152,7 @@ salvo_status body_set_velocity(struct world *world, salvo_id body, vector veloci
     TRY(find_to_move(world, body, &found));
     if (world->ghost) return SALVO_OK;
     found->change.has_velocity = true;
-    found->change.velocity = velocity;
+    found->next_velocity = velocity;
     bodies_request_change(world, found);
     return SALVO_OK;
 }

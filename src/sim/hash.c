@@ -60,7 +60,7 @@ static void add_body(uint64_t *hash, const struct world *world, const struct bod
     add_number(hash, body->health);
     add_arc(hash, motion.arc);
     add_rotation(hash, motion.rotation);
-    if (body->change.has_goal) add_vector(hash, body->change.goal.position);
+    if (body->change.has_goal) add_vector(hash, body->goal.position);
 }
 
 /* A sum, because predictions change which slots timers get. */

@@ -28,16 +28,14 @@ enum filing {
     FILED_ASIDE /* In the set, but its box in the tree is missing or wrong. */
 };
 
-/* What was asked for inside a step, or for the next one. */
+/* What was asked for inside a step, or for the next one. The values are in the body. */
 struct body_change {
     bool has_position, has_rotation, has_velocity, has_goal, has_goal_rotation;
-    struct pose pose, goal;
-    vector velocity;
 };
 
+/* In the order of how often they are read, because a large crowd's cost is the cache lines that it takes. */
 struct body {
     salvo_id id; /* A proxy has its projectile's. */
-    salvo_shape *shape;
     uint8_t life, layer, filing[SET_COUNT];
     bool is_target, is_proxy, watched;
     bool restless; /* It is in the list that each step looks at. */
@@ -45,19 +43,26 @@ struct body {
     bool is_round; /* Known, with its reach, without fetching its shape. */
     bool sweeping; /* It reaches `destination` at this step's end. */
     bool stirred;  /* Its motion has changed since the last step began. */
-    name_id team, material, ragdoll;
-    uint64_t serial, user_id;
+    uint8_t still_steps;
+    struct body_change change;
+    uint32_t load_count; /* How many of its links are of those that it holds. */
+    name_id team, material;
+    salvo_shape *shape;
+    uint64_t serial;
+    double reach; /* Its shape's, kept here to spare a cache miss. */
     double since;
-    struct motion motion;
     vector center;
-    double reach;    /* Its shape's, kept here to spare a cache miss. */
+    struct motion motion;
+    struct pose goal, destination;
     vector velocity; /* Its own, which a sweep overrides. */
+
+    uint64_t user_id;
     double health;
     double loose_until;
-    uint32_t generation, random_count, still_steps, first_link, first_timer;
-    uint32_t load_count; /* How many of its links are of those that it holds. */
-    struct pose destination;
-    struct body_change change;
+    name_id ragdoll;
+    uint32_t generation, random_count, first_link, first_timer;
+    struct pose next_pose;
+    vector next_velocity;
 };
 
 enum {
@@ -95,8 +100,6 @@ struct bodies {
     struct body_set sets[SET_COUNT];
     uint64_t added;
     bool has_had_proxies;
-    bool has_still_ones;   /* Among the restless. */
-    size_t settling;       /* How many are both settled and loose. */
     double from, until;    /* The real step under way, or the time between steps. */
     double looked_ahead;   /* No flight has looked at the settled bodies beyond this time. */
     uint64_t steps_waited; /* Since still bodies were last settled. */
@@ -110,10 +113,11 @@ static inline struct body *bodies_at(const struct bodies *bodies, uint32_t slot)
     return (struct body *)bodies->pool.items + slot;
 }
 
-/* For a pass over a list of slots: gives one body, and asks memory for one that is soon to come. */
+/* For a pass over a list of slots: gives one body, and asks memory for the start of one that is soon to come.
+ */
 static inline struct body *bodies_fetch_in_turn(const struct bodies *bodies, const uint32_t *slots,
-                                                size_t index, size_t count) {
-    if (index + 6 < count) memory_prefetch(bodies_at(bodies, slots[index + 6]), sizeof(struct body));
+                                                size_t index, size_t count, size_t size) {
+    if (index + 6 < count) memory_prefetch(bodies_at(bodies, slots[index + 6]), size);
     return bodies_at(bodies, slots[index]);
 }
 
@@ -167,8 +171,16 @@ void sets_file(struct bodies *bodies, struct body *body);
 /* For a body whose motion changed without a jump. */
 void sets_note_motion(struct bodies *bodies, struct body *body);
 void sets_remove(struct bodies *bodies, struct body *body);
-/* Moves bodies that stand still from the loose set to the settled one. */
-void sets_settle(struct world *world);
+/* The loose bodies that have stood still for long enough to be settled. */
+struct still_ones {
+    size_t count;
+    double longest;
+};
+
+/* For each restless body that stands still, at the start of a step. */
+void sets_note_still(struct bodies *bodies, struct body *body, struct still_ones *still);
+/* Moves them from the loose set to the settled one, when that is worth its cost. */
+void sets_settle(struct world *world, struct still_ones still);
 /* Makes a set fit to walk. After it, walks write nothing and may run on several threads. */
 void sets_prepare(struct world *world, enum set_name name);
 /* The same, and leaves nothing aside unless memory runs out. */

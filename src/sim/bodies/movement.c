@@ -37,9 +37,9 @@ static void apply_change(struct world *world, struct body *body) {
     body->life = BODY_PRESENT;
     if (change->has_position || change->has_rotation || change->has_velocity) {
         struct pose old = body_pose(body, world->timeline.now);
-        struct pose pose = {change->has_position ? change->pose.position : old.position,
-                            change->has_rotation ? change->pose.rotation : old.rotation};
-        if (change->has_velocity) body->velocity = change->velocity;
+        struct pose pose = {change->has_position ? body->next_pose.position : old.position,
+                            change->has_rotation ? body->next_pose.rotation : old.rotation};
+        if (change->has_velocity) body->velocity = body->next_velocity;
         change->has_position = change->has_rotation = change->has_velocity = false;
         if (!same_pose(&old, &pose)) {
             jumps = body->stirred = true;
@@ -76,7 +76,8 @@ void bodies_follow_projectile(struct world *world, const struct projectile *p) {
 }
 
 static struct body *restless_body(const struct bodies *bodies, size_t index) {
-    return bodies_fetch_in_turn(bodies, bodies->restless.items, index, bodies->restless.count);
+    return bodies_fetch_in_turn(bodies, bodies->restless.items, index, bodies->restless.count,
+                                offsetof(struct body, user_id));
 }
 
 static bool is_alive(const struct body *body) {
@@ -92,8 +93,8 @@ void bodies_follow_projectiles(struct world *world) {
 
 static void begin_sweep(struct world *world, struct body *body) {
     struct pose from = body_pose(body, world->timeline.now);
-    struct pose to = {body->change.goal.position,
-                      body->change.has_goal_rotation ? body->change.goal.rotation : from.rotation};
+    struct pose to = {body->goal.position,
+                      body->change.has_goal_rotation ? body->goal.rotation : from.rotation};
     double rate = 1 / world->timeline.dt;
     struct motion motion = {{from.position, vec_scale(vec_sub(to.position, from.position), rate), vec_zero()},
                             from.rotation,
@@ -109,7 +110,7 @@ static void begin_sweep(struct world *world, struct body *body) {
 void bodies_begin_step(struct world *world) {
     struct bodies *bodies = &world->bodies;
     bool has_riders = false;
-    bodies->has_still_ones = false;
+    struct still_ones still = {0};
     bodies->until = world->timeline.step_end;
     for (size_t i = 0; i < bodies->restless.count; i++) {
         struct body *body = restless_body(bodies, i);
@@ -117,9 +118,9 @@ void bodies_begin_step(struct world *world) {
         body->still_steps = body->moves ? 0 : body->still_steps + (body->still_steps < STEPS_BEFORE_SETTLING);
         body->stirred = body->stirred && body->load_count > 0;
         has_riders |= body->stirred;
-        bodies->has_still_ones |= !body->moves;
+        if (!body->moves) sets_note_still(bodies, body, &still);
     }
-    sets_settle(world);
+    sets_settle(world, still);
     /* Only now may anything look at the sets, as every motion is known. */
     for (size_t i = 0; has_riders && i < bodies->restless.count; i++) {
         struct body *body = restless_body(bodies, i);

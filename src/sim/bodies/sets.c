@@ -144,7 +144,8 @@ static void measure_members(struct bodies *bodies, enum set_name name) {
     set->boxes.count = set->members.count;
     set->bounds = box_empty();
     for (size_t i = 0; i < set->members.count; i++) {
-        struct body *body = bodies_fetch_in_turn(bodies, set->members.items, i, set->members.count);
+        struct body *body = bodies_fetch_in_turn(bodies, set->members.items, i, set->members.count,
+                                                 offsetof(struct body, goal));
         set->boxes.items[i] = mark_in_tree(bodies, name, body) ? box_of(bodies, name, body) : box_empty();
         set->bounds = box_union(set->bounds, set->boxes.items[i]);
     }
@@ -220,37 +221,37 @@ static void void_look_aheads(struct world *world) {
     world->bodies.looked_ahead = world->bodies.from;
 }
 
-void sets_settle(struct world *world) {
+static void end_loose_spell(struct bodies *bodies, struct body *body) {
+    if (body->filing[SET_SETTLED] != FILED_NOWHERE && body->loose_until <= bodies->from)
+        take_out(bodies, SET_LOOSE, body);
+}
+
+void sets_note_still(struct bodies *bodies, struct body *body, struct still_ones *still) {
+    end_loose_spell(bodies, body);
+    if (!may_settle(body)) return;
+    still->count++;
+    still->longest = greater(still->longest, 2 * body->reach);
+}
+
+void sets_settle(struct world *world, struct still_ones still) {
     struct bodies *bodies = &world->bodies;
     size_t settled = bodies->sets[SET_SETTLED].members.count;
-    size_t waiting = 0;
-    double largest = 0;
-    for (size_t i = 0; bodies->has_still_ones && i < bodies->restless.count; i++) {
-        const struct body *body = bodies_at(bodies, bodies->restless.items[i]);
-        if (!may_settle(body)) continue;
-        waiting++;
-        largest = greater(largest, 2 * body->shape->reach);
-    }
     bodies->steps_waited++;
-    bool settles =
-        waiting > 0 && (waiting * 8 >= settled || bodies->steps_waited * SETTLED_BODIES_PER_STEP >= settled);
-    if (!settles && bodies->settling == 0) return;
+    if (still.count == 0 ||
+        (still.count * 8 < settled && bodies->steps_waited * SETTLED_BODIES_PER_STEP < settled))
+        return;
 
-    if (settles && bodies->looked_ahead > bodies->from && largest > world->movers.largest_drawn)
+    if (bodies->looked_ahead > bodies->from && still.longest > world->movers.largest_drawn)
         void_look_aheads(world);
-    bodies->settling = 0;
     for (size_t i = 0; i < bodies->restless.count; i++) {
-        struct body *body = bodies_at(bodies, bodies->restless.items[i]);
-        if (settles && may_settle(body)) {
-            put_aside(bodies, SET_SETTLED, body);
-            /* It stays loose as well, for the flights that looked ahead before it was there. */
-            body->loose_until = bodies->looked_ahead;
-        }
-        if (body->filing[SET_SETTLED] == FILED_NOWHERE) continue;
-        if (body->loose_until <= bodies->from) take_out(bodies, SET_LOOSE, body);
-        bodies->settling += body->filing[SET_LOOSE] != FILED_NOWHERE;
+        struct body *body = bodies_fetch_in_turn(bodies, bodies->restless.items, i, bodies->restless.count,
+                                                 offsetof(struct body, change));
+        if (!may_settle(body)) continue;
+        put_aside(bodies, SET_SETTLED, body);
+        /* It stays loose as well, for the flights that looked ahead before it was there. */
+        body->loose_until = bodies->looked_ahead;
+        end_loose_spell(bodies, body);
     }
-    if (!settles) return;
     bodies->steps_waited = 0;
     refresh(world, SET_SETTLED);
 }

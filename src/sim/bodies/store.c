@@ -41,7 +41,7 @@ struct body *bodies_take(struct world *world) {
 
 void bodies_enter(struct world *world, struct body *body) {
     body->change.has_velocity = !body->is_proxy;
-    body->change.velocity = body->velocity;
+    body->next_velocity = body->velocity;
     bodies_request_change(world, body);
 }
 

@@ -183,7 +183,8 @@ static inline void fleet_fetch_ahead(const struct fleet *fleet, uint32_t slot) {
     const char *record = (const char *)fleet_at(fleet, slot);
     memory_fetch(record);
     memory_fetch(record + sizeof(struct projectile) / 2);
-    memory_fetch((const char *)fleet_block(fleet, slot) + slot % LANES * (sizeof(struct flight_block) / LANES));
+    memory_fetch((const char *)fleet_block(fleet, slot) +
+                 slot % LANES * (sizeof(struct flight_block) / LANES));
 }
 
 /* For a pass in slot order. It asks memory for the extra of a projectile well after `p`, and gives that of

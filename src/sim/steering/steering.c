@@ -197,7 +197,7 @@ void steering_tick_all(struct world *world) {
             const struct extra *coming = fleet->extras.count > 0 ? fleet_extra_ahead(fleet, p) : NULL;
             if (coming && coming->links[LINK_AIM].body)
                 memory_prefetch(bodies_at(&world->bodies, coming->links[LINK_AIM].body),
-                                offsetof(struct body, velocity));
+                                offsetof(struct body, goal));
             /* One that a script has just launched or handed over is steered from the queue instead. */
             if (p->alive && !p->unsteered) tick_at_start(world, p, &air);
         }
