@@ -97,7 +97,6 @@ static void get_from_info(lua_State *L, const struct handle *handle, int field) 
     case FIELD_USER_ID: lua_pushinteger(L, (lua_Integer)info.user_id); break;
     case FIELD_STATE: lua_pushstring(L, states[info.state]); break;
     case FIELD_AIM: push_aim(L, handle->world, &info); break;
-    case FIELD_AIM_TARGET: handle_push(L, handle->world, info.aim); break;
     case FIELD_ROTATION: push_rotation(L, info.rotation); break;
     case FIELD_OWNER: push_owner(L, handle, info.owner); break;
     case FIELD_TEAM: push_team(L, handle->world, info.team); break;
@@ -151,6 +150,9 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_DATA: handle_push_data(L, 1); break;
     case FIELD_GENERATION: lua_pushinteger(L, p->generation); break;
     case FIELD_PREDICTING: lua_pushboolean(L, handle->id && projectile_is_ghost(handle->id)); break;
+    case FIELD_AIM_TARGET:
+        handle_push(L, handle->world, handle->is_released ? p->last.aim : projectile_aim_target(sim, handle->id));
+        break;
     case FIELD_ATTACHED_TO:
         handle_push(L, handle->world, handle->is_released ? 0 : projectile_carrier(sim, handle->id));
         break;

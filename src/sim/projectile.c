@@ -50,6 +50,11 @@ unsigned projectile_steering(const struct world *world, salvo_id projectile) {
     return p->state == SALVO_RIGIDBODY || p->falling ? NO_STEERING : p->steering;
 }
 
+salvo_id projectile_aim_target(const struct world *world, salvo_id projectile) {
+    const struct body *aim = link_body(world, at(world, projectile), LINK_AIM);
+    return aim ? aim->id : 0;
+}
+
 salvo_id projectile_carrier(const struct world *world, salvo_id projectile) {
     const struct projectile *p = at(world, projectile);
     return p->state == SALVO_ATTACHED ? link_body(world, p, LINK_SUPPORT)->id : 0;

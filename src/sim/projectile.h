@@ -27,6 +27,8 @@ unsigned projectile_generation(const struct world *world, salvo_id projectile);
 uint64_t projectile_serial(const struct world *world, salvo_id projectile);
 /* The active steering's index in the prefab, or NO_STEERING. */
 unsigned projectile_steering(const struct world *world, salvo_id projectile);
+/* The target that it aims at, or 0. */
+salvo_id projectile_aim_target(const struct world *world, salvo_id projectile);
 /* The body that it is attached to, or 0. */
 salvo_id projectile_carrier(const struct world *world, salvo_id projectile);
 /* With a target as its aim, aim_point is that target's centre. */

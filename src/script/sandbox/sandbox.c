@@ -182,9 +182,18 @@ static void *refuse(struct sandbox *sandbox) {
     return NULL;
 }
 
+/* A cycle of the collector frees about as much as stays alive. */
+static size_t spare_room(const struct sandbox *sandbox) {
+    size_t unused = sandbox->max_bytes - sandbox->bytes;
+    return LEAST_SPARE_ROOM + (sandbox->bytes < unused ? sandbox->bytes : unused);
+}
+
 static void *resize_stamped(struct sandbox *sandbox, void *start, size_t old_bytes, size_t bytes) {
     const salvo_allocator *allocator = &sandbox->allocator;
-    if (bytes == 0 && spare_keep(&sandbox->spare, start, old_bytes)) return NULL;
+    size_t room = spare_room(sandbox);
+    if (bytes == 0 && spare_keep(&sandbox->spare, start, old_bytes, room)) return NULL;
+    /* The room shrinks as the heap empties or nears its limit. */
+    if (sandbox->spare.bytes > room + LEAST_SPARE_ROOM) spare_trim(&sandbox->spare, allocator, room);
     /* A resize draws on the spares too. If not, sizes that only come of resizing would pile up among them. */
     void *resized = spare_take(&sandbox->spare, bytes);
     if (resized && start) {
@@ -193,7 +202,7 @@ static void *resize_stamped(struct sandbox *sandbox, void *start, size_t old_byt
     }
     if (!resized) resized = allocator->resize(allocator->context, start, old_bytes, bytes);
     if (resized || bytes == 0 || sandbox->spare.bytes == 0) return resized;
-    spare_free_all(&sandbox->spare, allocator);
+    spare_trim(&sandbox->spare, allocator, 0);
     return allocator->resize(allocator->context, start, old_bytes, bytes);
 }
 
@@ -265,7 +274,7 @@ void sandbox_destroy(struct sandbox *sandbox) {
     if (sandbox->state) lua_close(sandbox->state);
     if (sandbox->c_locale) freelocale(sandbox->c_locale);
     salvo_allocator allocator = sandbox->allocator;
-    spare_free_all(&sandbox->spare, &allocator);
+    spare_trim(&sandbox->spare, &allocator, 0);
     memory_free(&allocator, sandbox, 1, sizeof *sandbox);
 }
 

@@ -10,7 +10,7 @@
 enum {
     SPARE_STEP = sizeof(void *),
     SPARE_LISTS = 65,
-    MAX_SPARE_BYTES = 4 << 20
+    LEAST_SPARE_ROOM = 4 << 20
 };
 
 struct spare_blocks {
@@ -33,23 +33,23 @@ static inline void *spare_take(struct spare_blocks *spare, size_t size) {
     void *block = spare_size(size) ? spare->first[size / SPARE_STEP] : NULL;
     if (!block) return NULL;
     memcpy((void *)&spare->first[size / SPARE_STEP], block, sizeof block);
-    memory_fetch(spare->first[size / SPARE_STEP]);
+    if (spare->first[size / SPARE_STEP]) memory_prefetch(spare->first[size / SPARE_STEP], size);
     spare->bytes -= size;
     return block;
 }
 
 /* False if the caller must free it. */
-static inline bool spare_keep(struct spare_blocks *spare, void *block, size_t size) {
-    if (!spare_size(size) || spare->bytes >= MAX_SPARE_BYTES) return false;
+static inline bool spare_keep(struct spare_blocks *spare, void *block, size_t size, size_t room) {
+    if (!spare_size(size) || spare->bytes >= room) return false;
     memcpy(block, (void *)&spare->first[size / SPARE_STEP], sizeof block);
     spare->first[size / SPARE_STEP] = block;
     spare->bytes += size;
     return true;
 }
 
-static inline void spare_free_all(struct spare_blocks *spare, const salvo_allocator *allocator) {
+static inline void spare_trim(struct spare_blocks *spare, const salvo_allocator *allocator, size_t room) {
     for (size_t size = SPARE_STEP; size / SPARE_STEP < SPARE_LISTS; size += SPARE_STEP)
-        for (void *block; (block = spare_take(spare, size));)
+        for (void *block; spare->bytes > room && (block = spare_take(spare, size));)
             allocator->resize(allocator->context, block, size, 0);
 }
 
