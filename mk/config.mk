@@ -58,6 +58,8 @@ ALL_LDFLAGS := -pthread $(SANITIZE_FLAGS) $(LDFLAGS)
 ifneq ($(filter x86_64-% amd64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 ALL_CPPFLAGS += -DSALVO_HAVE_AVX2
 for_this_processor = $1
+# gcc clears a struct of a hundred bytes with `rep stos`, which takes longer to start than memset does to finish.
+TUNING := $(shell $(CC) -Werror -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && echo -mstringop-strategy=libcall)
 else
 for_this_processor = $(filter-out %_avx2.c,$1)
 endif
@@ -67,12 +69,12 @@ objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
 
 $(BUILD)/flags: FORCE
 	$(if $(LUA_CFLAGS)$(LUA_LIBS),,$(error $(PKG_CONFIG) cannot find Lua 5.4; `make setup` installs it))
-	$(call remember,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LUA_LIBS))
+	$(call remember,$(CC) $(ALL_CPPFLAGS) $(TUNING) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LUA_LIBS))
 
 # processor_has_avx2 checks for the same four.
 processor_flags = $(if $(filter %_avx2.c,$<),-mavx2 -mfma -mbmi -mbmi2)
 # A target may set OWN_CFLAGS for the libraries that it alone uses.
-compile = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(OWN_CFLAGS) $(processor_flags) -MMD -MP -c $< -o $@
+compile = $(CC) $(ALL_CPPFLAGS) $(TUNING) $(ALL_CFLAGS) $(OWN_CFLAGS) $(processor_flags) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call step,CC) $(compile)

@@ -54,10 +54,10 @@ static bool outlasts_contact(const struct world *world, const struct projectile 
     return !ends || prefab->listens & (LISTENS_COLLISION | LISTENS_EXPLODE | LISTENS_DESTROY);
 }
 
-static struct impact measure(struct world *world, struct projectile *p, const struct plan *plan,
-                             const struct body *body) {
+static void measure(struct world *world, struct projectile *p, const struct plan *plan,
+                             const struct body *body, struct impact *impact) {
     struct arc arc = flight_arc(world, p, plan->time);
-    struct impact impact = {.plan = plan,
+    *impact = (struct impact){.plan = plan,
                             .time = plan->time,
                             .touching = arc.position,
                             .velocity = p->extra ? flight_velocity(world, p, plan->time) : arc.velocity,
@@ -67,19 +67,18 @@ static struct impact measure(struct world *world, struct projectile *p, const st
                             .on_target = body && body->is_target};
     if (body && body->moves && !plan->foreign) {
         struct motion motion = body_motion(body, plan->time);
-        impact.surface_velocity = motion_velocity_at(&motion, plan->contact.point);
+        impact->surface_velocity = motion_velocity_at(&motion, plan->contact.point);
     }
-    impact.approach = -vec_dot(vec_sub(impact.velocity, impact.surface_velocity), impact.normal);
-    count_quick_contact(world, p, &impact);
+    impact->approach = -vec_dot(vec_sub(impact->velocity, impact->surface_velocity), impact->normal);
+    count_quick_contact(world, p, impact);
     if (plan->kind == PLAN_ARRIVAL) {
-        impact.clear = arc.position;
+        impact->clear = arc.position;
     } else if (outlasts_contact(world, p)) {
-        impact.clear = place_after_contact(world, p, plan, vec_sub(arc.velocity, impact.surface_velocity));
+        impact->clear = place_after_contact(world, p, plan, vec_sub(arc.velocity, impact->surface_velocity));
     } else {
-        impact.clear =
-            vec_add_scaled(arc.position, impact.normal, contact_clearance(arc.position) - plan->contact.gap);
+        impact->clear =
+            vec_add_scaled(arc.position, impact->normal, contact_clearance(arc.position) - plan->contact.gap);
     }
-    return impact;
 }
 
 static bool is_silent(const struct world *world, const struct projectile *p, const struct impact *impact) {
@@ -271,7 +270,8 @@ void collide(struct world *world, struct projectile *p, struct plan *plan) {
     }
     if (plan->contact.started_inside && !plan->foreign && prefab_of(world, p)->shape)
         face_own_side(world, p, plan);
-    struct impact impact = measure(world, p, plan, body);
+    struct impact impact;
+    measure(world, p, plan, body, &impact);
     if (is_silent(world, p, &impact)) {
         bounce(world, p, &impact);
         return;
