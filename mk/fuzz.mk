@@ -15,6 +15,9 @@ fuzz $(FUZZ_GOALS):
 
 else
 
+# Tracing comparisons helps to guess the words of an OBJ file. Here it would only take a quarter of the time.
+$(BUILD)/obj/src/script/%.o $(BUILD)/obj/src/sim/%.o: OWN_CFLAGS = -fno-sanitize-coverage=trace-cmp
+
 $(addprefix $(BUILD)/fuzz_,$(FUZZ_NAMES)): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(FUZZ_SUPPORT) \
     $(BUILD)/libsalvo-internal.a
 	$(call step,LINK) $(CC) $(ALL_LDFLAGS) -fsanitize=fuzzer $^ $(LIBRARY_LIBS) -o $@

@@ -151,7 +151,8 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_GENERATION: lua_pushinteger(L, p->generation); break;
     case FIELD_PREDICTING: lua_pushboolean(L, handle->id && projectile_is_ghost(handle->id)); break;
     case FIELD_AIM_TARGET:
-        handle_push(L, handle->world, handle->is_released ? p->last.aim : projectile_aim_target(sim, handle->id));
+        handle_push(L, handle->world,
+                    handle->is_released ? p->last.aim : projectile_aim_target(sim, handle->id));
         break;
     case FIELD_ATTACHED_TO:
         handle_push(L, handle->world, handle->is_released ? 0 : projectile_carrier(sim, handle->id));

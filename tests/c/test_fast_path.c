@@ -77,6 +77,79 @@ START_TEST(they_agree_over_a_long_run) {
 }
 END_TEST
 
+/* A wall across the x axis, of `strips` pairs of triangles. */
+static salvo_id add_wall(struct bare_world *bare, float x, size_t strips) {
+    enum {
+        MOST_STRIPS = 64
+    };
+    float vertices[(MOST_STRIPS + 1) * 2][3];
+    uint32_t indices[MOST_STRIPS * 2][3];
+    for (size_t i = 0; i < (strips + 1) * 2; i++) {
+        size_t row = i / 2;
+        vec_to_floats(vec(x, 2 * (double)row / (double)strips - 1, i % 2 ? 1 : -1), vertices[i]);
+    }
+    for (uint32_t i = 0; i < strips * 6; i++)
+        indices[i / 3][i % 3] = i / 3 + i % 3;
+    struct shape_maker maker = {&bare->catalog.allocator, &bare->catalog.names, &bare->catalog.error};
+    salvo_shape *shape = NULL;
+    REQUIRE_OK(shape_mesh(&maker, vertices[0], (strips + 1) * 2, indices[0], strips * 2, &shape));
+    salvo_id wall = bare_add(bare, bare_body_def(shape, vec_zero()), false);
+    shape_release(shape);
+    return wall;
+}
+
+/* The look ahead names a triangle of the first wall. The second takes its slot, and has no such triangle. */
+START_TEST(a_wall_that_replaces_the_foreseen_one_is_hit_where_it_stands) {
+    const float second_wall = _i == 0 ? 5.1F : 7.1F;
+    struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
+    salvo_id wall = add_wall(bare, 5.1F, 64);
+    REQUIRE_OK(world_step(bare->world, 1.0 / 60));
+    bare_launch(bare, bare_prefab(bare), bare_launch_def(vec(0, 0.9, 0.3), vec(10, 0, 0)));
+    for (int step = 0; world_projectile_count(bare->world) > 0; step++) {
+        ck_assert_int_lt(step, 60);
+        if (step == 10) {
+            body_remove(bare->world, wall);
+            wall = add_wall(bare, second_wall, 1);
+        }
+        REQUIRE_OK(world_step(bare->world, 1.0 / 60));
+    }
+    const salvo_event *hit = salvo_event_at(world_events(bare->world), 0);
+    ck_assert_int_eq(hit->type, SALVO_EVENT_COLLISION);
+    ck_assert_uint_eq(hit->body, wall);
+    ck_assert_double_eq_tol(hit->time, 1.0 / 60 + second_wall / 10.0, 1e-7);
+    bare_world_close(bare);
+}
+END_TEST
+
+/* Within an instant, every collision comes before every expiry, and each kind is in launch order. */
+START_TEST(a_volley_ends_in_order_whatever_its_slots) {
+    const size_t count = _i == 0 ? 12 : 1500;
+    struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
+    struct prefab *prefab = bare_prefab(bare);
+    prefab->response = RESPONSE_DESTROY;
+    prefab->max_life_time = 0.5;
+    add_wall(bare, 5, 1);
+    salvo_id place_holders[1500];
+    for (size_t i = 0; i < count; i++)
+        place_holders[i] = bare_launch(bare, prefab, bare_launch_def(vec_zero(), vec(1, 0, 0)));
+    for (size_t i = 0; i < count; i++) {
+        projectile_destroy(bare->world, place_holders[i * 7 % count]);
+        salvo_launch_def def = bare_launch_def(vec(0, 0.9, 0.3), vec(i % 3 ? -10 : 10, 0, 0));
+        def.user_id = i % 3 ? count + i : i;
+        bare_launch(bare, prefab, def);
+    }
+    REQUIRE_OK(world_step(bare->world, 0.3));
+    REQUIRE_OK(world_step(bare->world, 0.3));
+    salvo_events events = world_events(bare->world);
+    ck_assert_uint_eq(events.count, count + count / 3);
+    for (size_t i = 1; i < events.count; i++)
+        REQUIRE(salvo_event_at(events, i - 1)->projectile_user_id <=
+                    salvo_event_at(events, i)->projectile_user_id,
+                "event %zu is out of order", i);
+    bare_world_close(bare);
+}
+END_TEST
+
 static void run_backwards(void *context, void (*task)(void *data, size_t index), void *data, size_t count) {
     ++*(int *)context;
     while (count-- > 0)
@@ -110,6 +183,8 @@ Suite *test_suite(void) {
     tcase_set_timeout(tests, 900);
     tcase_add_test(tests, the_fast_path_gives_the_reference_paths_events);
     tcase_add_test(tests, they_agree_over_a_long_run);
+    tcase_add_loop_test(tests, a_wall_that_replaces_the_foreseen_one_is_hit_where_it_stands, 0, 2);
+    tcase_add_loop_test(tests, a_volley_ends_in_order_whatever_its_slots, 0, 2);
     tcase_add_loop_test(tests, threads_and_task_order_change_nothing, 0, 3);
     suite_add_tcase(suite, tests);
     return suite;

@@ -83,6 +83,32 @@ START_TEST(fires_and_reports_its_shots) {
 }
 END_TEST
 
+/* Nothing is in the way, so the aim point is the default 1,000 m along the eye's direction. */
+START_TEST(a_shot_tells_where_it_came_from_even_if_the_weapon_is_gone) {
+    salvo_id gun = add_equipped("gun", NULL);
+    OK(salvo_weapon_set_eye(world, gun, (salvo_vec3){0, 2, 0}, (salvo_vec3){0, 0, -7}));
+    assert_refused(salvo_weapon_set_eye(world, gun, (salvo_vec3){9, 9, 9}, (salvo_vec3){0, 0, 0}),
+                   SALVO_ERROR_ARGUMENT, "direction must not be zero");
+    OK(salvo_weapon_trigger(world, gun, 2, true, NULL));
+    OK(salvo_weapon_remove(world, gun));
+    assert_refused(salvo_weapon_set_eye(world, gun, (salvo_vec3){0, 0, 0}, (salvo_vec3){1, 0, 0}),
+                   SALVO_ERROR_STALE_ID, "live weapon");
+    OK(salvo_world_step(world, 0.01));
+
+    size_t index = 0;
+    while (salvo_event_at(salvo_world_events(world), index) != find_event(SALVO_EVENT_FIRE, 0))
+        ck_assert_uint_lt(++index, salvo_world_events(world).count);
+    const char *json;
+    OK(salvo_event_json(world, index, &json));
+    ck_assert_msg(strstr(json, "\"direction\":[0,0,-1],\"mode\":2,\"name\":\"gun\",\"point\":[0,2,-1000],"
+                               "\"position\":[0,2,-1]"),
+                  "%s", json);
+    salvo_value weapon;
+    OK(salvo_event_get(world, index, "weapon", &weapon));
+    ck_assert(weapon.type == SALVO_OBJECT && weapon.as.object == gun);
+}
+END_TEST
+
 START_TEST(reloads_when_the_host_says) {
     salvo_weapon_def def = salvo_weapon_def_default();
     def.ammo_in_clip = 0;
@@ -182,6 +208,7 @@ Suite *test_suite(void) {
     TCase *cases = tcase_create("weapons");
     tcase_add_checked_fixture(cases, set_up, tear_down);
     tcase_add_test(cases, fires_and_reports_its_shots);
+    tcase_add_test(cases, a_shot_tells_where_it_came_from_even_if_the_weapon_is_gone);
     tcase_add_test(cases, reloads_when_the_host_says);
     tcase_add_test(cases, sweeps_the_blade_of_an_inventory);
     tcase_add_test(cases, switches_weapons);

@@ -54,12 +54,9 @@ static salvo_status intercept(struct session *session) {
     return status;
 }
 
-salvo_status call_aiming(struct session *session) {
-    size_t choice = draw(session, 4);
-    if (choice == 0) return intercept(session);
-    salvo_prefab prefab = draw_prefab(session);
+static salvo_status fly_ghost(struct session *session, salvo_prefab prefab, bool solves) {
     salvo_launch_def launch = draw_launch(session);
-    if (choice == 1) {
+    if (solves) {
         salvo_aim_def def = salvo_aim_def_default();
         def.dt = 0.25;
         def.max_time = 2;
@@ -73,4 +70,24 @@ salvo_status call_aiming(struct session *session) {
     def.through_hits = draw(session, 2);
     const salvo_prediction *prediction;
     return salvo_world_predict(session->world, prefab, &launch, &def, &prediction);
+}
+
+salvo_status call_aiming(struct session *session) {
+    size_t choice = draw(session, 4);
+    if (choice == 0) return intercept(session);
+    salvo_prefab prefab = draw_prefab(session);
+    /* Even a prediction that is refused first applies any change of definition that was waiting. */
+    salvo_prediction_def refused = salvo_prediction_def_default();
+    salvo_launch_def launch = salvo_launch_def_default();
+    const salvo_prediction *prediction;
+    refused.dt = -1;
+    bool has_caught_up =
+        salvo_world_predict(session->world, prefab, &launch, &refused, &prediction) == SALVO_ERROR_ARGUMENT;
+
+    size_t calls_back = session->calls_back;
+    uint64_t hash = salvo_world_hash(session->world);
+    salvo_status status = fly_ghost(session, prefab, choice == 1);
+    if (has_caught_up && calls_back == session->calls_back)
+        require(salvo_world_hash(session->world) == hash, "a prediction changes nothing");
+    return status;
 }

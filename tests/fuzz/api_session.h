@@ -24,6 +24,7 @@ struct session {
     size_t ids_seen;
     salvo_id weapon; /* The latest weapon or inventory. */
     unsigned depth;  /* Of calls from scripts back into the API. */
+    size_t calls_back;
     size_t bytes_held, allocations_until_failure;
     unsigned edits[SCRIPTS]; /* Each file's version. */
 };

@@ -186,6 +186,7 @@ static const char *call_back(void *context, const salvo_value *arguments, size_t
     struct session *session = context;
     (void)arguments, (void)count;
     session->depth++;
+    session->calls_back++;
     call_any(session);
     session->depth--;
     *result = draw_value(session);

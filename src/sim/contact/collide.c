@@ -55,16 +55,16 @@ static bool outlasts_contact(const struct world *world, const struct projectile 
 }
 
 static void measure(struct world *world, struct projectile *p, const struct plan *plan,
-                             const struct body *body, struct impact *impact) {
+                    const struct body *body, struct impact *impact) {
     struct arc arc = flight_arc(world, p, plan->time);
     *impact = (struct impact){.plan = plan,
-                            .time = plan->time,
-                            .touching = arc.position,
-                            .velocity = p->extra ? flight_velocity(world, p, plan->time) : arc.velocity,
-                            .acceleration = arc.acceleration,
-                            .normal = plan->contact.normal,
-                            .surface_velocity = plan->surface_velocity,
-                            .on_target = body && body->is_target};
+                              .time = plan->time,
+                              .touching = arc.position,
+                              .velocity = p->extra ? flight_velocity(world, p, plan->time) : arc.velocity,
+                              .acceleration = arc.acceleration,
+                              .normal = plan->contact.normal,
+                              .surface_velocity = plan->surface_velocity,
+                              .on_target = body && body->is_target};
     if (body && body->moves && !plan->foreign) {
         struct motion motion = body_motion(body, plan->time);
         impact->surface_velocity = motion_velocity_at(&motion, plan->contact.point);
