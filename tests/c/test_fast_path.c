@@ -121,6 +121,26 @@ START_TEST(a_wall_that_replaces_the_foreseen_one_is_hit_where_it_stands) {
 }
 END_TEST
 
+/* It sinks slowly, so it comes within a look ahead's margin of the floor first, but meets the wall 2 us
+ * sooner. */
+START_TEST(the_first_contact_wins_over_the_first_touch) {
+    struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
+    struct shape_maker maker = {&bare->catalog.allocator, &bare->catalog.names, &bare->catalog.error};
+    salvo_shape *floor_shape = NULL;
+    REQUIRE_OK(shape_plane(&maker, vec(0, 1, 0), &floor_shape));
+    bare_add(bare, bare_body_def(floor_shape, vec_zero()), false);
+    shape_release(floor_shape);
+    salvo_id wall = add_wall(bare, 8, 1);
+    bare_launch(bare, bare_prefab(bare),
+                bare_launch_def(vec(0, 0.5 * (0.125 + 2e-6), 0.3), vec(64, -0.5, 0)));
+    for (int step = 0; step < 8; step++)
+        REQUIRE_OK(world_step(bare->world, 1.0 / 60));
+    ck_assert_uint_gt(world_events(bare->world).count, 0);
+    ck_assert_uint_eq(salvo_event_at(world_events(bare->world), 0)->body, wall);
+    bare_world_close(bare);
+}
+END_TEST
+
 /* Within an instant, every collision comes before every expiry, and each kind is in launch order. */
 START_TEST(a_volley_ends_in_order_whatever_its_slots) {
     const size_t count = _i == 0 ? 12 : 1500;
@@ -130,6 +150,10 @@ START_TEST(a_volley_ends_in_order_whatever_its_slots) {
     prefab->max_life_time = 0.5;
     add_wall(bare, 5, 1);
     salvo_id place_holders[1500];
+    /* The survey sorts only as many plans as an earlier step has made room for. */
+    for (size_t i = 0; i < count; i++)
+        bare_launch(bare, prefab, bare_launch_def(vec_zero(), vec(1, 0, 0)));
+    REQUIRE_OK(world_step(bare->world, 1));
     for (size_t i = 0; i < count; i++)
         place_holders[i] = bare_launch(bare, prefab, bare_launch_def(vec_zero(), vec(1, 0, 0)));
     for (size_t i = 0; i < count; i++) {
@@ -184,6 +208,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_fast_path_gives_the_reference_paths_events);
     tcase_add_test(tests, they_agree_over_a_long_run);
     tcase_add_loop_test(tests, a_wall_that_replaces_the_foreseen_one_is_hit_where_it_stands, 0, 2);
+    tcase_add_test(tests, the_first_contact_wins_over_the_first_touch);
     tcase_add_loop_test(tests, a_volley_ends_in_order_whatever_its_slots, 0, 2);
     tcase_add_loop_test(tests, threads_and_task_order_change_nothing, 0, 3);
     suite_add_tcase(suite, tests);
