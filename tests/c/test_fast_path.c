@@ -104,7 +104,7 @@ START_TEST(a_wall_that_replaces_the_foreseen_one_is_hit_where_it_stands) {
     struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
     salvo_id wall = add_wall(bare, 5.1F, 64);
     REQUIRE_OK(world_step(bare->world, 1.0 / 60));
-    bare_launch(bare, bare_prefab(bare), bare_launch_def(vec(0, 0.9, 0.3), vec(10, 0, 0)));
+    bare_launch(bare, bare_prefab(bare), bare_launch_def(vec(0, -0.9, 0.3), vec(10, 0, 0)));
     for (int step = 0; world_projectile_count(bare->world) > 0; step++) {
         ck_assert_int_lt(step, 60);
         if (step == 10) {
