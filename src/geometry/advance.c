@@ -237,6 +237,19 @@ void first_meeting(const struct mover *mover, const struct piece *piece, const s
         meet_by_advancing(mover, piece, rules->shared_overlap, time, limit, meeting);
 }
 
+double rise_time(const struct mover *mover, const struct piece *piece) {
+    const struct arc *arc = &mover->corners[0];
+    /* The corners of a hull that turns have no one rate. */
+    if (!vec_equal(arc->velocity, mover->corners[mover->count - 1].velocity)) return INFINITY;
+    struct separation separation;
+    mover_separation(mover, piece, 0, &separation);
+    double rate = vec_dot(arc->velocity, separation.normal),
+           pull = vec_dot(arc->acceleration, separation.normal);
+    if (rate <= 0) return INFINITY;
+    double time = lesser(fall_time(-separation.gap, -rate, -pull), pull < 0 ? rate / -pull : INFINITY);
+    return rate * time > CONVERGED ? time : INFINITY;
+}
+
 static double gap_at(const struct mover *mover, const struct piece *piece, double time) {
     struct separation separation;
     mover_separation(mover, piece, time, &separation);

@@ -35,6 +35,10 @@ struct meeting {
 void mover_separation(const struct mover *mover, const struct piece *piece, double time,
                       struct separation *separation);
 
+/* How long until the overlap that the mover starts with is gone, or lessens no more. Infinite if it does not
+ * lessen at all. */
+double rise_time(const struct mover *mover, const struct piece *piece);
+
 /* When the gap is first within `tolerance`; infinite if that is after `limit`. */
 double first_touch(const struct mover *mover, const struct piece *piece, double limit, double tolerance);
 

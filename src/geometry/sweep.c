@@ -1,12 +1,19 @@
 /* When a probe first meets a shape. */
 #include "geometry/leg.h"
 
+enum {
+    MAX_RISES = 16
+};
+
 struct contact_search {
     struct scan scan;
     struct contact_rules rules;
     struct meeting first;
     struct piece_label label;
     double deepest_start;
+    double rise; /* When the deepest overlap ends or turns. */
+    int rises_left;
+    double covered; /* How much of the leg was searched. */
     uint32_t only_triangle;
 };
 
@@ -23,7 +30,10 @@ static void keep_first_meeting(struct scan *scan, const struct mover *mover, con
     struct contact_search *search = (struct contact_search *)scan;
     struct meeting meeting;
     first_meeting(mover, piece, &search->rules, scan->limit, &meeting);
-    search->deepest_start = greater(search->deepest_start, meeting.start_overlap);
+    if (meeting.start_overlap > search->deepest_start) {
+        search->deepest_start = meeting.start_overlap;
+        search->rise = rise_time(mover, piece);
+    }
     if (meeting.time == INFINITY || !comes_first(&meeting, label->rank, search)) return;
     search->first = meeting;
     search->label = *label;
@@ -38,18 +48,27 @@ static bool search_leg(struct contact_search *search, const struct leg *leg, con
     search->rules = (struct contact_rules){leg->length, inside_depth(position), rounding_at(position), 0};
     search->first.time = INFINITY;
     search->deepest_start = 0;
+    search->covered = leg->length;
     scan_leg(&search->scan, leg, shape);
 
     /* A shallow overlap is rare, and known only once every piece has been seen. */
-    bool has_joins = shape->kind == SHAPE_MESH || shape->kind == SHAPE_COMPOUND;
-    if (has_joins && search->deepest_start > CONTACT_DEPTH / 4 &&
-        search->deepest_start <= search->rules.inside_depth) {
+    if (search->deepest_start <= CONTACT_DEPTH / 4 || search->deepest_start > search->rules.inside_depth)
+        return search->first.time < INFINITY;
+
+    /* The way back in is measured from the top of the way out. Measured from the depth at the sweep's start,
+     * it would depend on the length of a step. */
+    if (search->rise < leg->length && search->rises_left > 0) {
+        search->rises_left--;
+        search->covered = search->rise;
+        limit = lesser(limit, search->rise);
+    }
+    if (shape->kind == SHAPE_MESH || shape->kind == SHAPE_COMPOUND) {
         search->rules.shared_overlap = search->deepest_start;
         search->scan.limit = limit;
         search->first.time = INFINITY;
         scan_leg(&search->scan, leg, shape);
     }
-    return search->first.time < INFINITY;
+    return search->first.time <= limit;
 }
 
 /* How long it is until the probe is near enough for a spinning shape to reach it. */
@@ -67,17 +86,18 @@ __attribute__((noinline)) static bool search_legs(const struct probe *probe, con
                                                   double duration, double limit, struct contact *contact) {
     struct contact_search search;
     search.only_triangle = only_triangle;
+    search.rises_left = MAX_RISES;
     struct leg leg;
     double start = 0;
     for (;;) {
         leg_from(&leg, probe, shape, motion, start, duration);
-        bool is_last = leg.length == duration - start;
-        double wait = is_last ? 0 : time_out_of_reach(&leg, shape, duration - start);
+        double whole = duration - start;
+        double wait = leg.length == whole ? 0 : time_out_of_reach(&leg, shape, whole);
         /* The sum of a leg's start and a time in it is rounded, so look a little further and check below. */
         double left = start > 0 ? limit * (1 + 0x1p-50) - start : limit;
         if (wait == 0 && search_leg(&search, &leg, shape, lesser(left, leg.length))) break;
-        start += wait > 0 ? wait : leg.length;
-        if (is_last || !(start <= limit)) return false;
+        start += wait > 0 ? wait : search.covered;
+        if ((wait == 0 && search.covered == whole) || !(start <= limit)) return false;
     }
     double time = lesser(start + search.first.time, duration);
     if (time > limit) return false;
