@@ -13,7 +13,7 @@ struct contact_search {
     double deepest_start;
     double rise; /* When the deepest overlap ends or turns. */
     int rises_left;
-    double covered; /* How much of the leg was searched. */
+    double covered; /* How far on the next leg starts. */
     uint32_t only_triangle;
 };
 
@@ -48,7 +48,6 @@ static bool search_leg(struct contact_search *search, const struct leg *leg, con
     search->rules = (struct contact_rules){leg->length, inside_depth(position), rounding_at(position), 0};
     search->first.time = INFINITY;
     search->deepest_start = 0;
-    search->covered = leg->length;
     scan_leg(&search->scan, leg, shape);
 
     /* A shallow overlap is rare, and known only once every piece has been seen. */
@@ -95,8 +94,9 @@ __attribute__((noinline)) static bool search_legs(const struct probe *probe, con
         double wait = leg.length == whole ? 0 : time_out_of_reach(&leg, shape, whole);
         /* The sum of a leg's start and a time in it is rounded, so look a little further and check below. */
         double left = start > 0 ? limit * (1 + 0x1p-50) - start : limit;
+        search.covered = wait == 0 ? leg.length : wait;
         if (wait == 0 && search_leg(&search, &leg, shape, lesser(left, leg.length))) break;
-        start += wait > 0 ? wait : search.covered;
+        start += search.covered;
         if ((wait == 0 && search.covered == whole) || !(start <= limit)) return false;
     }
     double time = lesser(start + search.first.time, duration);

@@ -100,6 +100,7 @@ static void add_floor(struct bare_world *bare) {
  * that does not hits as soon as it stops rising. */
 START_TEST(a_ball_that_rises_from_a_shallow_overlap_hits_on_its_way_back) {
     static const int rates[] = {1, 60, 240, 1000};
+    const int rate = rates[_i / 2];
     const double depth = 5e-4, gravity = 10, speed = _i % 2 ? 0.11 : 0.08;
     double expected = (speed + sqrt(greater(speed * speed - 2 * gravity * depth, 0))) / gravity;
     struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
@@ -109,7 +110,7 @@ START_TEST(a_ball_that_rises_from_a_shallow_overlap_hits_on_its_way_back) {
     bare_steering(bare, prefab, STEERING_GRAVITY);
     bare_launch(bare, prefab, bare_launch_def(vec(-0.03, prefab->radius - depth, 0), vec(5, speed, 0)));
     while (world_projectile_count(bare->world) > 0)
-        REQUIRE_OK(world_step(bare->world, 1.0 / rates[_i / 2]));
+        REQUIRE_OK(world_step(bare->world, 1.0 / rate));
     salvo_events events = world_events(bare->world);
     size_t first = salvo_event_at(events, 0)->type == SALVO_EVENT_LAUNCH;
     ck_assert_int_eq(salvo_event_at(events, first)->type, SALVO_EVENT_COLLISION);
