@@ -53,7 +53,7 @@ salvo_status salvo_world_push(salvo_world *world, lua_State *lua) {
 }
 
 salvo_world *salvo_world_from_lua(lua_State *lua, int index) {
-    salvo_world *world = lua ? class_test(lua, index, &world_class) : NULL;
+    salvo_world *world = lua ? ward_test(lua, index, &world_class) : NULL;
     if (!world || !lua_checkstack(lua, 4) || !script_world_is_open(lua, world)) return NULL;
     script_world_hold(lua, world);
     return world;

@@ -266,7 +266,7 @@ static int call_host(lua_State *L) {
     for (int i = count; i-- > 0;) {
         const struct handle *handle = handle_test(L, i + 1);
         if (handle || class_test(L, i + 1, &world_class))
-            world = handle ? handle->world : lua_touserdata(L, i + 1);
+            world = handle ? handle->world : ward_test(L, i + 1, &world_class);
         arguments[i] = read_argument(L, i + 1);
     }
     engine_enter(engine);

@@ -182,10 +182,10 @@ int push_options(lua_State *L, int index, const char *what, const char *const *n
     return first;
 }
 
-void push_weak_table(lua_State *L) {
+void push_weak_table(lua_State *L, const char *mode) {
     lua_newtable(L);
     lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "v");
+    lua_pushstring(L, mode);
     lua_setfield(L, -2, "__mode");
     lua_setmetatable(L, -2);
 }

@@ -40,7 +40,7 @@ bool optional_of_type(lua_State *L, int index, const char *name, int type);
  * may be absent. A key that is not listed is an error. */
 int push_options(lua_State *L, int index, const char *what, const char *const *names);
 
-/* A table whose values do not keep anything alive. */
-void push_weak_table(lua_State *L);
+/* A table whose values ("v") or keys ("k") do not keep anything alive. */
+void push_weak_table(lua_State *L, const char *mode);
 
 #endif

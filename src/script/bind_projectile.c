@@ -311,7 +311,7 @@ static int detach_child(lua_State *L) {
 /* With no arguments, from 0 up to 1. With two, between them. */
 int random_method(lua_State *L) {
     struct handle *handle = handle_test(L, 1);
-    salvo_world *world = handle ? handle->world : class_self(L, &world_class);
+    salvo_world *world = handle ? handle->world : ward_self(L, &world_class);
     script_world_need_changeable(L, world);
     bool has_range = lua_gettop(L) > 1;
     double low = has_range ? read_amount(L, 2, "low", -MAX_MAGNITUDE, MAX_MAGNITUDE) : 0;

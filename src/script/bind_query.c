@@ -6,34 +6,30 @@
 
 /* A list that C fills lives in a userdata, so that a Lua error while it is read leaks nothing. */
 struct scratch {
-    const struct class *class;
-    salvo_allocator allocator;
+    struct ward ward;
     id_list ids;
     hit_list hits;
 };
 
-static int free_scratch(lua_State *L) {
-    struct scratch *scratch = lua_touserdata(L, 1);
-    array_free(&scratch->allocator, &scratch->ids);
-    array_free(&scratch->allocator, &scratch->hits);
-    return 0;
+static void free_scratch(struct ward *ward, bool by_finalizer) {
+    (void)by_finalizer;
+    struct scratch *scratch = (struct scratch *)ward;
+    array_free(&ward->engine->def.allocator, &scratch->ids);
+    array_free(&ward->engine->def.allocator, &scratch->hits);
 }
 
-static const struct class scratch_class = {.name = "list",
-                                           .members = (const struct member[]){{0}},
-                                           .metamethods =
-                                               (const luaL_Reg[]){{"__gc", free_scratch}, {NULL, NULL}}};
+static const struct class scratch_class = {
+    .name = "list", .members = (const struct member[]){{0}}, .metamethods = keeper_metamethods};
 
 /* A world has one to lend. A search inside a search, as from a tracker, makes another. */
-static struct scratch *borrow_scratch(lua_State *L, salvo_world *world) {
+static struct scratch *borrow_scratch(lua_State *L) {
     if (lua_getiuservalue(L, 1, WORLD_SCRATCH) == LUA_TNIL) {
         lua_pop(L, 1);
-        struct scratch *made = class_new(L, &scratch_class, sizeof *made, 0);
-        made->allocator = world->engine->def.allocator;
+        keeper_new(L, &scratch_class, 0, sizeof(struct scratch), free_scratch);
     }
     lua_pushnil(L);
     lua_setiuservalue(L, 1, WORLD_SCRATCH);
-    struct scratch *scratch = lua_touserdata(L, -1);
+    struct scratch *scratch = ward_test(L, -1, &scratch_class);
     scratch->ids.count = scratch->hits.count = 0;
     return scratch;
 }
@@ -41,7 +37,7 @@ static struct scratch *borrow_scratch(lua_State *L, salvo_world *world) {
 /* The scratch is on top of the stack, and is replaced by a list of what it holds. */
 static int return_list(lua_State *L, salvo_world *world, salvo_status status, double duration) {
     script_check(L, world->engine, status);
-    const struct scratch *scratch = lua_touserdata(L, -1);
+    const struct scratch *scratch = ward_test(L, -1, &scratch_class);
     size_t count = scratch->ids.count + scratch->hits.count;
     engine_charge(world->engine, L, COST_OF_QUERY + count);
     lua_createtable(L, (int)count, 0);
@@ -116,7 +112,7 @@ int world_sweep_blade_method(lua_State *L) {
     blade.duration = optional_number(L, first + 1, "duration", 0);
     blade.mask = optional_mask(L, first + 2, "mask");
     blade.ignore = optional_ignored(L, world, first + 3);
-    struct scratch *scratch = borrow_scratch(L, world);
+    struct scratch *scratch = borrow_scratch(L);
     return return_list(L, world, world_sweep_blade(world->sim, &blade, &scratch->hits), blade.duration);
 }
 
@@ -149,7 +145,7 @@ int world_find_targets_method(lua_State *L) {
     search.mask = optional_mask(L, first + 3, "mask");
     search.limit = lua_isnil(L, first + 4) ? 0 : (size_t)read_integer(L, first + 4, "limit", 1, MAX_SLOTS);
     search.to_surface = !lua_isnil(L, first + 5) && read_choice(L, first + 5, "measureTo", measures) == 1;
-    struct scratch *scratch = borrow_scratch(L, world);
+    struct scratch *scratch = borrow_scratch(L);
     return return_list(L, world, world_find_targets(world->sim, &search, &scratch->ids), 0);
 }
 
@@ -158,13 +154,13 @@ int world_find_projectiles_method(lua_State *L) {
     vector center = check_vector(L, 2, "center");
     double radius = read_number(L, 3, "radius");
     engine_charge(world->engine, L, world_projectile_count(world->sim) / 8);
-    struct scratch *scratch = borrow_scratch(L, world);
+    struct scratch *scratch = borrow_scratch(L);
     return return_list(L, world, world_find_projectiles(world->sim, center, radius, &scratch->ids), 0);
 }
 
 int world_list_projectiles(lua_State *L) {
     salvo_world *world = open_world_self(L);
-    struct scratch *scratch = borrow_scratch(L, world);
+    struct scratch *scratch = borrow_scratch(L);
     salvo_status status = projectile_list(world->sim, &scratch->ids);
     if (status == SALVO_OK && !sort_by_launch(world, &scratch->ids)) script_error(L, "out of memory");
     return return_list(L, world, status, 0);

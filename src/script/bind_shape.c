@@ -3,7 +3,7 @@
 #include "script/files.h"
 
 struct shape_value {
-    const struct class *class;
+    struct ward ward;
     salvo_shape *shape;
 };
 
@@ -18,12 +18,20 @@ enum {
 
 static const struct class shape_class;
 
+static void release_shape(struct ward *ward, bool by_finalizer) {
+    (void)by_finalizer;
+    struct shape_value *value = (struct shape_value *)ward;
+    shape_release(value->shape);
+    value->shape = NULL;
+}
+
 salvo_shape **push_empty_shape(lua_State *L) {
-    return &((struct shape_value *)class_new(L, &shape_class, sizeof(struct shape_value), 0))->shape;
+    struct shape_value *value = keeper_new(L, &shape_class, 0, sizeof *value, release_shape);
+    return &value->shape;
 }
 
 salvo_shape *read_shape(lua_State *L, int index, const char *name) {
-    const struct shape_value *value = class_test(L, index, &shape_class);
+    const struct shape_value *value = ward_test(L, index, &shape_class);
     if (!value || !value->shape) script_type_error(L, index, name, "a shape, such as salvo.sphere(1)");
     return value->shape;
 }
@@ -41,13 +49,6 @@ static void get_field(lua_State *L, void *object, int field) {
     }
 }
 
-static int collect(lua_State *L) {
-    struct shape_value *value = class_self(L, &shape_class);
-    shape_release(value->shape);
-    value->shape = NULL;
-    return 0;
-}
-
 static const struct class shape_class = {
     .name = "shape",
     .members = (const struct member[]){{"kind", .field = SHAPE_KIND},
@@ -56,7 +57,7 @@ static const struct class shape_class = {
                                        {"triangleCount", .field = SHAPE_TRIANGLE_COUNT},
                                        {0}},
     .get = get_field,
-    .metamethods = (const luaL_Reg[]){{"__gc", collect}, {NULL, NULL}}};
+    .metamethods = keeper_metamethods};
 
 struct making {
     salvo_engine *engine;

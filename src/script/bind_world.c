@@ -7,13 +7,13 @@
 #include "sim/predict.h"
 
 salvo_world *open_world_self(lua_State *L) {
-    salvo_world *world = class_self(L, &world_class);
+    salvo_world *world = ward_self(L, &world_class);
     script_world_need_open(L, world);
     return world;
 }
 
 salvo_world *changeable_world_self(lua_State *L) {
-    salvo_world *world = class_self(L, &world_class);
+    salvo_world *world = ward_self(L, &world_class);
     script_world_need_changeable(L, world);
     return world;
 }
@@ -38,7 +38,7 @@ enum {
 static const char *const plane_names[] = {"xy", "xz", NULL};
 
 static void get_field(lua_State *L, void *object, int field) {
-    const salvo_world *world = object;
+    const salvo_world *world = ((const struct keeper *)object)->ward;
     script_world_need_open(L, world);
     const salvo_world_def *settings = world_settings(world->sim);
     switch (field) {
@@ -65,7 +65,8 @@ static void set_data(lua_State *L, void *object, int field) {
 }
 
 static bool get_added_method(lua_State *L, void *object) {
-    engine_push_core(((const salvo_world *)object)->engine, L, "worldMethods");
+    const salvo_world *world = ((const struct keeper *)object)->ward;
+    engine_push_core(world->engine, L, "worldMethods");
     lua_pushvalue(L, 2);
     return lua_rawget(L, -2) != LUA_TNIL;
 }
@@ -157,11 +158,6 @@ static int effect(lua_State *L) {
     return 0;
 }
 
-static int collect(lua_State *L) {
-    script_world_close(class_self(L, &world_class));
-    return 0;
-}
-
 static const struct member members[] = {
     {"time", .field = FIELD_TIME},
     {"predicting", .field = FIELD_PREDICTING},
@@ -201,9 +197,8 @@ static const struct member members[] = {
     {0},
 };
 
-const struct class world_class = {
-    "world",  members,          get_field,
-    set_data, get_added_method, .metamethods = (const luaL_Reg[]){{"__gc", collect}, {NULL, NULL}}};
+const struct class world_class = {"world",  members,          get_field,
+                                  set_data, get_added_method, .metamethods = keeper_metamethods};
 
 enum {
     OPTION_SEED,

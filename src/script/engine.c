@@ -102,9 +102,8 @@ static salvo_status prepare(salvo_engine *engine, const salvo_engine_def *def) {
     return catalog_use_threads(&engine->catalog, def->tasks, def->thread_count);
 }
 
-static void close_worlds(salvo_engine *engine) {
-    while (engine->worlds.count > 0)
-        script_world_close(engine->worlds.items[engine->worlds.count - 1]);
+static void close_to_scripts(salvo_engine *engine) {
+    wards_release_all(engine);
     engine->is_closed = true;
 }
 
@@ -128,8 +127,10 @@ static void make_kept(salvo_engine *engine, lua_State *L) {
         lua_newtable(L);
         engine->kept[kept] = luaL_ref(L, LUA_REGISTRYINDEX);
     }
-    push_weak_table(L);
+    push_weak_table(L, "v");
     engine_set_kept(engine, L, KEPT_ANCHORS);
+    push_weak_table(L, "k");
+    engine_set_kept(engine, L, KEPT_KEEPERS);
 }
 
 static salvo_status open_sandboxed(lua_State *L, void *context) {
@@ -161,7 +162,7 @@ salvo_status engine_create(const salvo_engine_def *def, salvo_engine **result) {
 }
 
 void engine_destroy(salvo_engine *engine) {
-    close_worlds(engine);
+    close_to_scripts(engine);
     sandbox_destroy(engine->sandbox);
     free_parts(engine);
     salvo_allocator allocator = engine->def.allocator;
@@ -170,7 +171,7 @@ void engine_destroy(salvo_engine *engine) {
 
 static int collect_engine(lua_State *L) {
     salvo_engine *engine = lua_touserdata(L, 1);
-    close_worlds(engine);
+    close_to_scripts(engine);
     free_parts(engine);
     return 0;
 }

@@ -12,6 +12,7 @@ enum kept {
     KEPT_CORE,    /* The functions of lua/salvo/core that C calls. */
     KEPT_MODULES, /* The embedded modules that have run, by name. */
     KEPT_ANCHORS, /* Weak: each world's anchors, by its number. */
+    KEPT_KEEPERS, /* Has every keeper as a weak key. */
     KEPT_LAYOUTS, /* The layout for each name or definition launched since the last change. */
     KEPT_RESULT,  /* The last text given to the host. */
     KEPT_LOGGER,
@@ -58,6 +59,8 @@ struct salvo_engine {
     ARRAY(struct drag_table) drag_tables;
     const char *main_scene;
 
+    struct ward *wards; /* Those not yet released, the newest first. */
+    size_t ward_count, wards_at_last_search;
     ARRAY(salvo_world *) worlds;
     lua_Integer worlds_made;
     ARRAY(salvo_shape *) host_shapes; /* Each has one reference that is the engine's. */

@@ -125,10 +125,13 @@ void handle_release(struct handle *handle) {
     }
 }
 
-void handles_close(salvo_world *world) {
+void handles_take_last_values(salvo_world *world) {
     for (size_t i = 0; i < world->bucket_count; i++)
         for (struct handle *handle = world->buckets[i]; handle; handle = handle->next_in_bucket)
             if (!handle->is_released) take_last_values(handle);
+}
+
+void handles_close(salvo_world *world) {
     memory_free(&world->engine->def.allocator, (void *)world->buckets, world->bucket_count,
                 sizeof *world->buckets);
     world->buckets = NULL;

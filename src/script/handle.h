@@ -142,6 +142,7 @@ void handle_push_data(lua_State *L, int index);
 /* Takes its last values. None of these three raises. */
 void handle_release(struct handle *handle);
 void handle_unanchor(lua_State *L, int anchors, struct handle *handle);
+void handles_take_last_values(salvo_world *world);
 void handles_close(salvo_world *world);
 
 /* NULL unless the value is a projectile, a body or a scripted object. */

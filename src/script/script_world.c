@@ -71,7 +71,7 @@ void script_world_need_changeable(lua_State *L, const salvo_world *world) {
 
 static void make_anchors(lua_State *L, salvo_world *world) {
     int userdata = lua_gettop(L);
-    push_weak_table(L);
+    push_weak_table(L, "v");
     lua_setiuservalue(L, userdata, WORLD_DEPARTED);
     lua_newtable(L);
     lua_setiuservalue(L, userdata, WORLD_INTEGER_TEAMS);
@@ -87,9 +87,46 @@ static void make_anchors(lua_State *L, salvo_world *world) {
     lua_settop(L, userdata);
 }
 
+static void forget_world(salvo_engine *engine, const salvo_world *world) {
+    size_t kept = 0;
+    for (size_t i = 0; i < engine->worlds.count; i++)
+        if (engine->worlds.items[i] != world) engine->worlds.items[kept++] = engine->worlds.items[i];
+    engine->worlds.count = kept;
+}
+
+static void close_world(salvo_world *world, bool has_handles) {
+    if (!world->sim) return;
+    salvo_engine *engine = world->engine;
+    const salvo_allocator *allocator = &engine->def.allocator;
+    if (has_handles) handles_take_last_values(world);
+    handles_close(world);
+    world_destroy(world->sim);
+    world->sim = NULL;
+    report_free(world, true);
+    array_free(allocator, &world->recent.payloads);
+    array_free(allocator, &world->last_step.payloads);
+    array_free(allocator, &world->objects);
+    array_free(allocator, &world->ticking);
+    array_free(allocator, &world->found);
+    array_free(allocator, &world->predicted_points);
+    forget_world(engine, world);
+    world->pins = 0;
+    if (lua_checkstack(engine->L, 2)) luaL_unref(engine->L, LUA_REGISTRYINDEX, world->pin);
+}
+
+void script_world_close(salvo_world *world) {
+    close_world(world, true);
+}
+
+static void release_world(struct ward *ward, bool by_finalizer) {
+    salvo_world *world = (salvo_world *)ward;
+    lua_State *L = ward->engine->L;
+    close_world(world, by_finalizer || (lua_checkstack(L, 3) && script_world_is_open(L, world)));
+}
+
 salvo_status script_world_new(lua_State *L, salvo_engine *engine, const salvo_world_def *def,
                               bool has_tracker, salvo_world **result) {
-    salvo_world *world = class_new(L, &world_class, sizeof *world, WORLD_FIELD_COUNT);
+    salvo_world *world = keeper_new(L, &world_class, WORLD_FIELD_COUNT, sizeof *world, release_world);
     world->engine = engine;
     world->number = ++engine->worlds_made;
     TRY(script_world_check_changeable(world));
@@ -105,32 +142,6 @@ salvo_status script_world_new(lua_State *L, salvo_engine *engine, const salvo_wo
     }
     *result = engine->worlds.items[engine->worlds.count++] = world;
     return SALVO_OK;
-}
-
-static void forget_world(salvo_engine *engine, const salvo_world *world) {
-    size_t kept = 0;
-    for (size_t i = 0; i < engine->worlds.count; i++)
-        if (engine->worlds.items[i] != world) engine->worlds.items[kept++] = engine->worlds.items[i];
-    engine->worlds.count = kept;
-}
-
-void script_world_close(salvo_world *world) {
-    if (!world->sim) return;
-    salvo_engine *engine = world->engine;
-    const salvo_allocator *allocator = &engine->def.allocator;
-    handles_close(world);
-    world_destroy(world->sim);
-    world->sim = NULL;
-    report_free(world, true);
-    array_free(allocator, &world->recent.payloads);
-    array_free(allocator, &world->last_step.payloads);
-    array_free(allocator, &world->objects);
-    array_free(allocator, &world->ticking);
-    array_free(allocator, &world->found);
-    array_free(allocator, &world->predicted_points);
-    forget_world(engine, world);
-    world->pins = 0;
-    if (lua_checkstack(engine->L, 2)) luaL_unref(engine->L, LUA_REGISTRYINDEX, world->pin);
 }
 
 /* ---- The step ---- */

@@ -1,13 +1,13 @@
-/* A world as scripts and hosts see it: a userdata round a simulation. All the Lua values that it needs hang
- * from its table of anchors, so the collector can take a world that nothing refers to. */
+/* A world as scripts and hosts see it: a keeper whose ward holds a simulation. All the Lua values that it
+ * needs hang from its table of anchors, so the collector can take a world that nothing refers to. */
 #ifndef SALVO_SCRIPT_SCRIPT_WORLD_H
 #define SALVO_SCRIPT_SCRIPT_WORLD_H
 
-#include "script/class.h"
+#include "script/keeper.h"
 #include "sim/predict.h"
 #include "sim/world.h"
 
-/* The userdata's user values. */
+/* The keeper's user values. */
 enum world_field {
     WORLD_ANCHORS = 1,
     WORLD_DATA, /* Where a handle has its own. */
@@ -26,11 +26,11 @@ struct keepsakes {
 };
 
 struct salvo_world {
-    const struct class *class;
+    struct ward ward;
     salvo_engine *engine;
     struct world *sim;  /* NULL once it is closed. */
     lua_Integer number; /* Its key among the engine's anchors. */
-    int self;           /* Where the anchors hold the userdata. */
+    int self;           /* Where the anchors hold the keeper. */
     int pin;            /* Where the registry holds the anchors while C does, or else false. */
     unsigned pins;
     bool is_held_by_host;
