@@ -265,8 +265,8 @@ static int call_host(lua_State *L) {
     salvo_value arguments[MAX_HOST_ARGUMENTS], result = {.type = SALVO_NIL};
     for (int i = count; i-- > 0;) {
         const struct handle *handle = handle_test(L, i + 1);
-        if (handle || class_test(L, i + 1, &world_class))
-            world = handle ? handle->world : ward_test(L, i + 1, &world_class);
+        salvo_world *its_world = handle ? handle->world : ward_test(L, i + 1, &world_class);
+        if (its_world) world = its_world;
         arguments[i] = read_argument(L, i + 1);
     }
     engine_enter(engine);

@@ -139,7 +139,7 @@ void handle_push_self(lua_State *L, struct handle *handle, int index, unsigned p
 /* Pushes its `data`, making it if need be. It may raise. */
 void handle_push_data(lua_State *L, int index);
 
-/* Takes its last values. None of these three raises. */
+/* Takes its last values. None of these four raises. */
 void handle_release(struct handle *handle);
 void handle_unanchor(lua_State *L, int anchors, struct handle *handle);
 void handles_take_last_values(salvo_world *world);

@@ -90,9 +90,8 @@ static salvo_id add_wall(struct bare_world *bare, float x, size_t strips) {
     }
     for (uint32_t i = 0; i < strips * 6; i++)
         indices[i / 3][i % 3] = i / 3 + i % 3;
-    struct shape_maker maker = {&bare->catalog.allocator, &bare->catalog.names, &bare->catalog.error};
     salvo_shape *shape = NULL;
-    REQUIRE_OK(shape_mesh(&maker, vertices[0], (strips + 1) * 2, indices[0], strips * 2, &shape));
+    REQUIRE_OK(shape_mesh(test_maker(), vertices[0], (strips + 1) * 2, indices[0], strips * 2, &shape));
     salvo_id wall = bare_add(bare, bare_body_def(shape, vec_zero()), false);
     shape_release(shape);
     return wall;
@@ -125,11 +124,7 @@ END_TEST
  * sooner. */
 START_TEST(the_first_contact_wins_over_the_first_touch) {
     struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
-    struct shape_maker maker = {&bare->catalog.allocator, &bare->catalog.names, &bare->catalog.error};
-    salvo_shape *floor_shape = NULL;
-    REQUIRE_OK(shape_plane(&maker, vec(0, 1, 0), &floor_shape));
-    bare_add(bare, bare_body_def(floor_shape, vec_zero()), false);
-    shape_release(floor_shape);
+    bare_add(bare, bare_body_def(kept_plane(vec(0, 1, 0)), vec_zero()), false);
     salvo_id wall = add_wall(bare, 8, 1);
     bare_launch(bare, bare_prefab(bare),
                 bare_launch_def(vec(0, 0.5 * (0.125 + 2e-6), 0.3), vec(64, -0.5, 0)));

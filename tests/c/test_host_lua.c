@@ -1,26 +1,5 @@
 /* An engine in a Lua state that the host owns. */
-#include "host.h"
-
-#include <lauxlib.h>
-#include <lualib.h>
-
-static lua_State *open_state(struct host *host) {
-    lua_State *L = luaL_newstate();
-    luaL_openlibs(L);
-    salvo_engine_def def = host_def(host);
-    ck_assert_int_eq(salvo_engine_open(L, &def, &host->engine), SALVO_OK);
-    ck_assert_int_eq(lua_gettop(L), 0);
-    return L;
-}
-
-static void run(lua_State *L, const char *source) {
-    ck_assert_msg(luaL_dostring(L, source) == LUA_OK, "%s", lua_tostring(L, -1));
-}
-
-static void close_state(struct host *host, lua_State *L) {
-    lua_close(L);
-    ck_assert_uint_eq(host->bytes, 0);
-}
+#include "host_state.h"
 
 START_TEST(a_world_from_c_is_shared_with_scripts) {
     struct host host = {0};

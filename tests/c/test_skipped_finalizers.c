@@ -1,8 +1,5 @@
 /* Lua cannot call a finalizer from the bottom of a runaway recursion, and frees the object without it. */
-#include "host.h"
-
-#include <lauxlib.h>
-#include <lualib.h>
+#include "host_state.h"
 
 /* `litter` drops a world in use, a mesh and a search's list. `atTheBottom` calls with no C stack to spare. */
 #define LITTER                                                                                               \
@@ -38,12 +35,8 @@ END_TEST
 
 START_TEST(what_they_kept_does_not_pile_up) {
     struct host host = {0};
-    lua_State *L = luaL_newstate();
-    luaL_openlibs(L);
-    salvo_engine_def def = host_def(&host);
-    ck_assert_int_eq(salvo_engine_open(L, &def, &host.engine), SALVO_OK);
-    const char *source = LITTER "return function() litter() atTheBottom(collectgarbage) end";
-    ck_assert_msg(luaL_dostring(L, source) == LUA_OK, "%s", lua_tostring(L, -1));
+    lua_State *L = open_state(&host);
+    run(L, LITTER "return function() litter() atTheBottom(collectgarbage) end");
     size_t before = host.bytes, one_round = 0;
     for (int round = 0; round < ROUNDS; round++) {
         lua_pushvalue(L, -1);
@@ -51,8 +44,7 @@ START_TEST(what_they_kept_does_not_pile_up) {
         if (round == 0) one_round = host.bytes - before;
         ck_assert_uint_le(host.bytes - before, ROUNDS / 10 * one_round);
     }
-    lua_close(L);
-    ck_assert_uint_eq(host.bytes, 0);
+    close_state(&host, L);
 }
 END_TEST
 

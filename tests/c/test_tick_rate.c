@@ -86,16 +86,6 @@ START_TEST(first_contacts_do_not_depend_on_the_rate) {
 }
 END_TEST
 
-static void add_floor(struct bare_world *bare) {
-    static const float vertices[] = {-1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0, 1};
-    static const uint32_t indices[] = {0, 1, 2, 1, 3, 2};
-    struct shape_maker maker = {&bare->catalog.allocator, &bare->catalog.names, &bare->catalog.error};
-    salvo_shape *shape = NULL;
-    REQUIRE_OK(shape_mesh(&maker, vertices, 4, indices, 2, &shape));
-    bare_add(bare, bare_body_def(shape, vec_zero()), false);
-    shape_release(shape);
-}
-
 /* Thrown up from 0.5 mm deep, a ball needs 0.1 m/s to get clear. One that does lands on the surface, and one
  * that does not hits as soon as it stops rising. */
 START_TEST(a_ball_that_rises_from_a_shallow_overlap_hits_on_its_way_back) {
@@ -104,7 +94,8 @@ START_TEST(a_ball_that_rises_from_a_shallow_overlap_hits_on_its_way_back) {
     const double depth = 5e-4, gravity = 10, speed = _i % 2 ? 0.11 : 0.08;
     double expected = (speed + sqrt(greater(speed * speed - 2 * gravity * depth, 0))) / gravity;
     struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
-    add_floor(bare);
+    const salvo_shape *floor_shape = kept_obj("v -1 0 -1\nv -1 0 1\nv 1 0 -1\nv 1 0 1\nf 1 2 3\nf 2 4 3\n");
+    bare_add(bare, bare_body_def(floor_shape, vec_zero()), false);
     struct prefab *prefab = bare_prefab(bare);
     prefab->radius = 0.125;
     bare_steering(bare, prefab, STEERING_GRAVITY);
