@@ -9,4 +9,4 @@ self = false
 files["tests/lua"] = { std = "+busted" }
 files["**/*_spec.lua"] = { std = "+busted" }
 -- Editor definitions declare things without using them.
-files["types"] = { unused = false, max_line_length = false }
+files["lua/types"] = { unused = false, max_line_length = false }

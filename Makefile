@@ -1,4 +1,4 @@
-# `make help` lists the targets and variables. Each job has its own file in mk/.
+# `make help` lists the targets and variables. Each job has its own file in tools/mk/.
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
@@ -23,19 +23,19 @@ else
 .PHONY: all help FORCE
 all:
 
-include mk/config.mk
-include mk/library.mk
-include mk/command.mk
-include mk/test.mk
-include mk/fuzz.mk
-include mk/bench.mk
--include mk/demo.mk
-include mk/embed.mk
-include mk/install.mk
-include mk/lint.mk
+include tools/mk/config.mk
+include tools/mk/library.mk
+include tools/mk/command.mk
+include tools/mk/test.mk
+include tools/mk/fuzz.mk
+include tools/mk/bench.mk
+-include tools/mk/demo.mk
+include tools/mk/embed.mk
+include tools/mk/install.mk
+include tools/mk/lint.mk
 
 help:
-	@cat mk/help.txt
+	@cat tools/mk/help.txt
 
 -include $(call files_under,$(BUILD)/obj $(BUILD)/lto $(BUILD)/lint,*.d)
 

@@ -56,9 +56,9 @@ copy 644 "$BUILD/libsalvo.a" "$LIBDIR/libsalvo.a"
 copy 755 "$BUILD/libsalvo.so" "$LIBDIR/libsalvo.so.$VERSION"
 link_to "libsalvo.so.$VERSION" "$LIBDIR/$SONAME"
 link_to "$SONAME" "$LIBDIR/libsalvo.so"
-fill packaging/salvo.pc.in "[ \"'#]" "$LIBDIR/pkgconfig/salvo.pc"
-fill packaging/salvo-config.cmake.in '["$]' "$LIBDIR/cmake/salvo/salvo-config.cmake"
-fill packaging/salvo-config-version.cmake.in '["$]' "$LIBDIR/cmake/salvo/salvo-config-version.cmake"
+fill tools/packaging/salvo.pc.in "[ \"'#]" "$LIBDIR/pkgconfig/salvo.pc"
+fill tools/packaging/salvo-config.cmake.in '["$]' "$LIBDIR/cmake/salvo/salvo-config.cmake"
+fill tools/packaging/salvo-config-version.cmake.in '["$]' "$LIBDIR/cmake/salvo/salvo-config-version.cmake"
 copy 755 "$BUILD/salvo.so" "$LUA_MODULE_DIR/salvo.so"
 copy 755 "$BUILD/salvo" "$BINDIR/salvo"
 if [ "$action" = uninstall ] || [ -f "$BUILD/salvo-demo" ]; then
@@ -68,7 +68,7 @@ for page in docs/*.1; do copy 644 "$page" "$DATADIR/man/man1/${page#docs/}"; don
 copy_folder docs "$DATADIR/doc/salvo"
 copy 644 bindings/salvo_ffi.lua "$DATADIR/salvo/luajit/salvo_ffi.lua"
 copy 644 src/salvo.h "$DATADIR/salvo/luajit/salvo.h"
-copy_folder types "$DATADIR/salvo/types"
+copy_folder lua/types "$DATADIR/salvo/types"
 copy_folder scripts "$DATADIR/salvo/scripts"
 
 if [ "$action" = install ]; then

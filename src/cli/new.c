@@ -1,4 +1,4 @@
-/* `salvo new DIR` copies templates/ and the editor definitions into a folder: all of them, or none. */
+/* `salvo new DIR` copies lua/template and the editor definitions into a folder: all of them, or none. */
 #include "cli/tool.h"
 #include "cli/tool_files.h"
 
@@ -12,9 +12,9 @@
 /* Where embedded files go, by the start of their paths. The first match counts. */
 static const struct {
     const char *from, *to;
-} PLACES[] = {{"templates/luarc", ".luarc"},
-              {"templates/busted.lua", ".busted"},
-              {"templates/", ""},
+} PLACES[] = {{"template/luarc", ".luarc"},
+              {"template/busted.lua", ".busted"},
+              {"template/", ""},
               {"types/", ".salvo/types/"}};
 
 /* False for a file that is not part of a new folder. */

@@ -86,7 +86,7 @@ check_source() {
     cd "$source"
     quietly make install PREFIX="$prefix"
     check_staging_and_uninstall
-    quietly luarocks --lua-version 5.4 --tree "$rocks" make CFLAGS=-O0
+    quietly luarocks --lua-version 5.4 --tree "$rocks" make tools/packaging/salvo-dev-1.rockspec CFLAGS=-O0
     cp -r tests/install "$hosts"
     cd "$hosts"
     rm -rf "$source"

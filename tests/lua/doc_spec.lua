@@ -68,7 +68,7 @@ Does <little> | nothing.
     assert.same({ 1, "broken.lua:1:" }, { result.status, result.stderr:match "%S+" })
   end)
 
-  for path, format in pairs { ["docs/reference.md"] = "markdown", ["types/definitions.lua"] = "luals" } do
+  for path, format in pairs { ["docs/reference.md"] = "markdown", ["lua/types/definitions.lua"] = "luals" } do
     it("wrote " .. path .. " from the present declarations", function()
       assert(shell.read(path) == doc("--format " .. format), path .. " is out of date: run `make generate`")
     end)

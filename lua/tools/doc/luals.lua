@@ -1,4 +1,4 @@
----Declarations as definitions for lua-language-server. They lean on the classes in types/salvo.lua.
+---Declarations as definitions for lua-language-server. They lean on the classes in lua/types/salvo.lua.
 local wording = require "tools.doc.wording"
 
 local luals = {}

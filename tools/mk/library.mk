@@ -41,13 +41,13 @@ $(BUILD)/salvo.o: $(SHIPPED_OBJECTS) $(BUILD)/objects.list
 $(BUILD)/libsalvo.a: $(BUILD)/salvo.o
 	$(call step,AR) rm -f $@ && $(AR) rcs $@ $<
 
-$(BUILD)/libsalvo.so: $(BUILD)/salvo.o mk/library.map
-	$(call step,LINK) $(CC) -shared $(ALL_LDFLAGS) -Wl,-soname,$(SONAME) -Wl,--version-script=mk/library.map \
+$(BUILD)/libsalvo.so: $(BUILD)/salvo.o tools/mk/library.map
+	$(call step,LINK) $(CC) -shared $(ALL_LDFLAGS) -Wl,-soname,$(SONAME) -Wl,--version-script=tools/mk/library.map \
 	  $< $(LIBRARY_LIBS) -o $@ && ln -sf libsalvo.so $(BUILD)/$(SONAME)
 
 # The module takes Lua from the program that loads it: a second copy in one process would corrupt the state.
-$(BUILD)/salvo.so: $(BUILD)/salvo.o mk/module.map
-	$(call step,LINK) $(CC) -shared $(ALL_LDFLAGS) -Wl,--version-script=mk/module.map $< -lm -o $@
+$(BUILD)/salvo.so: $(BUILD)/salvo.o tools/mk/module.map
+	$(call step,LINK) $(CC) -shared $(ALL_LDFLAGS) -Wl,--version-script=tools/mk/module.map $< -lm -o $@
 
 # For tests and fuzzers: internal names stay visible, and a program takes only the objects that it needs.
 # Objects in different folders may share a name, which `q` allows and `r` does not.

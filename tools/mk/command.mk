@@ -1,8 +1,8 @@
 # The `salvo` command.
 
 COMMAND_OBJECTS := $(call objects_of,$(call sources_under,src/cli)) $(BUILD)/obj/tool_files.o
-TOOL_FILES := $(call files_under,lua/tools types,*.lua) $(call files_under,templates,*.lua) \
-  $(wildcard templates/*.json templates/*.md)
+TOOL_FILES := $(call files_under,lua/tools lua/types,*.lua) $(call files_under,lua/template,*.lua) \
+  $(wildcard lua/template/*.json lua/template/*.md)
 
 all: $(BUILD)/salvo
 
@@ -22,5 +22,5 @@ $(BUILD)/obj/tool_files.o: $(BUILD)/tool_files.c $(BUILD)/flags
 .PHONY: generate
 generate: $(BUILD)/salvo
 	$(BUILD)/salvo doc --format markdown > $(BUILD)/reference.md && cp $(BUILD)/reference.md docs/
-	$(BUILD)/salvo doc --format luals > $(BUILD)/definitions.lua && cp $(BUILD)/definitions.lua types/
+	$(BUILD)/salvo doc --format luals > $(BUILD)/definitions.lua && cp $(BUILD)/definitions.lua lua/types/
 	@SALVO_REDRAW=1 DOC="docs/tutorial.md docs/command.md" $(MAKE) spec FILE=tests/lua/docs_spec.lua

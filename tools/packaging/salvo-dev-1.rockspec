@@ -1,4 +1,4 @@
--- Builds the Lua module from this folder: luarocks --lua-version 5.4 make
+-- From the project's root: luarocks --lua-version 5.4 make tools/packaging/salvo-dev-1.rockspec
 rockspec_format = "3.0"
 package = "salvo"
 version = "dev-1"
