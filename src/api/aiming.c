@@ -1,9 +1,9 @@
 /* Where to aim, and where a shot will go. */
 #include "api/api.h"
-#include "geometry/intercept.h"
+#include "geometry/math/intercept.h"
 #include "script/layout.h"
-#include "sim/check.h"
 #include "sim/predict.h"
+#include "sim/store/check.h"
 
 static salvo_status check_intercept(struct error *error, salvo_intercept_def *def) {
     TRY(check_coordinates(error, "origin", def->origin));

@@ -1,6 +1,6 @@
 /* Shapes. The engine keeps a reference to each, so that it can free those that the host never releases. */
 #include "api/api.h"
-#include "geometry/compound.h"
+#include "geometry/shapes/compound.h"
 #include "script/files.h"
 
 void api_sweep_shapes(salvo_engine *engine) {

@@ -2,7 +2,7 @@
 
 #include "script/spelling.h"
 #include "script/value_type.h"
-#include "sim/check.h"
+#include "sim/store/check.h"
 
 #include <string.h>
 

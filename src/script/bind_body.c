@@ -1,8 +1,8 @@
 /* Colliders and targets. */
 #include "script/bindings.h"
 #include "sim/body.h"
-#include "sim/check.h"
 #include "sim/query.h"
+#include "sim/store/check.h"
 
 enum {
     BODY_ID,

@@ -1,7 +1,7 @@
 #include "script/bind_intercept.h"
 
-#include "geometry/intercept.h"
-#include "geometry/shape.h"
+#include "geometry/math/intercept.h"
+#include "geometry/shapes/shape.h"
 #include "script/bind_vector.h"
 #include "script/value_type.h"
 

@@ -107,12 +107,12 @@ static salvo_status call_state_method(lua_State *L, void *context) {
 static void tell_state(struct handle *handle, const char *name, const double *dt) {
     struct callback callback = {handle->world, handle, NO_PART, .name = name, .budget = BUDGET_CALLBACK};
     if (handle->is_released || handle->is_scene) return;
-    world_begin_message(handle->world->sim);
+    defer_begin(handle->world->sim);
     if (callback_run(&callback, call_state_method, &(struct state_call){handle, name, dt}) ==
             OUTCOME_FAILED &&
         dt)
         ((struct object_handle *)handle)->wants_steps = false;
-    world_end_message(handle->world->sim);
+    defer_end(handle->world->sim);
 }
 
 static bool wants_update(const struct handle *handle) {
@@ -147,7 +147,8 @@ void objects_end_step(salvo_world *world, double dt) {
     for (size_t i = 0; i < world->ticking.count; i++) {
         struct handle *handle = world->ticking.items[i];
         if (((struct object_handle *)handle)->wants_steps) tell_state(handle, "onStepEnd", &dt);
-        if (!handle->is_released && wants_update(handle)) dispatch_update(world, handle->id, dt);
+        if (!handle->is_released && wants_update(handle))
+            dispatch_number(world, handle->id, MESSAGE_UPDATE, dt);
     }
 }
 

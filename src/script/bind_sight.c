@@ -1,7 +1,7 @@
 /* salvo.core.sight: a weapon's eye, and the geometry of a shot from it. In Lua each shot made a dozen vectors
  * and two hits that nothing kept. Every function takes the weapon's handle first. */
 #include "base/random.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "script/bindings.h"
 #include "script/events.h"
 #include "sim/body.h"

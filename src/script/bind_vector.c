@@ -1,6 +1,6 @@
 #include "script/bind_vector.h"
 
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "script/value_type.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef SALVO_SCRIPT_BIND_VECTOR_H
 #define SALVO_SCRIPT_BIND_VECTOR_H
 
-#include "geometry/rotation.h"
+#include "geometry/math/rotation.h"
 
 #include <lua.h>
 

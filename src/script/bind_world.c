@@ -3,8 +3,8 @@
 #include "script/dispatch.h"
 #include "script/events.h"
 #include "script/report.h"
-#include "sim/check.h"
 #include "sim/predict.h"
+#include "sim/store/check.h"
 
 salvo_world *open_world_self(lua_State *L) {
     salvo_world *world = ward_self(L, &world_class);

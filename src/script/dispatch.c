@@ -100,18 +100,18 @@ void dispatch_message(salvo_world *world, salvo_id id, enum message message) {
     delivery_close(&delivery);
 }
 
-void dispatch_update(salvo_world *world, salvo_id id, double dt) {
+void dispatch_number(salvo_world *world, salvo_id id, enum message message, double number) {
     struct delivery delivery;
-    if (!delivery_open(&delivery, world, id, message_names[MESSAGE_UPDATE])) return;
-    lua_pushnumber(delivery.L, dt);
-    delivery_send(&delivery, MESSAGE_UPDATE, 1);
+    if (!delivery_open(&delivery, world, id, message_names[message])) return;
+    lua_pushnumber(delivery.L, number);
+    delivery_send(&delivery, message, 1);
     delivery_close(&delivery);
 }
 
 void dispatch_reload(salvo_world *world, salvo_id id) {
-    world_begin_message(world->sim);
+    defer_begin(world->sim);
     dispatch_message(world, id, MESSAGE_RELOAD);
-    world_end_message(world->sim);
+    defer_end(world->sim);
 }
 
 /* ---- Messages from scripts ---- */
@@ -166,9 +166,9 @@ int handle_send_message(lua_State *L) {
     luaL_checkstack(L, 2 * argument_count + CALL_STACK_SLOTS, "too many arguments");
 
     lua_State *previous = engine_switch_thread(handle->world->engine, L);
-    world_begin_message(sim);
+    defer_begin(sim);
     send_by_name(L, handle, name, argument_count);
-    world_end_message(sim);
+    defer_end(sim);
     engine_switch_thread(handle->world->engine, previous);
     return 0;
 }

@@ -36,7 +36,7 @@ static inline void delivery_close(const struct delivery *delivery) {
 }
 
 void dispatch_message(salvo_world *world, salvo_id id, enum message message);
-void dispatch_update(salvo_world *world, salvo_id id, double dt);
+void dispatch_number(salvo_world *world, salvo_id id, enum message message, double number);
 void dispatch_reload(salvo_world *world, salvo_id id);
 /* Gives the kernel what has been written to the `self` of the active steering. */
 void dispatch_retune(salvo_world *world, salvo_id id);

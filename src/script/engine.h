@@ -3,7 +3,7 @@
 #define SALVO_SCRIPT_ENGINE_H
 
 #include "script/sandbox/sandbox.h"
-#include "sim/catalog.h"
+#include "sim/store/catalog.h"
 
 #include <lauxlib.h>
 

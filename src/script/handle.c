@@ -1,7 +1,7 @@
 #include "script/handle.h"
 
 #include "sim/body.h"
-#include "sim/kernel/kernel.h"
+#include "sim/kernel.h"
 #include "sim/predict.h"
 #include "sim/projectile.h"
 

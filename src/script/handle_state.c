@@ -1,7 +1,7 @@
 /* What can be asked of a handle, and whether a script may change it. */
 #include "script/handle.h"
 #include "sim/body.h"
-#include "sim/kernel/kernel.h"
+#include "sim/kernel.h"
 #include "sim/projectile.h"
 
 #include <stdlib.h>

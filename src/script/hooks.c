@@ -3,20 +3,8 @@
 #include "script/dispatch.h"
 #include "script/kernels.h"
 #include "script/report.h"
-#include "sim/check.h"
 #include "sim/projectile.h"
-
-static void launched(void *context, salvo_id projectile) {
-    dispatch_message(context, projectile, MESSAGE_LAUNCH);
-}
-
-static void exploded(void *context, salvo_id projectile) {
-    dispatch_message(context, projectile, MESSAGE_EXPLODE);
-}
-
-static void updated(void *context, salvo_id projectile, double dt) {
-    dispatch_update(context, projectile, dt);
-}
+#include "sim/store/check.h"
 
 struct subject {
     salvo_world *world;
@@ -32,13 +20,9 @@ static void send_with(struct subject subject, enum message message, protected_bo
     delivery_close(&delivery);
 }
 
-static salvo_status push_reason(lua_State *L, void *context) {
+static salvo_status push_text(lua_State *L, void *context) {
     lua_pushstring(L, ((const struct subject *)context)->detail);
     return SALVO_OK;
-}
-
-static void destroyed(void *context, salvo_id projectile, const char *reason) {
-    send_with((struct subject){context, projectile, reason}, MESSAGE_DESTROY, push_reason);
 }
 
 static salvo_status push_new_aim(lua_State *L, void *context) {
@@ -49,18 +33,14 @@ static salvo_status push_new_aim(lua_State *L, void *context) {
     return SALVO_OK;
 }
 
-static void aim_changed(void *context, salvo_id projectile) {
-    send_with((struct subject){context, projectile, NULL}, MESSAGE_AIM, push_new_aim);
-}
-
 static salvo_status push_contact(lua_State *L, void *context) {
     const struct subject *subject = context;
     push_collision(L, subject->world, subject->id, subject->detail);
     return SALVO_OK;
 }
 
-static void collided(void *context, salvo_id projectile, struct collision *collision) {
-    enum message message = collision->of_rigid_body ? MESSAGE_COLLISION_ENTER : MESSAGE_COLLISION;
+static void send_collision(void *context, salvo_id projectile, enum message message,
+                           struct collision *collision) {
     struct subject subject = {context, projectile, collision};
     struct delivery delivery;
     if (!delivery_open(&delivery, context, projectile, message_names[message])) return;
@@ -69,6 +49,21 @@ static void collided(void *context, salvo_id projectile, struct collision *colli
         collision->response = finish_collision(delivery.L, delivery.base + DELIVERY_ARGUMENTS);
     }
     delivery_close(&delivery);
+}
+
+static void deliver_message(void *context, salvo_id projectile, enum message message,
+                            union message_argument argument) {
+#define MESSAGE_ARGUMENT(constant, name, type) type,
+    static const enum message_argument_type types[] = {MESSAGES(MESSAGE_ARGUMENT)};
+    switch (types[message]) {
+    case ARGUMENT_NONE: dispatch_message(context, projectile, message); break;
+    case ARGUMENT_NUMBER: dispatch_number(context, projectile, message, argument.number); break;
+    case ARGUMENT_TEXT:
+        send_with((struct subject){context, projectile, argument.text}, message, push_text);
+        break;
+    case ARGUMENT_COLLISION: send_collision(context, projectile, message, argument.collision); break;
+    case ARGUMENT_AIM: send_with((struct subject){context, projectile, NULL}, message, push_new_aim); break;
+    }
 }
 
 /* ---- Steering ---- */
@@ -246,12 +241,7 @@ static void failed(void *context, salvo_id projectile, salvo_id timer, const cha
 
 struct hooks script_hooks(salvo_world *world, bool has_tracker) {
     return (struct hooks){.context = world,
-                          .launched = launched,
-                          .collided = collided,
-                          .exploded = exploded,
-                          .updated = updated,
-                          .destroyed = destroyed,
-                          .aim_changed = aim_changed,
+                          .message = deliver_message,
                           .steering_activated = steering_activated,
                           .steer = steer,
                           .damaged = damaged,

@@ -2,7 +2,7 @@
 
 #include "script/bind_vector.h"
 #include "script/call.h"
-#include "sim/kernel/kernel.h"
+#include "sim/kernel.h"
 
 /* ---- What the tracer needs to look inside functions ---- */
 

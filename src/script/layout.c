@@ -6,9 +6,8 @@
 
 #include <string.h>
 
-const char *const message_names[] = {
-    "onLaunch", "onCollision", "onCollisionEnter",  "onExplode", "onUpdate", "onDestroy",
-    "setAim",   "onActivate",  "calculateVelocity", "onReload",  NULL};
+#define MESSAGE_NAME(constant, name, argument) name,
+const char *const message_names[] = {MESSAGES(MESSAGE_NAME) NULL};
 const char *const response_names[] = {"explode", "destroy", "nothing", "stop", "bounce", "rigidbody", NULL};
 
 void layout_push_entry(lua_State *L, const struct layout *layout, lua_Integer entry) {
@@ -24,7 +23,7 @@ void layout_push_values(lua_State *L, const struct layout *layout, unsigned part
 /* ---- Reading what the linker resolved. It has checked the values. ---- */
 
 enum {
-    ARGUMENT_NUMBER = 1,
+    ARGUMENT_INDEX = 1,
     ARGUMENT_SLOT,
     ARGUMENT_RESOLVED,
     ARGUMENT_PARTS,
@@ -211,7 +210,7 @@ static void commit(lua_State *L, struct layout *layout, struct layout *draft) {
 
 int layout_set(lua_State *L) {
     salvo_engine *engine = engine_of(L);
-    struct layout *layout = lua_isnil(L, ARGUMENT_NUMBER) ? NULL : layout_at(engine, lua_tointeger(L, 1));
+    struct layout *layout = lua_isnil(L, ARGUMENT_INDEX) ? NULL : layout_at(engine, lua_tointeger(L, 1));
     struct steering steerings[MAX_PARTS] = {0};
     struct layout draft = layout ? *layout : (struct layout){.part_count = lua_rawlen(L, ARGUMENT_PARTS)};
     for (unsigned part = 0; !layout && part < draft.part_count; part++)
@@ -229,7 +228,7 @@ int layout_set(lua_State *L) {
     for (unsigned part = 0; part < draft.part_count; part++)
         read_part(L, engine, &draft, part);
     draft.prefab.listens = 0;
-    for (unsigned message = 0; message <= MESSAGE_AIM; message++)
+    for (unsigned message = 0; message < MESSAGE_COUNT; message++)
         if (draft.listeners[message]) draft.prefab.listens |= 1U << message;
     if (strcmp(draft.kind, "projectile") == 0) read_prefab(L, engine, &draft.prefab);
 

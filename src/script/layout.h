@@ -5,21 +5,6 @@
 
 #include "script/engine.h"
 
-/* The first ones are in the order of the LISTENS_ bits. */
-enum message {
-    MESSAGE_LAUNCH,
-    MESSAGE_COLLISION,
-    MESSAGE_COLLISION_ENTER,
-    MESSAGE_EXPLODE,
-    MESSAGE_UPDATE,
-    MESSAGE_DESTROY,
-    MESSAGE_AIM,
-    MESSAGE_ACTIVATE,
-    MESSAGE_VELOCITY,
-    MESSAGE_RELOAD,
-    MESSAGE_COUNT
-};
-
 /* These end with NULL. */
 extern const char *const message_names[];
 extern const char *const response_names[];

@@ -3,8 +3,8 @@
 #include "base/random.h"
 #include "script/dispatch.h"
 #include "script/report.h"
-#include "sim/check.h"
 #include "sim/predict.h"
+#include "sim/store/check.h"
 
 #define MAX_STEP_SECONDS 3600
 
@@ -183,7 +183,7 @@ static salvo_status take_step(salvo_world *world, double dt) {
     salvo_engine *engine = world->engine;
     settle_engine(engine);
     world->is_stepping = true;
-    if (world->scene) dispatch_update(world, world->scene->id, dt);
+    if (world->scene) dispatch_number(world, world->scene->id, MESSAGE_UPDATE, dt);
     salvo_status status = world_step(world->sim, dt);
     world->steps++;
     age_keepsakes(engine->L, world);

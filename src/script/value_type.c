@@ -1,6 +1,6 @@
 #include "script/value_type.h"
 
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 
 #include <stdio.h>
 #include <string.h>

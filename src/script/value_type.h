@@ -2,7 +2,7 @@
 #ifndef SALVO_SCRIPT_VALUE_TYPE_H
 #define SALVO_SCRIPT_VALUE_TYPE_H
 
-#include "geometry/vector.h"
+#include "geometry/math/vector.h"
 
 #include <lauxlib.h>
 

@@ -1,10 +1,10 @@
 /* A melee blade against the world's bodies. */
-#include "geometry/blade.h"
+#include "geometry/sweep/blade.h"
 
 #include "sim/body.h"
-#include "sim/check.h"
 #include "sim/contact/contact.h"
 #include "sim/query.h"
+#include "sim/store/check.h"
 
 /* A host can only sweep a sphere along a line, so it is asked along the blade, at poses this far apart. */
 #define HOST_POSE_SPACING 0.05

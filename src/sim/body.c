@@ -1,8 +1,8 @@
 #include "sim/body.h"
 
-#include "sim/check.h"
 #include "sim/projectile.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
                               quaternion *rotation) {
@@ -213,10 +213,10 @@ salvo_status target_set_health(struct world *world, salvo_id target, double heal
     if (world->ghost) return SALVO_OK;
     found->health = health;
     if (health > 0) return SALVO_OK;
-    world_begin_message(world);
+    defer_begin(world);
     die(world, found,
         &(salvo_damage_def){.point = body_center(found, world->timeline.shown), .has_point = true});
-    world_end_message(world);
+    defer_end(world);
     return SALVO_OK;
 }
 
@@ -235,10 +235,10 @@ salvo_status target_damage(struct world *world, salvo_id target, const salvo_dam
     const struct projectile *p = fleet_find(&world->fleet, def->projectile);
     if (p && !damage.source) damage.source = p->owner;
 
-    world_begin_message(world);
+    defer_begin(world);
     found->health -= damage.amount;
     announce(world, found, false, &damage);
     if (found->health <= 0) die(world, found, &damage);
-    world_end_message(world);
+    defer_end(world);
     return SALVO_OK;
 }

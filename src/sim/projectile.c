@@ -1,9 +1,9 @@
 #include "sim/projectile.h"
 
-#include "sim/check.h"
 #include "sim/flight/bare_line.h"
 #include "sim/flight/flight.h"
 #include "sim/steering/steering.h"
+#include "sim/store/check.h"
 
 static struct projectile *at(const struct world *world, salvo_id projectile) {
     return fleet_at(&world->fleet, id_slot(projectile));
@@ -216,9 +216,9 @@ salvo_status projectile_set_steering(struct world *world, salvo_id projectile, u
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "projectile '%s' has no steering number %u",
                          prefab_of(world, p)->name, steering + 1);
     if (p->state == SALVO_RIGIDBODY) return SALVO_OK;
-    world_begin_message(world);
+    defer_begin(world);
     steering_activate(world, p, steering);
-    world_end_message(world);
+    defer_end(world);
     return SALVO_OK;
 }
 

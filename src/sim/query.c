@@ -1,8 +1,8 @@
 /* Sweeps and measurements at the present instant. Searches for targets are in tracker.c. */
 #include "sim/query.h"
 
-#include "sim/check.h"
 #include "sim/contact/contact.h"
+#include "sim/store/check.h"
 
 static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
     const struct body *ignored = bodies_find(world, def->ignore);

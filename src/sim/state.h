@@ -72,6 +72,12 @@ static inline struct extra *extra_of(const struct world *world, const struct pro
     return fleet_extra(&world->fleet, p->extra);
 }
 
+static inline void send_message(struct world *world, const struct projectile *p, enum message message,
+                                union message_argument argument) {
+    if (prefab_listens(prefab_of(world, p), message) && world->hooks.message)
+        world->hooks.message(world->hooks.context, projectile_id(p), message, argument);
+}
+
 /* For work that cannot return a status: the step reports the failure instead. */
 static inline bool remember_failure(struct world *world, bool succeeded) {
     world->lost_something |= !succeeded;

@@ -1,8 +1,8 @@
 #include "sim/timer.h"
 
-#include "sim/check.h"
 #include "sim/flight/flight.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 struct timer *timer_find(const struct world *world, salvo_id timer) {
     if (id_kind(timer) != ID_TIMER || id_slot(timer) >= world->timers.count) return NULL;
@@ -73,10 +73,10 @@ void timer_fire(struct world *world, salvo_id timer) {
     salvo_id owner = firing->owner;
     firing->count++;
     bool goes_on = firing->repeats && remember_failure(world, schedule(world, firing));
-    world_begin_message(world);
+    defer_begin(world);
     if (world->hooks.timer_fired) world->hooks.timer_fired(world->hooks.context, timer, owner, 0);
     if (!goes_on) timer_cancel(world, timer);
-    world_end_message(world);
+    defer_end(world);
 }
 
 static salvo_status check_owner(struct world *world, salvo_id owner, bool *wanted) {

@@ -1,8 +1,8 @@
 /* Finding targets and projectiles by where they are. */
-#include "geometry/elementary.h"
-#include "sim/check.h"
+#include "geometry/math/elementary.h"
 #include "sim/flight/flight.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 #include <float.h>
 
@@ -189,9 +189,9 @@ salvo_status world_find_targets(struct world *world, const struct search *search
     double reach = search->radius + ranking.padding;
 
     if (is_replaced(world)) {
-        world_begin_message(world);
+        defer_begin(world);
         ask_replacement(world, search->center, reach, found);
-        world_end_message(world);
+        defer_end(world);
         world->ranked.count = 0;
         for (size_t i = 0; i < found->count; i++) {
             const struct body *target = bodies_find(world, found->items[i]);

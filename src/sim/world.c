@@ -1,9 +1,9 @@
 #include "sim/world.h"
 
 #include "base/random.h"
-#include "sim/check.h"
 #include "sim/steering/steering.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 #include <stdlib.h>
 
@@ -160,7 +160,7 @@ void world_refresh_prefabs(struct world *world) {
     for (struct projectile *p = fleet_next(&world->fleet, NULL); p; p = fleet_next(&world->fleet, p)) {
         if (!prefab_of(world, p)->changed) continue;
         refresh_flight(world, p);
-        if (!p->updating && prefab_of(world, p)->listens & LISTENS_UPDATE)
+        if (!p->updating && prefab_listens(prefab_of(world, p), MESSAGE_UPDATE))
             p->updating =
                 remember_failure(world, array_push(world->allocator, &world->updating, projectile_id(p)));
     }

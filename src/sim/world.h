@@ -3,9 +3,9 @@
 #ifndef SALVO_SIM_WORLD_H
 #define SALVO_SIM_WORLD_H
 
-#include "sim/catalog.h"
-#include "sim/hooks.h"
-#include "sim/id.h"
+#include "sim/store/catalog.h"
+#include "sim/store/hooks.h"
+#include "sim/store/id.h"
 
 /* Events this close together are one instant. */
 #define INSTANT 1e-6
@@ -35,8 +35,8 @@ uint64_t world_hash(const struct world *world);
 
 /* Explosions, destructions and the messages of damage wait until the outermost message ends. Hooks are
  * already inside one; wrap any other call to scripts in these. */
-void world_begin_message(struct world *world);
-void world_end_message(struct world *world);
+void defer_begin(struct world *world);
+void defer_end(struct world *world);
 
 /* Has `released` called for the object when it goes, and `damaged` and `died` for a target. */
 void world_watch_object(struct world *world, salvo_id object);

@@ -3,7 +3,7 @@
 #ifndef SALVO_TESTS_FIGURE_H
 #define SALVO_TESTS_FIGURE_H
 
-#include "geometry/sweep.h"
+#include "geometry/sweep/sweep.h"
 
 #define ASSERT_NEAR(actual, expected, tolerance)                                                             \
     do {                                                                                                     \

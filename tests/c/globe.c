@@ -1,7 +1,7 @@
 #include "globe.h"
 
 #include "base/random.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 
 #include <check.h>
 

@@ -24,14 +24,17 @@ static void launch_one(struct random_world *world, vector position) {
     def.owner = pick(world, 4) == 0 ? world->bodies[pick(world, RANDOM_BODIES)] : 0;
     salvo_id id = bare_launch(world->bare, prefab, def);
     salvo_id timer = 0;
-    if (!(prefab->listens & LISTENS_COLLISION) || !projectile_is_alive(world->bare->world, id)) return;
+    if (!prefab_listens(prefab, MESSAGE_COLLISION) || !projectile_is_alive(world->bare->world, id)) return;
     struct timer_def fuse = {.owner = id, .delay = random_between(&world->seed, 0, 0.5)};
     struct watch_def watch = {id, world->size, pick(world, 2), 0, DEFAULT_MASK};
     REQUIRE_OK(pick(world, 2) ? timer_start(world->bare->world, &fuse, &timer)
                               : watch_start(world->bare->world, &watch, &timer));
 }
 
-static void meddle_in_collision(void *context, salvo_id projectile, struct collision *collision) {
+static void meddle_in_collision(void *context, salvo_id projectile, enum message message,
+                                union message_argument argument) {
+    (void)message;
+    struct collision *collision = argument.collision;
     struct random_world *world = context;
     struct world *sim = world->bare->world;
     collision->response = (enum response)pick(world, RESPONSE_RIGIDBODY + 1);
@@ -77,8 +80,8 @@ static void add_prefabs(struct random_world *world) {
     add_prefab(world, RESPONSE_BOUNCE, STEERING_GRAVITY)->steerings->drag = 2;
     add_prefab(world, RESPONSE_BOUNCE, STEERING_GRAVITY)->hits_owner = true;
     add_prefab(world, RESPONSE_EXPLODE, STEERING_HOMING)->hits_only_aim = true;
-    add_prefab(world, RESPONSE_EXPLODE, STEERING_GRAVITY)->listens = LISTENS_COLLISION;
-    add_prefab(world, RESPONSE_EXPLODE, STEERING_STRAIGHT)->listens = LISTENS_COLLISION;
+    add_prefab(world, RESPONSE_EXPLODE, STEERING_GRAVITY)->listens = message_bit(MESSAGE_COLLISION);
+    add_prefab(world, RESPONSE_EXPLODE, STEERING_STRAIGHT)->listens = message_bit(MESSAGE_COLLISION);
     add_prefab(world, RESPONSE_EXPLODE, STEERING_STRAIGHT)->mask = UINT64_MAX;
 
     static const enum shape_kind hulls[] = {SHAPE_SPHERE, SHAPE_CAPSULE, SHAPE_BOX, SHAPE_COMPOUND};
@@ -115,7 +118,7 @@ struct random_world *random_world_open(uint64_t seed, enum bare_path path, size_
     world->center = pick(world, 4) ? vec_zero() : random_vector(&world->seed, 10000);
     world->bare = bare_world_open(
         path,
-        &(struct hooks){.context = world, .collided = meddle_in_collision, .timer_fired = meddle_on_time});
+        &(struct hooks){.context = world, .message = meddle_in_collision, .timer_fired = meddle_on_time});
     add_prefabs(world);
     /* A plane that moves leaves the cull nothing to do, so most worlds have none. */
     bool has_planes = pick(world, 3) == 0;

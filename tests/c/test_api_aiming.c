@@ -1,4 +1,4 @@
-#include "geometry/vector.h"
+#include "geometry/math/vector.h"
 #include "salvo.h"
 #include "suite.h"
 

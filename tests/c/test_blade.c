@@ -1,6 +1,6 @@
 #include "figure.h"
-#include "geometry/blade.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
+#include "geometry/sweep/blade.h"
 #include "reference_walker.h"
 #include "suite.h"
 

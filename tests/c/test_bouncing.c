@@ -1,6 +1,6 @@
 /* Perfectly elastic projectiles stay inside a closed mesh, alive and at their speed. */
 #include "bare_world.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "globe.h"
 #include "suite.h"
 

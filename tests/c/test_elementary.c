@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 
 #include <float.h>
 #include <math.h>

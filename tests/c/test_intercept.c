@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "geometry/intercept.h"
+#include "geometry/math/intercept.h"
 
 #include <stdlib.h>
 

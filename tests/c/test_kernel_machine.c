@@ -1,7 +1,7 @@
 /* Each operation, on each path, against the scalar function that Lua would use. */
 #include "base/memory.h"
 #include "base/random.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "sim/kernel/program.h"
 #include "suite.h"
 

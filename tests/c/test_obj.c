@@ -1,9 +1,9 @@
 #include "suite.h"
 
 #include "base/random.h"
-#include "geometry/obj.h"
-#include "geometry/polygon.h"
-#include "geometry/vector.h"
+#include "geometry/import/obj.h"
+#include "geometry/import/polygon.h"
+#include "geometry/math/vector.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "suite.h"
 
 #include "base/random.h"
-#include "geometry/elementary.h"
-#include "geometry/polygon.h"
-#include "geometry/vector.h"
+#include "geometry/import/polygon.h"
+#include "geometry/math/elementary.h"
+#include "geometry/math/vector.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "figure.h"
-#include "geometry/mesh.h"
-#include "geometry/tree_node.h"
+#include "geometry/bvh/tree_node.h"
+#include "geometry/shapes/mesh.h"
 #include "suite.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Any bytes must give a well-formed mesh, or an error with a line and nothing else. */
 #include "base/encoding.h"
-#include "geometry/obj.h"
+#include "geometry/import/obj.h"
 
 #include <math.h>
 #include <stdlib.h>

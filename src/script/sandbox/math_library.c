@@ -1,6 +1,6 @@
 /* `math` with the same bits on every processor. */
 #include "base/random.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "script/sandbox/libraries.h"
 
 #include <lualib.h>

@@ -1,6 +1,6 @@
 /* The engine's own Lua state, in which a buggy script cannot hang, crash or exhaust the game. */
-#ifndef SALVO_SCRIPT_SANDBOX_H
-#define SALVO_SCRIPT_SANDBOX_H
+#ifndef SALVO_SCRIPT_SANDBOX_SANDBOX_H
+#define SALVO_SCRIPT_SANDBOX_SANDBOX_H
 
 #include "salvo.h"
 

@@ -1,9 +1,9 @@
 #include "sim/aiming/ghost.h"
 
-#include "sim/check.h"
 #include "sim/projectile.h"
 #include "sim/steering/steering.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 #define MOST_TICKS 1e6
 

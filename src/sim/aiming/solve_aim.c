@@ -1,10 +1,10 @@
 /* Aiming the real prefab by trial: fly a ghost, see how it passes the target, and correct by Gauss-Newton.
  * The answer for a vacuum is flatter than a low shot and steeper than a lob, so each finds its own root. */
-#include "geometry/intercept.h"
+#include "geometry/math/intercept.h"
 #include "sim/aiming/ghost.h"
-#include "sim/check.h"
 #include "sim/steering/steering.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 #define CLOSE_ENOUGH 2e-4
 #define WORST_MISS 0.01

@@ -3,7 +3,7 @@
 #define SALVO_SIM_BODIES_BODIES_H
 
 #include "base/pool.h"
-#include "geometry/shape.h"
+#include "geometry/shapes/shape.h"
 
 struct world;
 struct projectile;

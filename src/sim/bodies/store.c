@@ -46,7 +46,7 @@ void bodies_enter(struct world *world, struct body *body) {
 }
 
 void bodies_retire(struct world *world, struct body *body) {
-    world_begin_message(world);
+    defer_begin(world);
     timers_end_all(world, &body->first_timer);
     sets_remove(&world->bodies, body);
     links_body_gone(world, body);
@@ -55,7 +55,7 @@ void bodies_retire(struct world *world, struct body *body) {
     body->life = BODY_LEAVING;
     body->change = (struct body_change){0};
     message_defer(world, (struct action){ACTION_RELEASE_BODY, bodies_slot(&world->bodies, body), body->id});
-    world_end_message(world);
+    defer_end(world);
 }
 
 void bodies_release(struct world *world, uint32_t slot) {

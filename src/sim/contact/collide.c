@@ -51,7 +51,8 @@ static bool outlasts_contact(const struct world *world, const struct projectile 
     const struct prefab *prefab = prefab_of(world, p);
     bool ends = prefab->response == RESPONSE_DESTROY ||
                 (prefab->response == RESPONSE_EXPLODE && prefab->destroy_on_explosion);
-    return !ends || prefab->listens & (LISTENS_COLLISION | LISTENS_EXPLODE | LISTENS_DESTROY);
+    return !ends || prefab->listens & (message_bit(MESSAGE_COLLISION) | message_bit(MESSAGE_EXPLODE) |
+                                       message_bit(MESSAGE_DESTROY));
 }
 
 static void measure(struct world *world, struct projectile *p, const struct plan *plan,
@@ -228,11 +229,10 @@ static enum response ask_scripts(struct world *world, const struct projectile *p
     const struct prefab *prefab = prefab_of(world, p);
     bool is_rigid = p->state == SALVO_RIGIDBODY;
     enum response response = is_rigid ? RESPONSE_RIGIDBODY : prefab->response;
-    if (!(prefab->listens & (is_rigid ? LISTENS_COLLISION_ENTER : LISTENS_COLLISION)) ||
-        !world->hooks.collided)
-        return response;
-    struct collision collision = {*hit, world->timeline.shown, response, is_rigid};
-    world->hooks.collided(world->hooks.context, projectile_id(p), &collision);
+    enum message message = is_rigid ? MESSAGE_COLLISION_ENTER : MESSAGE_COLLISION;
+    if (!prefab_listens(prefab, message)) return response;
+    struct collision collision = {*hit, world->timeline.shown, response};
+    send_message(world, p, message, (union message_argument){.collision = &collision});
     return collision.response;
 }
 
@@ -246,7 +246,7 @@ static void strike(struct world *world, struct projectile *p, const struct impac
     if (world->ghost && !ghost_note_hit(world, p, hit)) return;
 
     *encounter = (struct encounter){p, impact->normal, false, false};
-    world_begin_message(world);
+    defer_begin(world);
     enum response response = ask_scripts(world, p, hit);
     respond(world, p, impact, response);
     /* A point is reached once. */
@@ -254,7 +254,7 @@ static void strike(struct world *world, struct projectile *p, const struct impac
         extra_of(world, p)->has_aim_point && vec_equal(extra_of(world, p)->aim_point, hit->point))
         (void)aim_change(world, p, 0, NULL);
     encounter->velocity_set = false;
-    world_end_message(world);
+    defer_end(world);
 
     bool survived = response == RESPONSE_EXPLODE && fleet_find(&world->fleet, id);
     if (survived && flight_is_free(p) && !encounter->velocity_set)

@@ -1,7 +1,7 @@
 /* Asking a host's own physics, which knows only straight sweeps of spheres. */
-#include "sim/check.h"
 #include "sim/contact/contact.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 /* An arc is asked about as chords that stray from it by no more than this. */
 #define CHORD_SAG 5e-4

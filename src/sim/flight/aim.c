@@ -1,7 +1,7 @@
 /* What a projectile aims at: a target, a point or nothing. */
-#include "sim/check.h"
 #include "sim/flight/flight.h"
 #include "sim/steering/steering.h"
+#include "sim/store/check.h"
 
 salvo_status aim_check(struct world *world, salvo_id target, const vector *point) {
     if (!target) return point ? check_coordinates(error_of(world), "aim", *point) : SALVO_OK;
@@ -32,13 +32,8 @@ bool aim_path(const struct world *world, const struct projectile *p, double time
     return target || (extra && extra->has_aim_point);
 }
 
-static void announce_change(struct world *world, struct projectile *p) {
-    if (prefab_of(world, p)->listens & LISTENS_AIM && world->hooks.aim_changed)
-        world->hooks.aim_changed(world->hooks.context, projectile_id(p));
-}
-
 void aim_announce_loss(struct world *world, struct projectile *p) {
-    if (p->lost_aim) announce_change(world, p);
+    if (p->lost_aim) send_message(world, p, MESSAGE_AIM, NO_ARGUMENT);
     /* A script that chose a new aim on hearing of it has lost nothing. */
     if (p->lost_aim) steering_lose_target(world, p);
 }
@@ -59,8 +54,8 @@ salvo_status aim_change(struct world *world, struct projectile *p, salvo_id targ
     aim_store(world, p, target, point);
     if (!follows_point) steering_note_new_aim(world, p);
     if (prefab_of(world, p)->hits_only_aim) flight_look_again(world, p);
-    world_begin_message(world);
-    announce_change(world, p);
-    world_end_message(world);
+    defer_begin(world);
+    send_message(world, p, MESSAGE_AIM, NO_ARGUMENT);
+    defer_end(world);
     return SALVO_OK;
 }

@@ -4,8 +4,8 @@
 #define SALVO_SIM_FLIGHT_FLEET_H
 
 #include "base/pool.h"
-#include "sim/id.h"
-#include "sim/prefab.h"
+#include "sim/store/id.h"
+#include "sim/store/prefab.h"
 
 enum {
     LANES = 8,

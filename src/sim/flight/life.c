@@ -1,9 +1,9 @@
 /* A projectile's launch, explosion and end. */
-#include "sim/check.h"
 #include "sim/flight/flight.h"
 #include "sim/projectile.h"
 #include "sim/steering/steering.h"
 #include "sim/step/step.h"
+#include "sim/store/check.h"
 
 struct launch {
     const salvo_launch_def *def;
@@ -75,7 +75,7 @@ static bool fill_extra(struct world *world, struct projectile *p, const struct l
 
 static salvo_status create(struct world *world, uint32_t prefab, const struct launch *launch, bool ghost,
                            struct projectile **created) {
-    bool updates = !ghost && launch->prefab->listens & LISTENS_UPDATE;
+    bool updates = !ghost && prefab_listens(launch->prefab, MESSAGE_UPDATE);
     if (updates && !array_reserve(world->allocator, &world->updating, world->updating.count + 1))
         return error_out_of_memory(error_of(world));
     struct projectile *p = fleet_take(world->allocator, &world->fleet, ghost);
@@ -127,11 +127,10 @@ void projectile_start(struct world *world, salvo_id projectile) {
     struct projectile *p = fleet_find(&world->fleet, projectile);
     if (!p) return;
     events_add_about(world, SALVO_EVENT_LAUNCH, p);
-    world_begin_message(world);
-    if (prefab_of(world, p)->listens & LISTENS_LAUNCH && world->hooks.launched)
-        world->hooks.launched(world->hooks.context, projectile);
+    defer_begin(world);
+    send_message(world, p, MESSAGE_LAUNCH, NO_ARGUMENT);
     steering_launch(world, p);
-    world_end_message(world);
+    defer_end(world);
 }
 
 void life_discard(struct world *world, struct projectile *p) {
@@ -152,8 +151,7 @@ void life_discard(struct world *world, struct projectile *p) {
 
 void life_end(struct world *world, struct projectile *p, const char *reason) {
     p->ending = true;
-    if (prefab_of(world, p)->listens & LISTENS_DESTROY && world->hooks.destroyed)
-        world->hooks.destroyed(world->hooks.context, projectile_id(p), reason);
+    send_message(world, p, MESSAGE_DESTROY, (union message_argument){.text = reason});
     salvo_event *event = events_add_about(world, SALVO_EVENT_DESTROY, p);
     if (event) event->name = reason;
     if (world->ghost) ghost_note_end(world, p);
@@ -181,8 +179,7 @@ void life_explode(struct world *world, struct projectile *p) {
     p->ending = prefab->destroy_on_explosion;
     announce_explosion(world, p, SALVO_EVENT_EXPLODE, NULL);
     if (prefab->explosion_effect) announce_explosion(world, p, SALVO_EVENT_EFFECT, prefab->explosion_effect);
-    if (prefab->listens & LISTENS_EXPLODE && world->hooks.exploded)
-        world->hooks.exploded(world->hooks.context, projectile_id(p));
+    send_message(world, p, MESSAGE_EXPLODE, NO_ARGUMENT);
     if (p->ending) life_end(world, p, "exploded");
 }
 

@@ -3,7 +3,7 @@
 #ifndef SALVO_SIM_KERNEL_BATCH_H
 #define SALVO_SIM_KERNEL_BATCH_H
 
-#include "sim/kernel/kernel.h"
+#include "sim/kernel.h"
 #include "sim/step/open_air.h"
 
 struct batch {

@@ -2,9 +2,9 @@
 #ifndef SALVO_SIM_KERNEL_BATCH_LANES_H
 #define SALVO_SIM_KERNEL_BATCH_LANES_H
 
-#include "sim/check.h"
 #include "sim/kernel/batch.h"
 #include "sim/kernel/lanes.h"
+#include "sim/store/check.h"
 
 #define FOR_EACH_AXIS _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++)
 

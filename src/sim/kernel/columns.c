@@ -1,5 +1,5 @@
 /* The fields of `self` that kernels use, kept beside each page of projectiles. */
-#include "sim/kernel/kernel.h"
+#include "sim/kernel.h"
 #include "sim/steering/steering.h"
 
 bool page_need_columns(const salvo_allocator *allocator, struct page *page, uint32_t count) {

@@ -4,7 +4,7 @@
 #define SALVO_SIM_KERNEL_LANE_FUNCTIONS_H
 
 #include "base/memory.h"
-#include "geometry/elementary_series.h"
+#include "geometry/math/elementary_series.h"
 #include "sim/kernel/lanes.h"
 
 #include <float.h>

@@ -1,6 +1,6 @@
 /* The standard drag functions, as Mach number and drag coefficient. The figures are the US Army Ballistic
  * Research Laboratory's, and in the public domain. */
-#include "sim/prefab.h"
+#include "sim/store/prefab.h"
 
 static const struct drag_point g1[] = {
     {0, 0.2629},     {0.05, 0.2558}, {0.1, 0.2487},   {0.15, 0.2413}, {0.2, 0.2344},   {0.25, 0.2278},

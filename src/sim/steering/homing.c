@@ -1,5 +1,5 @@
 /* Turning towards an aim at a limited rate, without ever orbiting it. */
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "sim/steering/steering.h"
 
 struct missile {

@@ -1,6 +1,6 @@
 /* Steerings that are forces. Where the path is no parabola, each piece is the parabola with the path's start,
  * starting velocity and end, and is short enough to stay within STRAY of it. */
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "sim/steering/steering.h"
 
 #define STRAY 1e-4

@@ -149,11 +149,11 @@ static void ask_script(struct world *world, struct projectile *p, double time, d
     if (!world->hooks.steer) return;
     unsigned asked = p->steering;
     vector velocity;
-    world_begin_message(world);
+    defer_begin(world);
     if (world->hooks.steer(world->hooks.context, projectile_id(p), asked, dt, &velocity) &&
         p->steering == asked && p->state == SALVO_FLYING)
         take_velocity(world, p, time, velocity, air);
-    world_end_message(world);
+    defer_end(world);
 }
 
 void steering_tick(struct world *world, struct projectile *p) {

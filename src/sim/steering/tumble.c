@@ -1,6 +1,6 @@
 /* A missile that is thrown out spinning, rights itself and then flies off along its course. */
 #include "base/random.h"
-#include "geometry/elementary.h"
+#include "geometry/math/elementary.h"
 #include "sim/steering/steering.h"
 
 /* Righting is a series of small turns, fixed in the flight's own time. */

@@ -46,11 +46,11 @@ void dispatch_plan(struct world *world, struct projectile *p, double from, bool 
         plan_and_schedule(world, p, from, near_loose);
         return;
     }
-    world_begin_message(world);
+    defer_begin(world);
     sense_gather(world, p, from);
     /* A script's tracker may have changed it, and then it comes round again. */
     if (!p->queued) plan_and_schedule(world, p, from, near_loose);
-    world_end_message(world);
+    defer_end(world);
 }
 
 static void catch_up_with(struct world *world, struct replanning replanning, bool descends) {
@@ -90,7 +90,7 @@ static void carry_out(struct world *world, struct projectile *p, struct plan *pl
         collide(world, p, plan);
         return;
     }
-    world_begin_message(world);
+    defer_begin(world);
     switch (plan->kind) {
     case PLAN_LEAVING: leave_body(world, p, plan); break;
     case PLAN_SENSING: sense_fire(world, p, plan); break;
@@ -101,7 +101,7 @@ static void carry_out(struct world *world, struct projectile *p, struct plan *pl
     case PLAN_PIECE_END: steering_end_piece(world, p, plan->time); break;
     default: life_end(world, p, "expired"); break;
     }
-    world_end_message(world);
+    defer_end(world);
 }
 
 static void begin_event(struct timeline *timeline, double time, uint32_t chain) {

@@ -14,9 +14,9 @@ bool chain_extend(struct world *world, salvo_id projectile, salvo_id timer) {
         "does something repeat or relaunch itself with no delay?",
         world->settings.max_event_chain);
     if (!world->hooks.failed) return false;
-    world_begin_message(world);
+    defer_begin(world);
     world->hooks.failed(world->hooks.context, projectile, timer, message);
-    world_end_message(world);
+    defer_end(world);
     return false;
 }
 
@@ -58,11 +58,11 @@ static void perform(struct world *world, struct action action, bool descends) {
     }
 }
 
-void world_begin_message(struct world *world) {
+void defer_begin(struct world *world) {
     world->timeline.message_depth++;
 }
 
-void world_end_message(struct world *world) {
+void defer_end(struct world *world) {
     struct timeline *timeline = &world->timeline;
     if (timeline->message_depth == 1 && timeline->actions.count > 0) {
         size_t direct = timeline->actions.count;
@@ -74,7 +74,7 @@ void world_end_message(struct world *world) {
 }
 
 void message_defer(struct world *world, struct action action) {
-    world_begin_message(world);
+    defer_begin(world);
     remember_failure(world, array_push(world->allocator, &world->timeline.actions, action));
-    world_end_message(world);
+    defer_end(world);
 }

@@ -1,7 +1,7 @@
 #include "sim/step/step.h"
 
-#include "sim/check.h"
 #include "sim/steering/steering.h"
+#include "sim/store/check.h"
 
 #define LONGEST_STEP 3600.0
 
@@ -24,10 +24,9 @@ void timeline_end_step(struct world *world) {
 }
 
 void step_update(struct world *world, const struct projectile *p) {
-    if (!(prefab_of(world, p)->listens & LISTENS_UPDATE) || !world->hooks.updated) return;
-    world_begin_message(world);
-    world->hooks.updated(world->hooks.context, projectile_id(p), world->timeline.dt);
-    world_end_message(world);
+    defer_begin(world);
+    send_message(world, p, MESSAGE_UPDATE, (union message_argument){.number = world->timeline.dt});
+    defer_end(world);
 }
 
 /* Those that these updates launch get their first in the next step. */
@@ -46,9 +45,9 @@ static void update_projectiles(struct world *world) {
 
 static void call_step_hook(struct world *world, void (*hook)(void *, double)) {
     if (!hook) return;
-    world_begin_message(world);
+    defer_begin(world);
     hook(world->hooks.context, world->timeline.dt);
-    world_end_message(world);
+    defer_end(world);
 }
 
 static void run_step(struct world *world) {

@@ -3,8 +3,8 @@
 #define SALVO_SIM_STEP_TIMELINE_H
 
 #include "base/pool.h"
-#include "geometry/sweep.h"
-#include "sim/hooks.h"
+#include "geometry/sweep/sweep.h"
+#include "sim/store/hooks.h"
 
 /* The order of events within an instant. */
 enum rank {

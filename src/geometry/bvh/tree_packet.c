@@ -1,0 +1,67 @@
+/* Works out the planes by which a walk sifts triangles. */
+#include "geometry/bvh/tree_node.h"
+
+/* Any direction will do, rounded or not, since the offset is measured from the corners along it. */
+static void set_edge(struct tree_packet *packet, size_t lane, size_t edge, const vector corners[3],
+                     vector normal) {
+    vector outwards = vec_cross(vec_sub(corners[(edge + 1) % 3], corners[edge]), normal);
+    outwards = vec_scale(outwards, PACKET_UNIT / (vec_length(outwards) + 1e-300));
+    int16_t rounded[] = {(int16_t)outwards.x, (int16_t)outwards.y, (int16_t)outwards.z};
+    for (int axis = 0; axis < 3; axis++)
+        packet->edge_normals[edge][axis][lane] = rounded[axis];
+    outwards = vec(rounded[0], rounded[1], rounded[2]);
+    packet->edge_offsets[edge][lane] = (float)greater(
+        vec_dot(outwards, corners[0]), greater(vec_dot(outwards, corners[1]), vec_dot(outwards, corners[2])));
+}
+
+static void set_triangle(struct tree_packet *packet, size_t lane, const float *triangle) {
+    vector origin = vec_from_floats(packet->origin), corners[3];
+    for (size_t i = 0; i < 3; i++)
+        corners[i] = vec_from_floats(triangle + 3 * i);
+    vector normal = vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
+    normal = vec_scale(normal, 1 / vec_length(normal));
+    for (size_t i = 0; i < 3; i++)
+        corners[i] = vec_sub(corners[i], origin);
+    packet->normals[0][lane] = (float)normal.x;
+    packet->normals[1][lane] = (float)normal.y;
+    packet->normals[2][lane] = (float)normal.z;
+    packet->offsets[lane] = (float)vec_dot(normal, corners[0]);
+    for (size_t edge = 0; edge < 3; edge++)
+        set_edge(packet, lane, edge, corners, normal);
+}
+
+/* Takes the run that a node's slot holds. */
+static void fill_packet(struct tree_packet *packet, const struct tree_node *node, size_t slot,
+                        const float *triangles) {
+    uint32_t run = node->children[slot] & ~TREE_ITEM_BIT;
+    *packet = (struct tree_packet){.first = run / TREE_WIDTH, .count = run % TREE_WIDTH + 1};
+    for (int axis = 0; axis < 3; axis++) {
+        float low = node->bounds[axis][slot], high = node->bounds[3 + axis][slot];
+        packet->origin[axis] = (low + high) / 2;
+        packet->size += (float)greater(high - packet->origin[axis], packet->origin[axis] - low);
+    }
+    for (size_t lane = 0; lane < packet->count; lane++)
+        set_triangle(packet, lane, triangles + 9 * (packet->first + lane));
+}
+
+static bool is_run(uint32_t child) {
+    return child & TREE_ITEM_BIT && child != TREE_NO_CHILD;
+}
+
+bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree, const float *triangles) {
+    tree->triangles = triangles;
+    size_t run_count = 0;
+    for (size_t number = 0; number < tree->nodes.count; number++)
+        for (size_t slot = 0; slot < TREE_WIDTH; slot++)
+            run_count += is_run(tree->nodes.items[number].children[slot]);
+    if (!array_reserve(allocator, &tree->packets, run_count)) return false;
+    for (size_t number = 0; number < tree->nodes.count; number++) {
+        struct tree_node *node = &tree->nodes.items[number];
+        for (size_t slot = 0; slot < TREE_WIDTH; slot++) {
+            if (!is_run(node->children[slot])) continue;
+            fill_packet(&tree->packets.items[tree->packets.count], node, slot, triangles);
+            node->children[slot] = (uint32_t)tree->packets.count++ | TREE_ITEM_BIT;
+        }
+    }
+    return true;
+}

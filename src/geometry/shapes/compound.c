@@ -1,0 +1,109 @@
+#include "geometry/shapes/compound.h"
+
+#include <stdio.h>
+
+void compound_free(const salvo_allocator *allocator, struct compound *compound) {
+    for (size_t i = 0; i < compound->parts.count; i++)
+        shape_release(compound->parts.items[i].shape);
+    array_free(allocator, &compound->parts);
+    tree_free(allocator, &compound->tree);
+    memory_free(allocator, compound, 1, sizeof *compound);
+}
+
+static salvo_status check_part(const struct shape_maker *maker, const salvo_compound_part *part,
+                               size_t number) {
+    char name[64];
+    snprintf(name, sizeof name, "the position of part %zu", number);
+    if (!part->shape) return error_set(maker->error, SALVO_ERROR_ARGUMENT, "part %zu has no shape", number);
+    quaternion q = part->rotation;
+    if (!(fabs(q.x) + fabs(q.y) + fabs(q.z) + fabs(q.w) <= MAX_MAGNITUDE))
+        return error_set(maker->error, SALVO_ERROR_ARGUMENT,
+                         "the rotation of part %zu must be finite, not (%g, %g, %g, %g)", number, q.x, q.y,
+                         q.z, q.w);
+    return shape_check_vector(maker, name, part->position);
+}
+
+static salvo_status check_parts(const struct shape_maker *maker, const salvo_compound_part *parts,
+                                size_t count, size_t *flat_count) {
+    if (count == 0 || !parts)
+        return error_set(maker->error, SALVO_ERROR_ARGUMENT, "a compound must have at least one part");
+    for (size_t i = 0; i < count; i++) {
+        TRY(check_part(maker, &parts[i], i + 1));
+        *flat_count += parts[i].shape->kind == SHAPE_COMPOUND ? parts[i].shape->as.compound->parts.count : 1;
+        if (*flat_count > MAX_COMPOUND_PARTS)
+            return error_set(maker->error, SALVO_ERROR_LIMIT,
+                             "a compound may have at most %d parts, counting those of compounds inside it",
+                             MAX_COMPOUND_PARTS);
+    }
+    return SALVO_OK;
+}
+
+/* Adds either the planes in `part` or all but them. There is room. */
+static void add_flattened(struct compound *compound, struct compound_part part, bool planes) {
+    if (part.shape->kind != SHAPE_COMPOUND) {
+        if ((part.shape->kind == SHAPE_PLANE) != planes) return;
+        shape_retain(part.shape);
+        compound->parts.items[compound->parts.count++] = part;
+        compound->can_fly &= shape_can_fly(part.shape);
+        return;
+    }
+    const struct compound *nested = part.shape->as.compound;
+    for (size_t i = 0; i < nested->parts.count; i++) {
+        struct compound_part inner = nested->parts.items[i];
+        inner.pose.position = pose_to_world(&part.pose, inner.pose.position);
+        inner.pose.rotation = quat_normalize(quat_multiply(part.pose.rotation, inner.pose.rotation));
+        if (!inner.name) inner.name = part.name;
+        add_flattened(compound, inner, planes);
+    }
+}
+
+static bool add_parts(const struct shape_maker *maker, struct compound *compound,
+                      const salvo_compound_part *parts, size_t count, bool planes) {
+    for (size_t i = 0; i < count; i++) {
+        struct compound_part part = {
+            (salvo_shape *)parts[i].shape, {parts[i].position, quat_normalize(parts[i].rotation)}, 0};
+        if (!names_intern(maker->allocator, maker->names, parts[i].name, &part.name)) return false;
+        add_flattened(compound, part, planes);
+    }
+    return true;
+}
+
+/* Builds the tree over the parts so far, and measures them. */
+static bool bound_parts(const salvo_allocator *allocator, struct compound *compound, salvo_shape *model) {
+    size_t count = compound->parts.count;
+    if (count == 0) return true;
+    struct box *boxes = memory_new(allocator, count, sizeof *boxes);
+    if (!boxes) return false;
+    vector low = vec(INFINITY, INFINITY, INFINITY), high = vec_negate(low);
+    for (size_t i = 0; i < count; i++) {
+        const struct compound_part *part = &compound->parts.items[i];
+        vector center = pose_to_world(&part->pose, part->shape->center);
+        vector extent = shape_turned_extent(part->shape, part->pose.rotation);
+        boxes[i] = box_around(vec_sub(center, extent), vec_add(center, extent), 0);
+        low = vec_min(low, vec_sub(center, extent));
+        high = vec_max(high, vec_add(center, extent));
+        model->reach = greater(model->reach, vec_length(part->pose.position) + part->shape->reach);
+    }
+    shape_set_bounds(model, low, high);
+    bool built = tree_build(allocator, &compound->tree, boxes, count);
+    memory_free(allocator, boxes, count, sizeof *boxes);
+    return built;
+}
+
+salvo_status shape_compound(const struct shape_maker *maker, const salvo_compound_part *parts, size_t count,
+                            salvo_shape **shape) {
+    size_t flat_count = 0;
+    TRY(check_parts(maker, parts, count, &flat_count));
+    struct compound *compound = memory_new(maker->allocator, 1, sizeof *compound);
+    if (!compound) return error_out_of_memory(maker->error);
+    compound->can_fly = true;
+    salvo_shape model = {.kind = SHAPE_COMPOUND, .as.compound = compound};
+    bool built = array_reserve(maker->allocator, &compound->parts, flat_count) &&
+                 add_parts(maker, compound, parts, count, false) &&
+                 bound_parts(maker->allocator, compound, &model) &&
+                 add_parts(maker, compound, parts, count, true);
+    if (compound->tree.item_count < flat_count) model.reach = INFINITY;
+    salvo_status status = built ? shape_new(maker, model, shape) : error_out_of_memory(maker->error);
+    if (status != SALVO_OK) compound_free(maker->allocator, compound);
+    return status;
+}

@@ -1,0 +1,52 @@
+/* When one moving convex thing meets or leaves one piece, in the piece's frame. */
+#ifndef SALVO_GEOMETRY_SWEEP_ADVANCE_H
+#define SALVO_GEOMETRY_SWEEP_ADVANCE_H
+
+#include "geometry/shapes/piece.h"
+
+/* A contact counts only if the overlap then grows by this much, so that grazing and sliding are not hits. A
+ * point that passes this near to a triangle's edge hits it, so that nothing slips between two. */
+#define CONTACT_DEPTH 1e-6
+
+/* A hull with a radius, whose corners each follow an arc. So it can also turn, or stretch. */
+struct mover {
+    int count;
+    double radius;
+    double half_thickness; /* Of the hull alone. */
+    struct arc corners[MAX_CORNERS];
+};
+
+/* What a search for contacts holds fixed. */
+struct contact_rules {
+    double duration;
+    double inside_depth;
+    double skin; /* A point this near to a triangle's plane is on it. */
+    /* How deep the mover starts in any piece of the shape. Going no deeper into another is not a hit: that is
+     * sliding over a join. */
+    double shared_overlap;
+};
+
+struct meeting {
+    double time; /* Infinite if there is none. */
+    struct separation separation;
+    double start_overlap; /* Set whether or not they meet. */
+};
+
+void mover_separation(const struct mover *mover, const struct piece *piece, double time,
+                      struct separation *separation);
+
+/* How long until the overlap that the mover starts with is gone, or lessens no more. Infinite if it does not
+ * lessen at all. */
+double rise_time(const struct mover *mover, const struct piece *piece);
+
+/* When the gap is first within `tolerance`; infinite if that is after `limit`. */
+double first_touch(const struct mover *mover, const struct piece *piece, double limit, double tolerance);
+
+/* The first contact, if it is not after `limit`. The limit has no other bearing on the result. */
+void first_meeting(const struct mover *mover, const struct piece *piece, const struct contact_rules *rules,
+                   double limit, struct meeting *meeting);
+
+/* When the gap first reaches `clearance`; infinite if that is after `duration`. */
+double first_parting(const struct mover *mover, const struct piece *piece, double clearance, double duration);
+
+#endif

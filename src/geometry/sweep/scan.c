@@ -1,0 +1,146 @@
+#include "geometry/sweep/scan.h"
+
+#include "geometry/shapes/mesh.h"
+
+/* A walk through one mesh or compound. */
+struct shape_walk {
+    struct scan *scan;
+    const struct mover *mover;
+    const salvo_shape *shape;
+    struct piece_label label;
+    double radius; /* Of a ball that holds the mover. */
+};
+
+static double walk_limit(const struct shape_walk *walk) {
+    const struct scan *scan = walk->scan;
+    return scan->at_start ? greater(scan->limit, 0) + walk->radius : scan->limit;
+}
+
+/* The arc of the mover's middle, and how far any corner gets from it. */
+static double bound_mover(const struct mover *mover, double duration, struct arc *middle) {
+    const struct arc *first = &mover->corners[0], *last = &mover->corners[mover->count - 1];
+    *middle = (struct arc){vec_scale(vec_add(first->position, last->position), 0.5),
+                           vec_scale(vec_add(first->velocity, last->velocity), 0.5),
+                           vec_scale(vec_add(first->acceleration, last->acceleration), 0.5)};
+    double furthest = 0;
+    for (int i = 0; i < mover->count; i++) {
+        const struct arc *corner = &mover->corners[i];
+        double drift = vec_distance(corner->velocity, middle->velocity) +
+                       vec_distance(corner->acceleration, middle->acceleration) * duration / 2;
+        furthest = greater(furthest, vec_distance(corner->position, middle->position) + drift * duration);
+    }
+    return furthest;
+}
+
+static inline void start_walk(struct shape_walk *walk, const struct tree *tree, tree_visit *visit) {
+    const struct scan *scan = walk->scan;
+    const struct arc *arc = &walk->mover->corners[0];
+    struct arc middle;
+    walk->radius = walk->mover->radius + scan->margin;
+    if (walk->mover->count > 1) {
+        walk->radius += bound_mover(walk->mover, scan->at_start ? 0 : scan->limit, &middle);
+        arc = &middle;
+    }
+    if (scan->at_start)
+        scan->walker->near(tree, arc->position, walk_limit(walk), visit, walk);
+    else
+        scan->walker->along(tree, arc, scan->limit, walk->radius, visit, walk);
+}
+
+/* Whether the mover stays out of reach on one side of a plane, whose normal need not be a unit vector. */
+static inline bool stays_clear(const struct scan *scan, const struct mover *mover, vector point,
+                               vector normal) {
+    double side = copysign(1, vec_dot(vec_sub(mover->corners[0].position, point), normal));
+    double lowest = INFINITY, reach = mover->radius + scan->margin;
+    for (int i = 0; i < mover->count; i++) {
+        const struct arc *arc = &mover->corners[i];
+        double height = side * vec_dot(vec_sub(arc->position, point), normal);
+        if (!scan->at_start)
+            height = lowest_height(height, side * vec_dot(arc->velocity, normal),
+                                   side * vec_dot(arc->acceleration, normal), scan->limit);
+        lowest = lesser(lowest, height);
+    }
+    if (scan->at_start) reach += greater(scan->limit, 0);
+    return lowest * fabs(lowest) > reach * reach * vec_dot(normal, normal);
+}
+
+static double visit_triangle(void *context, uint32_t item) {
+    const struct shape_walk *walk = context;
+    const struct mesh *mesh = walk->shape->as.mesh;
+    const float *corners = mesh->triangles + 9 * (size_t)item;
+    vector a = vec_from_floats(corners), b = vec_from_floats(corners + 3), c = vec_from_floats(corners + 6);
+    vector normal = vec_cross(vec_sub(b, a), vec_sub(c, a));
+    if (!stays_clear(walk->scan, walk->mover, a, normal)) {
+        struct piece piece = {SHAPE_MESH, 0, a, b, c, vec_scale(normal, 1 / vec_length(normal))};
+        struct piece_label label = {walk->label.part, mesh->materials ? &mesh->materials[item] : NULL,
+                                    walk->label.rank | item};
+        walk->scan->visit(walk->scan, walk->mover, &piece, &label);
+    }
+    return walk_limit(walk);
+}
+
+static inline void scan_simple_shape(struct shape_walk *walk) {
+    if (walk->shape->kind == SHAPE_MESH) {
+        if (walk->scan->only_triangle == EVERY_TRIANGLE)
+            start_walk(walk, &walk->shape->as.mesh->tree, visit_triangle);
+        else
+            visit_triangle(walk, walk->scan->only_triangle);
+        return;
+    }
+    struct piece piece;
+    piece_of_shape(walk->shape, &piece);
+    walk->scan->visit(walk->scan, walk->mover, &piece, &walk->label);
+}
+
+static double visit_part(void *context, uint32_t item) {
+    const struct shape_walk *outer = context;
+    const struct compound_part *part = &outer->shape->as.compound->parts.items[item];
+    struct mover mover;
+    mover.count = outer->mover->count;
+    mover.radius = outer->mover->radius;
+    mover.half_thickness = outer->mover->half_thickness;
+    int i = 0;
+    do {
+        struct arc arc = outer->mover->corners[i];
+        arc.position = vec_sub(arc.position, part->pose.position);
+        mover.corners[i] = quat_is_identity(part->pose.rotation)
+                               ? arc
+                               : arc_rotated(&arc, quat_inverse(part->pose.rotation));
+    } while (++i < mover.count);
+    struct shape_walk inner = {
+        outer->scan, &mover, part->shape, {part, NULL, outer->label.rank | (uint64_t)item << 32}, 0};
+    scan_simple_shape(&inner);
+    return walk_limit(outer);
+}
+
+void scan_shape(struct scan *scan, const struct mover *mover, uint64_t rank, const salvo_shape *shape) {
+    struct shape_walk walk = {scan, mover, shape, {NULL, NULL, rank << 48}, 0};
+    if (shape->kind != SHAPE_COMPOUND) {
+        scan_simple_shape(&walk);
+        return;
+    }
+    const struct compound *compound = shape->as.compound;
+    for (size_t plane = compound->tree.item_count; plane < compound->parts.count; plane++)
+        visit_part(&walk, (uint32_t)plane);
+    start_walk(&walk, &compound->tree, visit_part);
+}
+
+static inline void place_contact(const struct pose *pose, struct contact *contact) {
+    if (!quat_is_identity(pose->rotation)) {
+        contact->point = quat_rotate(pose->rotation, contact->point);
+        contact->normal = quat_rotate(pose->rotation, contact->normal);
+    }
+    contact->point = vec_add(contact->point, pose->position);
+}
+
+void contact_from_separation(const struct separation *separation, const struct piece_label *label,
+                             const struct pose *pose, struct contact *contact) {
+    contact->point = separation->point;
+    /* Adding zero turns -0, which would be printed, into 0. */
+    contact->normal = vec_add(separation->normal, vec_zero());
+    contact->gap = separation->gap;
+    contact->part = label->part ? label->part->name : 0;
+    contact->material = label->material ? *label->material : 0;
+    if (label->part) place_contact(&label->part->pose, contact);
+    place_contact(pose, contact);
+}

@@ -1,0 +1,175 @@
+/* What is near a probe that stands still, and when it gets clear. */
+#include "geometry/sweep/leg.h"
+
+#define EXIT_CLEARANCE 1e-5
+/* Parts of a compound that are nearer than this are one solid. */
+#define SEAM_WIDTH 1e-8
+
+enum {
+    MAX_CANDIDATES = 12,
+    MAX_EXIT_ROUNDS = 100000
+};
+
+struct candidate {
+    struct contact contact;
+    uint64_t rank;
+    bool on_face;
+};
+
+/* Keeps the nearest few pieces that the surfaces already taken do not cover. */
+struct nearby_search {
+    struct scan scan;
+    const struct pose *pose;
+    const struct contact *taken;
+    size_t taken_count, count;
+    struct candidate candidates[MAX_CANDIDATES];
+};
+
+static bool is_covered(const struct candidate *candidate, const struct contact *taken, size_t count) {
+    const struct contact *contact = &candidate->contact;
+    for (size_t i = 0; i < count; i++) {
+        if (vec_dot(contact->normal, taken[i].normal) > 1 - 1e-9) return true;
+        double height = vec_dot(vec_sub(contact->point, taken[i].point), taken[i].normal);
+        if (!candidate->on_face && height <= CONTACT_DEPTH + float_spacing(contact->point)) return true;
+    }
+    return false;
+}
+
+static void keep_candidate(struct scan *scan, const struct mover *mover, const struct piece *piece,
+                           const struct piece_label *label) {
+    struct nearby_search *search = (struct nearby_search *)scan;
+    struct separation separation;
+    mover_separation(mover, piece, 0, &separation);
+    if (separation.gap > scan->limit) return;
+    struct candidate candidate = {.rank = label->rank, .on_face = separation.on_face};
+    contact_from_separation(&separation, label, search->pose, &candidate.contact);
+    if (is_covered(&candidate, search->taken, search->taken_count)) return;
+    struct candidate *list = search->candidates;
+    size_t place = search->count;
+    for (; place > 0 &&
+           is_nearer(separation.gap, label->rank, list[place - 1].contact.gap, list[place - 1].rank);
+         place--)
+        if (place < MAX_CANDIDATES) list[place] = list[place - 1];
+    if (place < MAX_CANDIDATES) list[place] = candidate;
+    if (search->count < MAX_CANDIDATES) search->count++;
+}
+
+size_t sweep_nearby(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
+                    double max_gap, struct contact *contacts, size_t capacity) {
+    struct leg leg;
+    leg_past(&leg, probe, pose, 0);
+    struct nearby_search search;
+    search.scan = scan_for(probe, keep_candidate, true, max_gap);
+    search.pose = pose;
+    search.taken = contacts;
+    search.taken_count = 0;
+    do {
+        search.count = 0;
+        scan_leg(&search.scan, &leg, shape);
+        for (size_t i = 0; i < search.count && search.taken_count < capacity; i++) {
+            struct candidate *candidate = &search.candidates[i];
+            candidate->contact.started_inside = candidate->contact.gap < -inside_depth(probe->arc.position);
+            if (!is_covered(candidate, contacts, search.taken_count))
+                contacts[search.taken_count++] = candidate->contact;
+        }
+    } while (search.count == MAX_CANDIDATES && search.taken_count < capacity);
+    return search.taken_count;
+}
+
+struct nearest_search {
+    struct scan scan;
+    struct separation separation;
+    struct piece_label label;
+    enum shape_kind kind;
+};
+
+static void keep_nearest(struct scan *scan, const struct mover *mover, const struct piece *piece,
+                         const struct piece_label *label) {
+    struct nearest_search *search = (struct nearest_search *)scan;
+    struct separation separation;
+    mover_separation(mover, piece, 0, &separation);
+    if (!is_nearer(separation.gap, label->rank, scan->limit, search->label.rank)) return;
+    scan->limit = separation.gap;
+    search->separation = separation;
+    search->label = *label;
+    search->kind = piece->kind;
+}
+
+/* Moves the probe to the nearest point of the shape, and gives the kind of piece that is there. */
+static enum shape_kind move_to_nearest(struct probe *probe, const salvo_shape *shape,
+                                       const struct pose *pose) {
+    struct nearest_search search = {.scan = scan_for(probe, keep_nearest, true, INFINITY),
+                                    .kind = SHAPE_MESH};
+    /* Stands if a mesh has no triangle with an area. */
+    search.separation = (struct separation){.gap = INFINITY, .point = shape->center};
+    struct leg leg;
+    leg_past(&leg, probe, pose, 0);
+    scan_leg(&search.scan, &leg, shape);
+    struct contact contact;
+    contact_from_separation(&search.separation, &search.label, pose, &contact);
+    if (contact.gap > 0) probe->arc.position = contact.point;
+    return search.kind;
+}
+
+vector shape_closest_point(const struct tree_walker *walker, const salvo_shape *shape,
+                           const struct pose *pose, vector point) {
+    struct probe probe = {.arc.position = point, .walker = walker};
+    move_to_nearest(&probe, shape, pose);
+    return probe.arc.position;
+}
+
+struct exit_search {
+    struct scan scan;
+    double duration, latest;
+};
+
+static void keep_latest_parting(struct scan *scan, const struct mover *mover, const struct piece *piece,
+                                const struct piece_label *label) {
+    (void)label;
+    struct exit_search *search = (struct exit_search *)scan;
+    if (search->latest == INFINITY) return;
+    struct separation separation;
+    mover_separation(mover, piece, 0, &separation);
+    if (separation.gap >= scan->limit) return;
+    /* A little further, so that rounding does not find the same piece again. */
+    search->latest =
+        greater(search->latest, first_parting(mover, piece, 1.01 * scan->limit, search->duration));
+}
+
+/* Leaves all the pieces that the probe is in, then those that it is in by then, and so on. */
+static double exit_time(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
+                        double duration, double clearance) {
+    double time = 0;
+    for (int round = 0; round < MAX_EXIT_ROUNDS; round++) {
+        struct leg leg;
+        leg_from(&leg, probe, shape, motion, time, duration);
+        struct exit_search search = {scan_for(probe, keep_latest_parting, true, clearance), leg.length, -1};
+        scan_leg(&search.scan, &leg, shape);
+        if (search.latest < 0) return time;
+        if (time == duration) break;
+        double step = lesser(search.latest, leg.length);
+        time = step == duration - time ? duration : lesser(time + greater(step, time * 0x1p-50), duration);
+    }
+    return INFINITY;
+}
+
+double sweep_exit_time(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
+                       double duration) {
+    return exit_time(probe, shape, motion, duration, EXIT_CLEARANCE);
+}
+
+double shape_thickness(const struct tree_walker *walker, const salvo_shape *shape, const struct pose *pose,
+                       vector point, vector unit_direction, double limit) {
+    struct probe probe = {.arc = {.position = point, .velocity = unit_direction}, .walker = walker};
+    struct motion still = {.arc.position = pose->position, .rotation = pose->rotation};
+    if (move_to_nearest(&probe, shape, pose) != SHAPE_MESH)
+        return exit_time(&probe, shape, &still, lesser(limit, 4 * MAX_MAGNITUDE),
+                         SEAM_WIDTH + rounding_at(point));
+    /* Starts past the triangle that it enters by, and past those that share an edge there. */
+    probe.arc = arc_from(&probe.arc, EXIT_CLEARANCE);
+    double across = 2 * vec_length(shape->extent) + EXIT_CLEARANCE;
+    struct contact contact;
+    return sweep_first_contact(&probe, shape, &still, across, across, &contact)
+               ? EXIT_CLEARANCE + contact.time
+               : 0;
+}

@@ -1,0 +1,31 @@
+/* Steering by a traced program. It only speeds up the `steer` hook, which gives the same result and takes
+ * over wherever the program cannot. */
+#ifndef SALVO_SIM_KERNEL_H
+#define SALVO_SIM_KERNEL_H
+
+#include "sim/kernel/program.h"
+#include "sim/world.h"
+
+/* One double of the fields. A projectile's own value is in a column, where NaN means that it has none. */
+struct kernel_field {
+    double configured;
+    uint32_t column;
+};
+
+/* A program as one prefab configured it. */
+struct kernel {
+    struct kernel_program program;
+    const struct kernel_field *fields;
+    uint32_t column_count; /* Above every column of the fields. */
+};
+
+/* The projectile must be alive. */
+double projectile_column(const struct world *world, salvo_id projectile, uint32_t column);
+bool projectile_has_column_values(const struct world *world, salvo_id projectile);
+/* Changes nothing if memory runs out. */
+bool projectile_set_columns(struct world *world, salvo_id projectile, uint32_t first, const double *values,
+                            uint32_t count);
+/* From now on the `steer` hook is asked, whatever kernel there is. */
+void projectile_bar_kernels(struct world *world, salvo_id projectile);
+
+#endif

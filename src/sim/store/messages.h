@@ -1,0 +1,51 @@
+/* The messages that the engine sends to a projectile's parts. A new one is a row here, and a call of
+ * send_message where it happens. */
+#ifndef SALVO_SIM_STORE_MESSAGES_H
+#define SALVO_SIM_STORE_MESSAGES_H
+
+#include "salvo.h"
+
+/* What follows `self` and the projectile in the call. */
+enum message_argument_type {
+    ARGUMENT_NONE,
+    ARGUMENT_NUMBER,
+    ARGUMENT_TEXT,
+    ARGUMENT_COLLISION,
+    ARGUMENT_AIM /* The projectile's present aim, so the sender passes nothing. */
+};
+
+/* X(constant, the function's name in Lua, its argument) */
+#define MESSAGES(X)                                                                                          \
+    X(MESSAGE_LAUNCH, "onLaunch", ARGUMENT_NONE)                                                             \
+    X(MESSAGE_COLLISION, "onCollision", ARGUMENT_COLLISION)                                                  \
+    X(MESSAGE_COLLISION_ENTER, "onCollisionEnter", ARGUMENT_COLLISION)                                       \
+    X(MESSAGE_EXPLODE, "onExplode", ARGUMENT_NONE)                                                           \
+    X(MESSAGE_UPDATE, "onUpdate", ARGUMENT_NUMBER)                                                           \
+    X(MESSAGE_DESTROY, "onDestroy", ARGUMENT_TEXT)                                                           \
+    X(MESSAGE_AIM, "setAim", ARGUMENT_AIM)                                                                   \
+    X(MESSAGE_ACTIVATE, "onActivate", ARGUMENT_NONE)                                                         \
+    X(MESSAGE_VELOCITY, "calculateVelocity", ARGUMENT_NUMBER)                                                \
+    X(MESSAGE_RELOAD, "onReload", ARGUMENT_NONE)
+
+#define MESSAGE_CONSTANT(constant, name, argument) constant,
+enum message {
+    MESSAGES(MESSAGE_CONSTANT) MESSAGE_COUNT
+};
+#undef MESSAGE_CONSTANT
+
+/* A bit for each message. */
+typedef uint32_t message_set;
+
+static inline message_set message_bit(enum message message) {
+    return (message_set)1 << message;
+}
+
+union message_argument {
+    double number;
+    const char *text;
+    struct collision *collision;
+};
+
+#define NO_ARGUMENT ((union message_argument){0})
+
+#endif
