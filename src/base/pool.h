@@ -2,6 +2,7 @@
 #ifndef SALVO_BASE_POOL_H
 #define SALVO_BASE_POOL_H
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 /* All zeros is an empty pool. */
@@ -18,6 +19,7 @@ bool pool_reserve(const salvo_allocator *allocator, struct pool *pool, size_t ca
 void pool_free(const salvo_allocator *allocator, struct pool *pool, size_t item_size);
 
 static inline void pool_give(struct pool *pool, uint32_t index) {
+    ASSERT(index > 0 && index < pool->count && pool->spare.count < pool->spare.capacity);
     pool->spare.items[pool->spare.count++] = index;
 }
 

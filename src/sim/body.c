@@ -1,7 +1,9 @@
 #include "sim/body.h"
 
+#include "sim/motion/body_motion.h"
 #include "sim/projectile.h"
-#include "sim/step/step.h"
+#include "sim/rules/body_removal.h"
+#include "sim/rules/damage.h"
 #include "sim/store/check.h"
 
 static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
@@ -15,7 +17,7 @@ static salvo_status check_def(struct error *error, const salvo_body_def *def, bo
 }
 
 salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_target, salvo_id *body) {
-    struct catalog *catalog = world->catalog;
+    struct catalog *catalog = world->env.catalog;
     quaternion rotation;
     unsigned layer = is_target ? LAYER_TARGETS : LAYER_WORLD;
     name_id names[3];
@@ -25,7 +27,7 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
     TRY(catalog_name(catalog, def->team, &names[0]));
     TRY(catalog_name(catalog, def->material, &names[1]));
     TRY(catalog_name(catalog, def->ragdoll, &names[2]));
-    if (world->ghost) return SALVO_OK;
+    if (is_predicting(world)) return SALVO_OK;
 
     struct body *added = bodies_take(world);
     if (!added) return error_out_of_memory(error_of(world));
@@ -47,7 +49,7 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
 
 void body_remove(struct world *world, salvo_id body) {
     struct body *found = bodies_find(world, body);
-    if (found && !found->is_proxy && !world->ghost) bodies_retire(world, found);
+    if (found && !found->is_proxy && !is_predicting(world)) bodies_retire(world, found);
 }
 
 bool body_is_alive(const struct world *world, salvo_id body) {
@@ -57,11 +59,11 @@ bool body_is_alive(const struct world *world, salvo_id body) {
 salvo_status body_read(const struct world *world, salvo_id body, salvo_body_info *info) {
     const struct body *found = bodies_find_readable(world, body);
     if (!found) return report_gone(world, "collider or target");
-    struct motion motion = body_motion(found, world->timeline.shown);
+    struct motion motion = body_motion(found, world->state.clock.shown);
     *info = (salvo_body_info){.position = motion.arc.position,
                               .velocity =
                                   found->sweeping || found->is_proxy ? motion.arc.velocity : found->velocity,
-                              .center = body_center(found, world->timeline.shown),
+                              .center = body_center(found, world->state.clock.shown),
                               .rotation = motion.rotation,
                               .health = found->health,
                               .user_id = found->user_id,
@@ -72,8 +74,8 @@ salvo_status body_read(const struct world *world, salvo_id body, salvo_body_info
 }
 
 salvo_status body_list(const struct world *world, id_list *ids) {
-    const struct bodies *bodies = &world->bodies;
-    if (!array_reserve(world->allocator, ids, ids->count + bodies->pool.count))
+    const struct body_store *bodies = &world->state.bodies;
+    if (!array_reserve(world->env.allocator, ids, ids->count + bodies->pool.count))
         return error_out_of_memory(error_of(world));
     for (uint32_t slot = 1; slot < bodies->pool.count; slot++) {
         const struct body *body = bodies_at(bodies, slot);
@@ -87,6 +89,11 @@ uint64_t body_serial(const struct world *world, salvo_id body) {
     return found ? found->serial : 0;
 }
 
+uint32_t body_teleport_count(const struct world *world, salvo_id body) {
+    const struct body *found = bodies_find_readable(world, body);
+    return found ? found->teleports : 0;
+}
+
 const salvo_shape *body_shape(const struct world *world, salvo_id body) {
     const struct body *found = bodies_find_readable(world, body);
     return found ? found->shape : NULL;
@@ -94,7 +101,7 @@ const salvo_shape *body_shape(const struct world *world, salvo_id body) {
 
 const char *body_layer(const struct world *world, salvo_id body) {
     const struct body *found = bodies_find_readable(world, body);
-    return found ? text_of(world, world->catalog->layers[found->layer]) : NULL;
+    return found ? text_of(world, world->env.catalog->layers[found->layer]) : NULL;
 }
 
 static salvo_status find_to_move(const struct world *world, salvo_id id, struct body **body) {
@@ -111,9 +118,12 @@ salvo_status body_teleport(struct world *world, salvo_id body, const vector *pos
     if (position) TRY(check_coordinates(error_of(world), "position", *position));
     if (rotation) TRY(check_quaternion(error_of(world), "rotation", *rotation, &unit));
     TRY(find_to_move(world, body, &found));
-    if (world->ghost) return SALVO_OK;
+    if (is_predicting(world)) return SALVO_OK;
     struct body_change *change = &found->change;
     if (position) {
+        found->teleports +=
+            !vec_equal(*position, change->has_position ? found->next_pose.position
+                                                       : body_pose(found, world->state.clock.shown).position);
         change->has_position = true;
         change->has_goal = false;
         found->next_pose.position = *position;
@@ -133,9 +143,9 @@ salvo_status body_move_to(struct world *world, salvo_id body, vector position, c
     TRY(check_coordinates(error_of(world), "position", position));
     if (rotation) TRY(check_quaternion(error_of(world), "rotation", *rotation, &unit));
     TRY(find_to_move(world, body, &found));
-    if (world->ghost) return SALVO_OK;
+    if (is_predicting(world)) return SALVO_OK;
     /* Hosts move their bodies in the order in which they added them. */
-    if (id_slot(body) + 8 < world->bodies.pool.count) {
+    if (id_slot(body) + 8 < world->state.bodies.pool.count) {
         memory_prefetch(&found[8], offsetof(struct body, load_count));
         memory_prefetch(&found[8].goal, sizeof found->goal);
     }
@@ -150,7 +160,7 @@ salvo_status body_set_velocity(struct world *world, salvo_id body, vector veloci
     struct body *found = NULL;
     TRY(check_coordinates(error_of(world), "velocity", velocity));
     TRY(find_to_move(world, body, &found));
-    if (world->ghost) return SALVO_OK;
+    if (is_predicting(world)) return SALVO_OK;
     found->change.has_velocity = true;
     found->next_velocity = velocity;
     bodies_request_change(world, found);
@@ -169,53 +179,22 @@ salvo_status target_set_team(struct world *world, salvo_id target, const char *t
     name_id name = 0;
     TRY(find_target(world, target, &found));
     if (found->is_proxy) return projectile_set_team(world, target, team);
-    TRY(catalog_name(world->catalog, team, &name));
-    if (!world->ghost) found->team = name;
+    TRY(catalog_name(world->env.catalog, team, &name));
+    if (!is_predicting(world)) found->team = name;
     return SALVO_OK;
-}
-
-static void announce(struct world *world, const struct body *target, bool died,
-                     const salvo_damage_def *damage) {
-    salvo_event *event = events_add(world, died ? SALVO_EVENT_DEATH : SALVO_EVENT_DAMAGE);
-    if (event) {
-        const struct projectile *p = fleet_find(&world->fleet, damage->projectile);
-        event->projectile = damage->projectile;
-        event->prefab = p ? prefab_of(world, p)->definition : 0;
-        event->projectile_user_id = p ? p->user_id : 0;
-        event->body = target->id;
-        event->body_user_id = target->user_id;
-        event->body_is_target = true;
-        event->source = damage->source;
-        event->position = event->point = damage->point;
-        event->vector = damage->impulse;
-        event->amount = damage->amount;
-        event->name = died ? text_of(world, target->ragdoll) : damage->kind;
-        event->part = damage->part;
-    }
-    struct timeline *timeline = &world->timeline;
-    if (target->watched && remember_failure(world, array_push(world->allocator, &timeline->damages, *damage)))
-        message_defer(world, (struct action){died ? ACTION_DIED : ACTION_DAMAGED,
-                                             (uint32_t)timeline->damages.count - 1, target->id});
-}
-
-/* Must be inside a message. */
-static void die(struct world *world, struct body *target, const salvo_damage_def *damage) {
-    target->health = 0;
-    announce(world, target, true, damage);
-    if (target->is_proxy) projectile_explode(world, target->id);
-    bodies_retire(world, target);
 }
 
 salvo_status target_set_health(struct world *world, salvo_id target, double health) {
     struct body *found = NULL;
     TRY(check_range(error_of(world), "health", health, -INFINITY, INFINITY));
     TRY(find_target(world, target, &found));
-    if (world->ghost) return SALVO_OK;
+    if (is_predicting(world)) return SALVO_OK;
     found->health = health;
     if (health > 0) return SALVO_OK;
     defer_begin(world);
-    die(world, found,
-        &(salvo_damage_def){.point = body_center(found, world->timeline.shown), .has_point = true});
+    damage_kill(
+        world, found,
+        &(salvo_damage_def){.point = body_center(found, world->state.clock.shown), .has_point = true});
     defer_end(world);
     return SALVO_OK;
 }
@@ -227,18 +206,18 @@ salvo_status target_damage(struct world *world, salvo_id target, const salvo_dam
     TRY(check_coordinates(error_of(world), "impulse", def->impulse));
     if (def->has_point) TRY(check_coordinates(error_of(world), "point", def->point));
     TRY(find_target(world, target, &found));
-    TRY(catalog_keep_text(world->catalog, def->part, &damage.part));
-    TRY(catalog_keep_text(world->catalog, def->kind, &damage.kind));
-    if (world->ghost || chain_is_cut(world)) return SALVO_OK;
-    if (!def->has_point) damage.point = body_center(found, world->timeline.shown);
+    TRY(catalog_keep_text(world->env.catalog, def->part, &damage.part));
+    TRY(catalog_keep_text(world->env.catalog, def->kind, &damage.kind));
+    if (is_predicting(world) || chain_is_cut(world)) return SALVO_OK;
+    if (!def->has_point) damage.point = body_center(found, world->state.clock.shown);
     damage.has_point = true;
-    const struct projectile *p = fleet_find(&world->fleet, def->projectile);
+    const struct projectile *p = projectiles_find(&world->state.projectiles, def->projectile);
     if (p && !damage.source) damage.source = p->owner;
 
     defer_begin(world);
     found->health -= damage.amount;
-    announce(world, found, false, &damage);
-    if (found->health <= 0) die(world, found, &damage);
+    damage_announce(world, found, false, &damage);
+    if (found->health <= 0) damage_kill(world, found, &damage);
     defer_end(world);
     return SALVO_OK;
 }

@@ -5,6 +5,8 @@
 
 #include "sim/world.h"
 
+struct world;
+
 /* During a prediction nothing is made, and the id is 0. */
 salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_target, salvo_id *body);
 /* Does nothing to one that is gone. */
@@ -18,6 +20,8 @@ salvo_status body_list(const struct world *world, id_list *ids);
 salvo_status body_read(const struct world *world, salvo_id body, salvo_body_info *info);
 /* Rises with each body added; 0 for one that is gone. */
 uint64_t body_serial(const struct world *world, salvo_id body);
+/* Rises each time that it is given a new position at once; 0 for one that is gone. */
+uint32_t body_teleport_count(const struct world *world, salvo_id body);
 /* NULL if it has none or is gone. */
 const salvo_shape *body_shape(const struct world *world, salvo_id body);
 const char *body_layer(const struct world *world, salvo_id body);

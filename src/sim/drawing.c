@@ -1,11 +1,12 @@
-/* Lists of every live projectile, for scripts and renderers. */
-#include "sim/flight/flight.h"
-#include "sim/projectile.h"
+#include "sim/drawing.h"
+
+#include "sim/store/flight.h"
 
 salvo_status projectile_list(struct world *world, id_list *ids) {
-    if (!array_reserve(world->allocator, ids, ids->count + world->fleet.count))
+    if (!array_reserve(world->env.allocator, ids, ids->count + world->state.projectiles.count))
         return error_out_of_memory(error_of(world));
-    for (const struct projectile *p = fleet_next(&world->fleet, NULL); p; p = fleet_next(&world->fleet, p))
+    for (const struct projectile *p = projectiles_next(&world->state.projectiles, NULL); p;
+         p = projectiles_next(&world->state.projectiles, p))
         ids->items[ids->count++] = projectile_id(p);
     return SALVO_OK;
 }
@@ -38,40 +39,41 @@ static void store_pose(const struct world *world, const struct projectile *p, do
     if (!flight_is_free(p) || p->posed) {
         vec_to_floats(flight_position(world, p, time), position);
     } else {
-        struct arc piece = flight_piece(world, p);
+        struct arc segment = flight_segment_arc(world, p);
         double elapsed = time - flight_start(world, p);
-        vec_to_floats(arc_position(&piece, elapsed), position);
+        vec_to_floats(arc_position(&segment, elapsed), position);
         vector velocity =
-            p->extra && elapsed > 0 ? flight_velocity(world, p, time) : arc_velocity(&piece, elapsed);
-        if (world->settings.up.y == 1 && store_upright_look(velocity, rotation)) return;
+            p->cold && elapsed > 0 ? flight_velocity(world, p, time) : arc_velocity(&segment, elapsed);
+        if (world->env.settings.up.y == 1 && store_upright_look(velocity, rotation)) return;
     }
     store_rotation(flight_rotation(world, p, time), rotation);
 }
 
-/* A piece of a smooth flight stands well for the one before it, but a bounce is a corner. */
+/* A segment of a smooth flight stands well for the one before it, but a bounce is a corner. */
 static double previous_time(const struct world *world, const struct projectile *p) {
-    return greater(world->timeline.step_start,
+    return greater(world->state.clock.step_start,
                    p->bounced || !flight_is_free(p) ? flight_start(world, p) : p->birth);
 }
 
 salvo_status projectile_arrays(struct world *world, const salvo_projectile_arrays **arrays) {
-    struct drawing *drawing = &world->drawing;
-    const struct fleet *fleet = &world->fleet;
-    size_t room = fleet->count, count = 0;
-    if (!array_reserve(world->allocator, &drawing->ids, room) ||
-        !array_reserve(world->allocator, &drawing->prefabs, room) ||
-        !array_reserve(world->allocator, &drawing->numbers, room * 2 * (3 + 4) + 1))
+    struct drawing *drawing = &world->cache.drawing;
+    const struct projectile_store *store = &world->state.projectiles;
+    size_t room = store->count, count = 0;
+    if (!array_reserve(world->env.allocator, &drawing->ids, room) ||
+        !array_reserve(world->env.allocator, &drawing->prefabs, room) ||
+        !array_reserve(world->env.allocator, &drawing->numbers, room * 2 * (3 + 4) + 1))
         return error_out_of_memory(error_of(world));
 
     float *positions = drawing->numbers.items;
     float *previous = positions + 3 * room;
     float *rotations = previous + 3 * room;
     float *previous_rotations = rotations + 4 * room;
-    for (const struct projectile *p = fleet_next(fleet, NULL); p; p = fleet_next(fleet, p), count++) {
+    for (const struct projectile *p = projectiles_next(store, NULL); p;
+         p = projectiles_next(store, p), count++) {
         uint32_t ahead = p->slot + 2 * LANES;
-        if (ahead / PAGE_SLOTS < fleet->pages.count) {
-            projectile_prefetch(fleet_at(fleet, ahead));
-            if (ahead % LANES == 0) fleet_prefetch(fleet, ahead);
+        if (ahead / PAGE_SLOTS < store->pages.count) {
+            projectile_prefetch(projectiles_at(store, ahead));
+            if (ahead % LANES == 0) projectiles_prefetch(store, ahead);
         }
         drawing->ids.items[count] = projectile_id(p);
         drawing->prefabs.items[count] = prefab_of(world, p)->definition;

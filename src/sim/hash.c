@@ -1,8 +1,7 @@
-/* A digest of the simulation's state. It leaves out whatever only serves speed, and anything that depends on
- * the order in which names were first used. */
+#include "sim/hash.h"
+
 #include "base/random.h"
-#include "sim/flight/flight.h"
-#include "sim/step/step.h"
+#include "sim/store/flight.h"
 
 #include <string.h>
 
@@ -52,10 +51,10 @@ static void add_projectile(uint64_t *hash, const struct world *world, const stru
 }
 
 static void add_body(uint64_t *hash, const struct world *world, const struct body *body) {
-    struct motion motion = body_motion(body, world->timeline.shown);
+    struct motion motion = body_motion(body, world->state.clock.shown);
     add_bits(hash, body->serial);
     add_bits(hash, names_hash(text_of(world, body->team)));
-    add_bits(hash, names_hash(text_of(world, world->catalog->layers[body->layer])));
+    add_bits(hash, names_hash(text_of(world, world->env.catalog->layers[body->layer])));
     add_bits(hash, body->random_count);
     add_number(hash, body->health);
     add_arc(hash, motion.arc);
@@ -63,10 +62,10 @@ static void add_body(uint64_t *hash, const struct world *world, const struct bod
     if (body->change.has_goal) add_vector(hash, body->goal.position);
 }
 
-/* A sum, because predictions change which slots timers get. */
+/* A sum, so that it does not depend on their slots. */
 static uint64_t hash_timers(const struct world *world) {
     uint64_t sum = 0;
-    for (uint32_t slot = 1; slot < world->timers.count; slot++) {
+    for (uint32_t slot = 1; slot < world->state.timers.pool.count; slot++) {
         const struct timer *timer = timer_at(world, slot);
         if (!timer->live) continue;
         uint64_t hash = timer->owner;
@@ -79,14 +78,15 @@ static uint64_t hash_timers(const struct world *world) {
 }
 
 uint64_t world_hash(const struct world *world) {
-    uint64_t hash = world->settings.seed;
-    add_number(&hash, world->timeline.shown);
-    add_bits(&hash, world->fleet.launches);
-    add_bits(&hash, world->random_count);
-    for (const struct projectile *p = fleet_next(&world->fleet, NULL); p; p = fleet_next(&world->fleet, p))
+    uint64_t hash = world->env.settings.seed;
+    add_number(&hash, world->state.clock.shown);
+    add_bits(&hash, world->state.projectiles.launches);
+    add_bits(&hash, world->state.random_count);
+    for (const struct projectile *p = projectiles_next(&world->state.projectiles, NULL); p;
+         p = projectiles_next(&world->state.projectiles, p))
         add_projectile(&hash, world, p);
-    for (uint32_t slot = 1; slot < world->bodies.pool.count; slot++) {
-        const struct body *body = bodies_at(&world->bodies, slot);
+    for (uint32_t slot = 1; slot < world->state.bodies.pool.count; slot++) {
+        const struct body *body = bodies_at(&world->state.bodies, slot);
         if (body->life == BODY_PRESENT || body->life == BODY_ARRIVING) add_body(&hash, world, body);
     }
     add_bits(&hash, hash_timers(world));

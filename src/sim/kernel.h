@@ -3,21 +3,9 @@
 #ifndef SALVO_SIM_KERNEL_H
 #define SALVO_SIM_KERNEL_H
 
-#include "sim/kernel/program.h"
 #include "sim/world.h"
 
-/* One double of the fields. A projectile's own value is in a column, where NaN means that it has none. */
-struct kernel_field {
-    double configured;
-    uint32_t column;
-};
-
-/* A program as one prefab configured it. */
-struct kernel {
-    struct kernel_program program;
-    const struct kernel_field *fields;
-    uint32_t column_count; /* Above every column of the fields. */
-};
+struct world;
 
 /* The projectile must be alive. */
 double projectile_column(const struct world *world, salvo_id projectile, uint32_t column);

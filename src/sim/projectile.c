@@ -1,16 +1,20 @@
 #include "sim/projectile.h"
 
-#include "sim/flight/bare_line.h"
-#include "sim/flight/flight.h"
-#include "sim/steering/steering.h"
+#include "sim/motion/aim.h"
+#include "sim/motion/bare_line.h"
+#include "sim/motion/flight_change.h"
+#include "sim/motion/steering.h"
 #include "sim/store/check.h"
+#include "sim/store/links.h"
+#include "sim/store/marks.h"
 
 static struct projectile *at(const struct world *world, salvo_id projectile) {
-    return fleet_at(&world->fleet, id_slot(projectile));
+    ASSERT(projectiles_find(&world->state.projectiles, projectile));
+    return projectiles_at(&world->state.projectiles, id_slot(projectile));
 }
 
 bool projectile_is_alive(const struct world *world, salvo_id projectile) {
-    return fleet_find(&world->fleet, projectile) != NULL;
+    return projectiles_find(&world->state.projectiles, projectile) != NULL;
 }
 
 uint32_t projectile_prefab(const struct world *world, salvo_id projectile) {
@@ -24,7 +28,7 @@ vector projectile_position(const struct world *world, salvo_id projectile) {
 
 vector projectile_velocity(const struct world *world, salvo_id projectile) {
     const struct projectile *p = at(world, projectile);
-    const struct flight_block *block = fleet_block(&world->fleet, p->slot);
+    const struct flight_block *block = projectiles_block(&world->state.projectiles, p->slot);
     return line_is_bare(block, p) ? line_velocity(block, p) : flight_velocity(world, p, flight_now(world, p));
 }
 
@@ -34,7 +38,7 @@ vector projectile_forward(const struct world *world, salvo_id projectile) {
 }
 
 double projectile_age(const struct world *world, salvo_id projectile) {
-    return greater(0, world->timeline.shown - at(world, projectile)->birth);
+    return greater(0, world->state.clock.shown - at(world, projectile)->birth);
 }
 
 unsigned projectile_generation(const struct world *world, salvo_id projectile) {
@@ -83,13 +87,13 @@ void projectile_read(const struct world *world, salvo_id projectile, salvo_proje
 }
 
 static salvo_status find(struct world *world, salvo_id projectile, struct projectile **p) {
-    *p = fleet_find(&world->fleet, projectile);
+    *p = projectiles_find(&world->state.projectiles, projectile);
     if (*p) return SALVO_OK;
     return report_gone(world, "projectile");
 }
 
-static salvo_status give_extra(struct world *world, struct projectile *p) {
-    if (fleet_need_extra(world->allocator, &world->fleet, p)) return SALVO_OK;
+static salvo_status give_cold(struct world *world, struct projectile *p) {
+    if (projectiles_need_cold(world->env.allocator, &world->state.projectiles, p)) return SALVO_OK;
     return error_out_of_memory(error_of(world));
 }
 
@@ -99,15 +103,33 @@ static salvo_status give_extra(struct world *world, struct projectile *p) {
     TRY(find(world, projectile, &(p)));                                                                      \
     if (!may_change(world, p)) return SALVO_OK
 
+static void note_teleport(struct projectile_cold *cold, vector from, vector to) {
+    if (cold->has_teleported)
+        cold->range_between_teleports += vec_distance(cold->last_teleport_to, from);
+    else
+        cold->first_teleport_from = from;
+    cold->last_teleport_to = to;
+    cold->has_teleported = true;
+}
+
+double projectile_range(const struct world *world, salvo_id projectile, vector launch_point, vector point) {
+    const struct projectile_cold *cold = cold_of(world, at(world, projectile));
+    if (!cold || !cold->has_teleported) return vec_distance(launch_point, point);
+    return vec_distance(launch_point, cold->first_teleport_from) + cold->range_between_teleports +
+           vec_distance(cold->last_teleport_to, point);
+}
+
 salvo_status projectile_set_position(struct world *world, salvo_id projectile, vector position) {
     TRY(check_coordinates(error_of(world), "position", position));
     FIND_TO_CHANGE(p);
+    TRY(give_cold(world, p));
     double now = flight_now(world, p);
+    note_teleport(cold_of(world, p), flight_position(world, p, now), position);
     if (p->state == SALVO_ATTACHED) {
         struct pose carrier = body_pose(link_body(world, p, LINK_SUPPORT), now);
-        extra_of(world, p)->attached_at = pose_to_local(&carrier, position);
+        cold_of(world, p)->attached_at = pose_to_local(&carrier, position);
     }
-    if (world->timeline.encounter.projectile == p) world->timeline.encounter.position_set = true;
+    if (world->frame.encounter.projectile == p) world->frame.encounter.position_set = true;
     flight_restart(world, p, now, position, flight_velocity(world, p, now));
     return SALVO_OK;
 }
@@ -115,7 +137,7 @@ salvo_status projectile_set_position(struct world *world, salvo_id projectile, v
 static void change_velocity(struct world *world, struct projectile *p, vector velocity) {
     if (p->state == SALVO_ATTACHED) flight_let_go(world, p);
     if (p->state == SALVO_STOPPED) flight_set_state(world, p, SALVO_FLYING);
-    if (world->timeline.encounter.projectile == p) world->timeline.encounter.velocity_set = true;
+    if (world->frame.encounter.projectile == p) world->frame.encounter.velocity_set = true;
     double now = flight_now(world, p);
     flight_restart(world, p, now, flight_position(world, p, now), velocity);
 }
@@ -130,7 +152,7 @@ salvo_status projectile_set_velocity(struct world *world, salvo_id projectile, v
 salvo_status projectile_set_rotation(struct world *world, salvo_id projectile, quaternion rotation) {
     TRY(check_quaternion(error_of(world), "rotation", rotation, &rotation));
     FIND_TO_CHANGE(p);
-    TRY(give_extra(world, p));
+    TRY(give_cold(world, p));
     double now = flight_now(world, p);
     double speed = vec_length(flight_velocity(world, p, now));
     bool was_posed = p->posed;
@@ -144,16 +166,16 @@ salvo_status projectile_set_rotation(struct world *world, salvo_id projectile, q
 
 salvo_status projectile_set_forward(struct world *world, salvo_id projectile, vector forward) {
     TRY(check_direction(error_of(world), "forward", forward, &forward));
-    return projectile_set_rotation(world, projectile, quat_look(forward, world->settings.up));
+    return projectile_set_rotation(world, projectile, quat_look(forward, world->env.settings.up));
 }
 
 salvo_status projectile_set_owner(struct world *world, salvo_id projectile, salvo_id owner) {
     FIND_TO_CHANGE(p);
     if (owner && prefab_of(world, p)->hits_owner) {
-        TRY(give_extra(world, p));
-        uint32_t *passing = &extra_of(world, p)->passing;
-        if (!marks_contain(&world->fleet, *passing, owner) &&
-            !marks_add(world->allocator, &world->fleet, passing, owner, true))
+        TRY(give_cold(world, p));
+        uint32_t *passing = &cold_of(world, p)->passing;
+        if (!marks_contain(&world->state.projectiles, *passing, owner) &&
+            !marks_add(world->env.allocator, &world->state.projectiles, passing, owner, true))
             return error_out_of_memory(error_of(world));
     }
     p->owner = owner;
@@ -164,20 +186,20 @@ salvo_status projectile_set_owner(struct world *world, salvo_id projectile, salv
 salvo_status projectile_set_team(struct world *world, salvo_id projectile, const char *team) {
     FIND_TO_CHANGE(p);
     name_id name = 0;
-    TRY(catalog_name(world->catalog, team, &name));
+    TRY(catalog_name(world->env.catalog, team, &name));
     p->team = name;
     struct body *proxy = bodies_find(world, projectile);
     if (proxy) proxy->team = name;
-    flight_replan(world, p, flight_now(world, p));
+    flight_reschedule(world, p, flight_now(world, p));
     return SALVO_OK;
 }
 
 salvo_status projectile_set_radius(struct world *world, salvo_id projectile, double radius) {
     TRY(check_range(error_of(world), "collisionRadius", radius, 0, MAX_MAGNITUDE));
     FIND_TO_CHANGE(p);
-    TRY(give_extra(world, p));
-    extra_of(world, p)->has_radius = true;
-    extra_of(world, p)->radius = radius;
+    TRY(give_cold(world, p));
+    cold_of(world, p)->has_radius = true;
+    cold_of(world, p)->radius = radius;
     flight_renew(world, p);
     return SALVO_OK;
 }
@@ -185,9 +207,9 @@ salvo_status projectile_set_radius(struct world *world, salvo_id projectile, dou
 salvo_status projectile_set_life_time(struct world *world, salvo_id projectile, double seconds) {
     TRY(check_range(error_of(world), "maxLifeTime", seconds, 0, INFINITY));
     FIND_TO_CHANGE(p);
-    TRY(give_extra(world, p));
-    extra_of(world, p)->has_life_time = true;
-    extra_of(world, p)->life_time = seconds;
+    TRY(give_cold(world, p));
+    cold_of(world, p)->has_life_time = true;
+    cold_of(world, p)->life_time = seconds;
     flight_look_again(world, p);
     return SALVO_OK;
 }
@@ -195,10 +217,10 @@ salvo_status projectile_set_life_time(struct world *world, salvo_id projectile, 
 salvo_status projectile_add_acceleration(struct world *world, salvo_id projectile, vector acceleration) {
     TRY(check_coordinates(error_of(world), "acceleration", acceleration));
     FIND_TO_CHANGE(p);
-    TRY(give_extra(world, p));
-    vector sum = vec_add(extra_of(world, p)->standing_acceleration, acceleration);
+    TRY(give_cold(world, p));
+    vector sum = vec_add(cold_of(world, p)->standing_acceleration, acceleration);
     TRY(check_coordinates(error_of(world), "the standing acceleration", sum));
-    extra_of(world, p)->standing_acceleration = sum;
+    cold_of(world, p)->standing_acceleration = sum;
     flight_renew(world, p);
     return SALVO_OK;
 }
@@ -226,15 +248,15 @@ salvo_status projectile_tune_steering(struct world *world, salvo_id projectile,
                                       const struct steering *values) {
     FIND_TO_CHANGE(p);
     if (p->steering == NO_STEERING) return SALVO_OK;
-    TRY(give_extra(world, p));
+    TRY(give_cold(world, p));
     return steering_tune(world, p, values) ? SALVO_OK : error_out_of_memory(error_of(world));
 }
 
 static bool rides_on(const struct world *world, const struct body *body, const struct projectile *p) {
-    for (const struct projectile *rider = fleet_find(&world->fleet, body->id); rider;) {
+    for (const struct projectile *rider = projectiles_find(&world->state.projectiles, body->id); rider;) {
         if (rider == p) return true;
         rider = rider->state == SALVO_ATTACHED
-                    ? fleet_find(&world->fleet, link_body(world, rider, LINK_SUPPORT)->id)
+                    ? projectiles_find(&world->state.projectiles, link_body(world, rider, LINK_SUPPORT)->id)
                     : NULL;
     }
     return false;
@@ -260,15 +282,15 @@ salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_i
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be attached to itself");
     /* Two that stick to each other are joined already, and the first carries the second. */
     if (rides_on(world, carrier, p)) return SALVO_OK;
-    TRY(give_extra(world, p));
+    TRY(give_cold(world, p));
     double now = flight_now(world, p);
     vector position = flight_position(world, p, now);
     flight_stop(world, p, now, position);
 
     struct pose pose = body_pose(carrier, now);
-    struct extra *extra = extra_of(world, p);
-    extra->attached_at = pose_to_local(&pose, position);
-    extra->rotation = quat_multiply(quat_inverse(pose.rotation), extra->rotation);
+    struct projectile_cold *cold = cold_of(world, p);
+    cold->attached_at = pose_to_local(&pose, position);
+    cold->rotation = quat_multiply(quat_inverse(pose.rotation), cold->rotation);
     link_set(world, p, LINK_SUPPORT, carrier);
     flight_set_state(world, p, SALVO_ATTACHED);
     return SALVO_OK;
@@ -282,10 +304,10 @@ salvo_status projectile_detach(struct world *world, salvo_id projectile) {
 
 salvo_status projectile_clear_hits(struct world *world, salvo_id projectile) {
     FIND_TO_CHANGE(p);
-    if (!p->extra) return SALVO_OK;
+    if (!p->cold) return SALVO_OK;
     /* One that it is still inside must be left before it can be entered again. */
-    for (struct mark *mark = fleet_mark(&world->fleet, extra_of(world, p)->passing); mark;
-         mark = fleet_mark(&world->fleet, mark->next))
+    for (struct mark *mark = projectiles_mark(&world->state.projectiles, cold_of(world, p)->passing); mark;
+         mark = projectiles_mark(&world->state.projectiles, mark->next))
         mark->until_left = true;
     flight_look_again(world, p);
     return SALVO_OK;

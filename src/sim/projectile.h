@@ -2,20 +2,13 @@
 #ifndef SALVO_SIM_PROJECTILE_H
 #define SALVO_SIM_PROJECTILE_H
 
+#include "sim/drawing.h"
 #include "sim/world.h"
 
-/* A launch has two halves, so that scripts can attach their data before any hook runs. `prefab` indexes the
- * catalog's, and `generation` counts the projectiles that launched it. A full world is SALVO_ERROR_LIMIT.
- * During a prediction nothing is made, and the id is 0. */
-salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
-                               unsigned generation, salvo_id *projectile);
-void projectile_start(struct world *world, salvo_id projectile);
+struct world;
 
 /* True until its `destroyed` hook has returned. */
 bool projectile_is_alive(const struct world *world, salvo_id projectile);
-/* These do nothing to one that is gone. */
-void projectile_explode(struct world *world, salvo_id projectile);
-void projectile_destroy(struct world *world, salvo_id projectile);
 
 uint32_t projectile_prefab(const struct world *world, salvo_id projectile);
 vector projectile_position(const struct world *world, salvo_id projectile);
@@ -23,6 +16,9 @@ vector projectile_velocity(const struct world *world, salvo_id projectile);
 vector projectile_forward(const struct world *world, salvo_id projectile);
 double projectile_age(const struct world *world, salvo_id projectile);
 unsigned projectile_generation(const struct world *world, salvo_id projectile);
+/* The sum of the straight lines from the launch to its first teleport, between teleports, and on to `point`.
+ */
+double projectile_range(const struct world *world, salvo_id projectile, vector launch_point, vector point);
 /* Rises with each launch. */
 uint64_t projectile_serial(const struct world *world, salvo_id projectile);
 /* The active steering's index in the prefab, or NO_STEERING. */
@@ -33,10 +29,6 @@ salvo_id projectile_aim_target(const struct world *world, salvo_id projectile);
 salvo_id projectile_carrier(const struct world *world, salvo_id projectile);
 /* With a target as its aim, aim_point is that target's centre. */
 void projectile_read(const struct world *world, salvo_id projectile, salvo_projectile_info *info);
-
-/* Appends every live projectile. */
-salvo_status projectile_list(struct world *world, id_list *ids);
-salvo_status projectile_arrays(struct world *world, const salvo_projectile_arrays **arrays);
 
 salvo_status projectile_set_position(struct world *world, salvo_id projectile, vector position);
 salvo_status projectile_set_velocity(struct world *world, salvo_id projectile, vector velocity);

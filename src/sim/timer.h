@@ -5,6 +5,8 @@
 
 #include "sim/world.h"
 
+struct world;
+
 struct timer_def {
     salvo_id owner; /* A projectile, a body, or 0 for the world. */
     double delay;

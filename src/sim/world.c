@@ -1,11 +1,15 @@
 #include "sim/world.h"
 
-#include "base/random.h"
-#include "sim/steering/steering.h"
+#include "sim/motion/builtin_movement.h"
+#include "sim/motion/flight_change.h"
+#include "sim/motion/steering.h"
+#include "sim/rules/actions.h"
+#include "sim/space/body_index.h"
 #include "sim/step/step.h"
 #include "sim/store/check.h"
+#include "sim/validate.h"
 
-#include <stdlib.h>
+#define LONGEST_STEP 3600.0
 
 salvo_world_def world_default_def(void) {
     return (salvo_world_def){.size = sizeof(salvo_world_def),
@@ -37,132 +41,137 @@ salvo_status world_create(struct catalog *catalog, const salvo_world_def *def, c
     TRY(check_settings(&catalog->error, &settings));
     *world = memory_new(&catalog->allocator, 1, sizeof **world);
     if (!*world) return error_out_of_memory(&catalog->error);
-    (*world)->catalog = catalog;
-    (*world)->allocator = &catalog->allocator;
-    (*world)->settings = settings;
-    if (hooks) (*world)->hooks = *hooks;
+    (*world)->env.catalog = catalog;
+    (*world)->env.allocator = &catalog->allocator;
+    (*world)->env.settings = settings;
+    (*world)->env.perform_actions = actions_perform;
+    if (hooks) (*world)->env.hooks = *hooks;
     return SALVO_OK;
 }
 
 void world_destroy(struct world *world) {
     if (!world) return;
-    const salvo_allocator *allocator = world->allocator;
-    timeline_free(allocator, &world->timeline);
-    timeline_free(allocator, &world->spare_timeline);
-    fleet_free(allocator, &world->fleet);
-    bodies_free(allocator, &world->bodies);
-    pool_free(allocator, &world->timers, sizeof(struct timer));
-    array_free(allocator, &world->movers.words);
-    array_free(allocator, &world->movers.occupants);
-    array_free(allocator, &world->updating);
-    array_free(allocator, &world->raised);
-    array_free(allocator, &world->reported);
-    array_free(allocator, &world->ranked);
-    array_free(allocator, &world->kernel_scratch);
-    array_free(allocator, &world->drawing.ids);
-    array_free(allocator, &world->drawing.prefabs);
-    array_free(allocator, &world->drawing.numbers);
+    ASSERT(!world_is_busy(world));
+    const salvo_allocator *allocator = world->env.allocator;
+    frame_free(allocator, &world->frame);
+    frame_free(allocator, &world->cache.ghost_frame);
+    projectiles_free(allocator, &world->state.projectiles);
+    bodies_free(allocator, &world->state.bodies);
+    sets_free(allocator, &world->cache.index);
+    timers_free(allocator, &world->state.timers);
+    timers_free(allocator, &world->cache.ghost_timers);
+    array_free(allocator, &world->cache.movers.words);
+    array_free(allocator, &world->cache.movers.occupants);
+    array_free(allocator, &world->state.updating);
+    array_free(allocator, &world->state.raised);
+    array_free(allocator, &world->state.reported);
+    array_free(allocator, &world->cache.ranked);
+    array_free(allocator, &world->cache.kernel_scratch);
+    array_free(allocator, &world->cache.drawing.ids);
+    array_free(allocator, &world->cache.drawing.prefabs);
+    array_free(allocator, &world->cache.drawing.numbers);
     memory_free(allocator, world, 1, sizeof *world);
 }
 
 const salvo_world_def *world_settings(const struct world *world) {
-    return &world->settings;
+    return &world->env.settings;
 }
 
 bool world_is_busy(const struct world *world) {
-    return world->timeline.stepping || world->timeline.message_depth > 0 || world->ghost;
+    return world->frame.stepping || world->frame.defer_depth > 0 || is_predicting(world);
 }
 
 double world_time(const struct world *world) {
-    return world->timeline.shown;
+    return world->state.clock.shown;
 }
 
 double world_step_start(const struct world *world) {
-    return world->timeline.stepping ? world->timeline.step_start : world->timeline.step_end;
+    return world->frame.stepping ? world->state.clock.step_start : world->state.clock.step_end;
 }
 
 double world_step_end(const struct world *world) {
-    return world->timeline.step_end;
+    return world->state.clock.step_end;
 }
 
 size_t world_projectile_count(const struct world *world) {
-    return world->fleet.count;
+    return world->state.projectiles.count;
 }
 
 void world_watch_object(struct world *world, salvo_id object) {
-    struct projectile *p = fleet_find(&world->fleet, object);
+    struct projectile *p = projectiles_find(&world->state.projectiles, object);
     struct body *body = bodies_find_readable(world, object);
     if (p) p->watched = true;
     if (body) body->watched = true;
 }
 
-static uint64_t stream_seed(const struct world *world, enum id_kind kind, uint64_t serial) {
-    return random_nth(random_nth(world->settings.seed, kind), serial);
-}
-
-uint64_t projectile_random(const struct world *world, struct projectile *p) {
-    return random_nth(stream_seed(world, ID_PROJECTILE, p->serial), p->random_count++);
-}
-
-uint64_t world_random(struct world *world, salvo_id object) {
-    /* A prediction draws on no stream but its ghost's. */
-    struct projectile *p =
-        world->ghost ? fleet_at(&world->fleet, GHOST_SLOT) : fleet_find(&world->fleet, object);
-    if (p) return projectile_random(world, p);
-    struct body *body = bodies_find_readable(world, object);
-    if (body) return random_nth(stream_seed(world, ID_BODY, body->serial), body->random_count++);
-    return random_nth(stream_seed(world, ID_NONE, 0), world->random_count++);
-}
-
-static int by_rank(const void *left, const void *right) {
-    const struct ranked_id *a = left;
-    const struct ranked_id *b = right;
-    if (a->key != b->key) return a->key < b->key ? -1 : 1;
-    return (a->serial > b->serial) - (a->serial < b->serial);
-}
-
-void sort_ranked(struct world *world) {
-    if (world->ranked.count > 1)
-        qsort(world->ranked.items, world->ranked.count, sizeof(struct ranked_id), by_rank);
-}
-
 /* Puts the list back in launch order after some have joined it late. */
 static void sort_updating(struct world *world) {
-    id_list *updating = &world->updating;
-    world->ranked.count = 0;
-    if (!array_reserve(world->allocator, &world->ranked, updating->count)) return;
+    id_list *updating = &world->state.updating;
+    world->cache.ranked.count = 0;
+    if (!array_reserve(world->env.allocator, &world->cache.ranked, updating->count)) return;
     for (size_t i = 0; i < updating->count; i++) {
-        const struct projectile *p = fleet_find(&world->fleet, updating->items[i]);
+        const struct projectile *p = projectiles_find(&world->state.projectiles, updating->items[i]);
         if (p)
-            world->ranked.items[world->ranked.count++] = (struct ranked_id){0, p->serial, updating->items[i]};
+            world->cache.ranked.items[world->cache.ranked.count++] =
+                (struct ranked_id){0, p->serial, updating->items[i]};
     }
     sort_ranked(world);
-    updating->count = world->ranked.count;
+    updating->count = world->cache.ranked.count;
     for (size_t i = 0; i < updating->count; i++)
-        updating->items[i] = world->ranked.items[i].id;
+        updating->items[i] = world->cache.ranked.items[i].id;
 }
 
 static void refresh_flight(struct world *world, struct projectile *p) {
     const struct steering *steering = steering_of(world, p);
-    bool is_held =
-        (steering && steering->kind == STEERING_TUMBLING) || p->supported || p->state == SALVO_RIGIDBODY;
+    bool is_held = movement_of(steering)->poses || p->supported || p->state == SALVO_RIGIDBODY;
     double now = flight_now(world, p);
     if (!prefab_of(world, p)->auto_rotate && !p->posed)
         flight_pose(world, p, now, flight_rotation(world, p, now), vec_zero());
     if (prefab_of(world, p)->auto_rotate && !is_held) p->posed = false;
-    fleet_drop_tuning(&world->fleet, p);
-    steering_file(world, p);
+    projectiles_drop_tuning(&world->state.projectiles, p);
+    steering_register(world, p);
     flight_renew(world, p);
 }
 
 void world_refresh_prefabs(struct world *world) {
-    size_t updating_before = world->updating.count;
-    for (struct projectile *p = fleet_next(&world->fleet, NULL); p; p = fleet_next(&world->fleet, p)) {
+    size_t updating_before = world->state.updating.count;
+    for (struct projectile *p = projectiles_next(&world->state.projectiles, NULL); p;
+         p = projectiles_next(&world->state.projectiles, p)) {
         if (!prefab_of(world, p)->changed) continue;
         refresh_flight(world, p);
         if (!p->updating && prefab_listens(prefab_of(world, p), MESSAGE_UPDATE))
-            p->updating =
-                remember_failure(world, array_push(world->allocator, &world->updating, projectile_id(p)));
+            p->updating = remember_failure(
+                world, array_push(world->env.allocator, &world->state.updating, projectile_id(p)));
     }
-    if (world->updating.count > updating_before) sort_updating(world);
+    if (world->state.updating.count > updating_before) sort_updating(world);
+}
+
+static salvo_status report_trouble(struct world *world) {
+    bool lost_something = world->env.lost_something;
+    bool host_erred = world->env.host_erred;
+    world->env.lost_something = world->env.host_erred = false;
+    if (lost_something)
+        return error_set(error_of(world), SALVO_ERROR_MEMORY,
+                         "out of memory: some of the step's events were lost");
+    if (!host_erred) return SALVO_OK;
+    return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "%s; the step took it as a miss",
+                     world->env.host_fault.message);
+}
+
+salvo_status world_step(struct world *world, double dt) {
+    TRY(check_range(error_of(world), "dt", dt, 0, LONGEST_STEP));
+    if (world_is_busy(world))
+        return error_set(error_of(world), SALVO_ERROR_STATE,
+                         "a world cannot be stepped from inside its own callbacks");
+    step_run(world, dt);
+    /* Once memory has run out, a timer may be missing from its queue. */
+    const char *broken = HAS_ASSERTIONS && !world->env.lost_something ? world_validate(world) : NULL;
+    if (broken) assertion_failed(__FILE__, __LINE__, broken);
+    return report_trouble(world);
+}
+
+uint64_t world_take_work(struct world *world) {
+    uint64_t work = world->env.work;
+    world->env.work = 0;
+    return work;
 }

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "geometry/math/elementary.h"
-#include "sim/kernel/program.h"
+#include "sim/motion/kernel_program.h"
 #include "suite.h"
 
 #include <float.h>

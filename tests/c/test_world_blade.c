@@ -1,6 +1,8 @@
 #include "bare_world.h"
 #include "sim/query.h"
-#include "sim/state.h"
+#include "sim/space/cull.h"
+#include "sim/store/world_data.h"
+#include "sim/world.h"
 #include "suite.h"
 
 #include <string.h>

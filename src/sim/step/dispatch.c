@@ -1,264 +1,276 @@
-/* Events in order: by time, and within an instant by rank and then age. */
-#include "sim/contact/contact.h"
-#include "sim/projectile.h"
-#include "sim/steering/steering.h"
-#include "sim/step/step.h"
-#include "sim/timer.h"
+#include "sim/step/dispatch.h"
 
-static enum rank rank_of(enum plan_kind kind) {
-    if (kind <= PLAN_LEAVING) return RANK_COLLISION;
-    if (kind == PLAN_SENSING) return RANK_PROXIMITY;
-    return kind == PLAN_EXPIRY ? RANK_EXPIRY : RANK_STEERING;
+#include "sim/motion/flight_change.h"
+#include "sim/motion/steering.h"
+#include "sim/rules/chain.h"
+#include "sim/rules/collide.h"
+#include "sim/rules/life.h"
+#include "sim/rules/timer_firing.h"
+#include "sim/rules/watch.h"
+#include "sim/space/body_index.h"
+#include "sim/step/next_event.h"
+#include "sim/store/deferred.h"
+#include "sim/store/marks.h"
+
+static enum rank rank_of(enum event_kind kind) {
+    if (kind <= EVENT_LEAVING) return RANK_COLLISION;
+    if (kind == EVENT_SENSING) return RANK_PROXIMITY;
+    return kind == EVENT_EXPIRY ? RANK_EXPIRY : RANK_STEERING;
 }
 
-static struct appointment appointment_for(const struct timeline *timeline, uint32_t index) {
-    const struct plan *plan = timeline_plan(timeline, index);
-    return (struct appointment){time_on_grain(plan->time),
-                                appointment_order(rank_of(plan->kind), plan->serial), index, plan->slot};
+static struct queue_entry queue_entry_for(const struct frame *frame, uint32_t index) {
+    const struct next_event *event = frame_event(frame, index);
+    return (struct queue_entry){time_on_grain(event->time),
+                                queue_entry_order(rank_of(event->kind), event->serial), index, event->slot};
 }
 
-void dispatch_schedule_surveyed(struct world *world) {
-    struct timeline *timeline = &world->timeline;
-    struct agenda *agenda = &timeline->surveyed_plans;
-    for (uint32_t index = 1; index < timeline->plans.count; index++)
+void dispatch_sort_found(struct world *world) {
+    struct frame *frame = &world->frame;
+    struct event_queue *queue = &frame->sorted;
+    for (uint32_t index = 1; index < frame->events.count; index++)
         if (!remember_failure(
-                world, array_push(world->allocator, &agenda->entries, appointment_for(timeline, index))))
-            fleet_at(&world->fleet, timeline_plan(timeline, index)->slot)->plan = 0;
-    agenda_sort(world->allocator, agenda, &timeline->planned, time_on_grain(timeline->step_start));
+                world, array_push(world->env.allocator, &queue->entries, queue_entry_for(frame, index))))
+            projectiles_at(&world->state.projectiles, frame_event(frame, index)->slot)->next_event = 0;
+    event_queue_sort(world->env.allocator, queue, &frame->added,
+                     time_on_grain(world->state.clock.step_start));
 }
 
-static void plan_and_schedule(struct world *world, struct projectile *p, double from, bool near_loose) {
-    struct plan plan;
-    sets_prepare(world, SET_LOOSE);
-    plan_next(world, p, from, near_loose, &plan);
-    if (plan.kind == PLAN_NOTHING) return;
-    uint32_t index = pool_take(world->allocator, &world->timeline.plans, sizeof plan);
+static void find_and_schedule(struct world *world, struct projectile *p, double from, bool near_moving) {
+    struct next_event event;
+    sets_prepare(world, SET_MOVING);
+    next_event_find(world, p, from, near_moving, &event);
+    if (event.kind == EVENT_NOTHING) return;
+    uint32_t index = pool_take(world->env.allocator, &world->frame.events, sizeof event);
     if (!remember_failure(world, index != 0)) return;
-    plan.chain = chain_share(world);
-    *timeline_plan(&world->timeline, index) = plan;
-    if (remember_failure(world, agenda_push(world->allocator, &world->timeline.planned,
-                                            appointment_for(&world->timeline, index))))
-        p->plan = index;
+    event.chain = chain_share(world);
+    *frame_event(&world->frame, index) = event;
+    if (remember_failure(world, event_queue_push(world->env.allocator, &world->frame.added,
+                                                 queue_entry_for(&world->frame, index))))
+        p->next_event = index;
 }
 
-void dispatch_plan(struct world *world, struct projectile *p, double from, bool near_loose) {
-    if (!p->extra || !extra_of(world, p)->first_watch) {
-        plan_and_schedule(world, p, from, near_loose);
+void dispatch_schedule(struct world *world, struct projectile *p, double from, bool near_moving) {
+    if (!p->cold || !cold_of(world, p)->first_watch) {
+        find_and_schedule(world, p, from, near_moving);
         return;
     }
     defer_begin(world);
-    sense_gather(world, p, from);
+    watch_gather(world, p, from);
     /* A script's tracker may have changed it, and then it comes round again. */
-    if (!p->queued) plan_and_schedule(world, p, from, near_loose);
+    if (!p->queued) find_and_schedule(world, p, from, near_moving);
     defer_end(world);
 }
 
-static void catch_up_with(struct world *world, struct replanning replanning, bool descends) {
-    struct projectile *p = fleet_find(&world->fleet, replanning.projectile);
+static void catch_up_with(struct world *world, struct rescheduling rescheduling, bool descends) {
+    struct projectile *p = projectiles_find(&world->state.projectiles, rescheduling.projectile);
     if (!p) return;
-    if (descends && !chain_extend(world, replanning.projectile, 0))
-        projectile_destroy(world, replanning.projectile);
+    if (descends && !chain_extend(world, rescheduling.projectile, 0))
+        projectile_destroy(world, rescheduling.projectile);
     if (p->alive && p->unsteered) steering_tick(world, p);
-    if (!fleet_find(&world->fleet, replanning.projectile)) return;
+    if (!projectiles_find(&world->state.projectiles, rescheduling.projectile)) return;
     p->queued = false;
     if (p->unsteered) {
-        flight_replan(world, p, replanning.from);
-    } else if (world->timeline.surveyed) {
-        dispatch_plan(world, p, replanning.from, true);
+        flight_reschedule(world, p, rescheduling.from);
+    } else if (world->frame.all_scheduled) {
+        dispatch_schedule(world, p, rescheduling.from, true);
     }
 }
 
 void dispatch_catch_up(struct world *world) {
-    struct timeline *timeline = &world->timeline;
-    bool was_in_event = timeline->in_event;
-    size_t direct = timeline->replannings.count;
-    timeline->in_event = true;
-    for (size_t i = 0; i < timeline->replannings.count; i++)
-        catch_up_with(world, timeline->replannings.items[i], i >= direct);
-    timeline->replannings.count = 0;
-    timeline->in_event = was_in_event;
-    if (!was_in_event) timeline->chain = timeline->chain_length = 0;
+    struct frame *frame = &world->frame;
+    bool was_in_event = frame->in_event;
+    size_t direct = frame->reschedulings.count;
+    frame->in_event = true;
+    for (size_t i = 0; i < frame->reschedulings.count; i++)
+        catch_up_with(world, frame->reschedulings.items[i], i >= direct);
+    frame->reschedulings.count = 0;
+    frame->in_event = was_in_event;
+    if (!was_in_event) frame->chain = frame->chain_length = 0;
 }
 
-static void leave_body(struct world *world, struct projectile *p, const struct plan *plan) {
-    marks_remove(&world->fleet, &extra_of(world, p)->passing, plan->body);
+static void leave_body(struct world *world, struct projectile *p, const struct next_event *event) {
+    marks_remove(&world->state.projectiles, &cold_of(world, p)->passing, event->body);
     flight_renew(world, p);
 }
 
-static void carry_out(struct world *world, struct projectile *p, struct plan *plan) {
-    if (plan->kind == PLAN_CONTACT || plan->kind == PLAN_ARRIVAL) {
-        collide(world, p, plan);
+static void carry_out(struct world *world, struct projectile *p, struct next_event *event) {
+    if (event->kind == EVENT_CONTACT || event->kind == EVENT_ARRIVAL) {
+        collide(world, p, event);
         return;
     }
     defer_begin(world);
-    switch (plan->kind) {
-    case PLAN_LEAVING: leave_body(world, p, plan); break;
-    case PLAN_SENSING: sense_fire(world, p, plan); break;
-    case PLAN_ACTIVATION:
-        flight_replan(world, p, plan->time);
+    switch (event->kind) {
+    case EVENT_LEAVING: leave_body(world, p, event); break;
+    case EVENT_SENSING: watch_fire(world, p, event); break;
+    case EVENT_ACTIVATION:
+        flight_reschedule(world, p, event->time);
         steering_activate_next(world, p);
         break;
-    case PLAN_PIECE_END: steering_end_piece(world, p, plan->time); break;
+    case EVENT_SEGMENT_END: steering_end_segment(world, p, event->time); break;
     default: life_end(world, p, "expired"); break;
     }
     defer_end(world);
 }
 
-static void begin_event(struct timeline *timeline, double time, uint32_t chain) {
-    timeline->now = time;
-    timeline->shown = clamp(time, timeline->shown, timeline->step_end);
-    timeline->in_event = true;
-    timeline->chain = chain;
-    timeline->chain_length = chain ? timeline->chain_lengths.items[chain - 1] : 0;
+static void begin_event(struct world *world, double time, uint32_t chain) {
+    struct frame *frame = &world->frame;
+    world->state.clock.now = time;
+    world->state.clock.shown = clamp(time, world->state.clock.shown, world->state.clock.step_end);
+    world->env.work += WORK_PER_EVENT;
+    frame->in_event = true;
+    frame->chain = chain;
+    frame->chain_length = chain ? frame->chain_lengths.items[chain - 1] : 0;
 }
 
 static void end_event(struct world *world) {
-    struct timeline *timeline = &world->timeline;
+    struct frame *frame = &world->frame;
     dispatch_catch_up(world);
-    if (timeline->chain) timeline->chain_lengths.items[timeline->chain - 1] = timeline->chain_length;
-    timeline->chain = timeline->chain_length = 0;
-    timeline->in_event = false;
+    if (frame->chain) frame->chain_lengths.items[frame->chain - 1] = frame->chain_length;
+    frame->chain = frame->chain_length = 0;
+    frame->in_event = false;
 }
 
-static void handle_plan(struct world *world, uint32_t index) {
-    struct timeline *timeline = &world->timeline;
-    struct plan plan = *timeline_plan(timeline, index);
-    struct projectile *p = fleet_at(&world->fleet, plan.slot);
-    pool_give(&timeline->plans, index);
-    if (p->plan != index) return;
-    p->plan = 0;
+static void handle_projectile_event(struct world *world, uint32_t index) {
+    struct frame *frame = &world->frame;
+    struct next_event event = *frame_event(frame, index);
+    struct projectile *p = projectiles_at(&world->state.projectiles, event.slot);
+    pool_give(&frame->events, index);
+    if (p->next_event != index) return;
+    p->next_event = 0;
 
-    begin_event(timeline, plan.time, plan.chain);
-    /* The end of a piece is the engine's own affair, and an expiry ends its line. */
-    bool counts = plan.kind != PLAN_PIECE_END && plan.kind != PLAN_EXPIRY;
+    begin_event(world, event.time, event.chain);
+    /* Only events that a script can repeat count towards maxEventChain. */
+    bool counts = event.kind != EVENT_SEGMENT_END && event.kind != EVENT_EXPIRY;
     if (counts && !chain_extend(world, projectile_id(p), 0)) {
         projectile_destroy(world, projectile_id(p));
     } else {
-        carry_out(world, p, &plan);
+        carry_out(world, p, &event);
     }
     end_event(world);
 }
 
-static void handle_timer(struct world *world, struct appointment appointment) {
-    struct timeline *timeline = &world->timeline;
-    salvo_id id = id_make(ID_TIMER, appointment.index, appointment.generation);
+static void handle_timer(struct world *world, struct queue_entry entry) {
+    struct frame *frame = &world->frame;
+    salvo_id id = id_make(ID_TIMER, entry.index, entry.generation);
     struct timer *timer = timer_find(world, id);
     if (!timer) {
-        timeline->cancelled_timers -= timeline->cancelled_timers > 0;
+        present_timers(world)->cancelled -= present_timers(world)->cancelled > 0;
         return;
     }
-    appointment.time = timer_due(timer);
-    if (timer->awaits_input && appointment.time >= timeline->step_end - INSTANT) {
-        remember_failure(world, array_push(world->allocator, &timeline->awaiting_input, appointment));
+    entry.time = timer_due(timer);
+    if (timer->awaits_input && entry.time >= world->state.clock.step_end - INSTANT) {
+        remember_failure(world, array_push(world->env.allocator, &frame->awaiting_input, entry));
         return;
     }
     timer->scheduled = false;
-    begin_event(timeline, greater(appointment.time, timeline->step_start),
-                timer->chain_step == timeline->steps ? timer->chain : 0);
-    const struct projectile *owner = fleet_find(&world->fleet, timer->owner);
-    if (owner && chain_is_cut(world) && owner->birth >= timeline->step_start) {
+    begin_event(world, greater(entry.time, world->state.clock.step_start),
+                timer->chain_step == world->state.clock.steps ? timer->chain : 0);
+    const struct projectile *owner = projectiles_find(&world->state.projectiles, timer->owner);
+    if (owner && chain_is_cut(world) && owner->birth >= world->state.clock.step_start) {
         /* The chain launched it, and it would be left flying without its fuse. */
         projectile_destroy(world, timer->owner);
     } else if (chain_extend(world, owner ? timer->owner : 0, id)) {
         timer_fire(world, id);
     } else {
-        timer_cancel(world, id);
+        timer = timer_find(world, id);
+        if (timer) timer_end(world, timer);
     }
     end_event(world);
 }
 
-static double next_surveyed_time(const struct timeline *timeline) {
-    size_t count = timeline->surveyed_plans.entries.count;
-    return count ? timeline->surveyed_plans.entries.items[count - 1].time : INFINITY;
+static double next_sorted_time(const struct frame *frame) {
+    size_t count = frame->sorted.entries.count;
+    return count ? frame->sorted.entries.items[count - 1].time : INFINITY;
 }
 
-/* Of what was not known at the survey. */
-static double next_queued_time(const struct timeline *timeline) {
-    return lesser(agenda_next_time(&timeline->planned), agenda_next_time(&timeline->timers));
+/* Of what was not known at the broad phase. */
+static double next_queued_time(struct world *world) {
+    return lesser(event_queue_next_time(&world->frame.added),
+                  event_queue_next_time(&present_timers(world)->queue));
 }
 
-static double next_time(const struct timeline *timeline) {
-    return lesser(next_surveyed_time(timeline), next_queued_time(timeline));
+static double next_time(struct world *world) {
+    return lesser(next_sorted_time(&world->frame), next_queued_time(world));
 }
 
-static struct appointment pop_queued(struct timeline *timeline) {
-    bool is_timer = agenda_next_time(&timeline->planned) > agenda_next_time(&timeline->timers);
-    return agenda_pop(is_timer ? &timeline->timers : &timeline->planned);
+static struct queue_entry pop_queued(struct world *world) {
+    bool is_timer =
+        event_queue_next_time(&world->frame.added) > event_queue_next_time(&present_timers(world)->queue);
+    return event_queue_pop(is_timer ? &present_timers(world)->queue : &world->frame.added);
 }
 
-static struct appointment pop_surveyed(struct world *world) {
+static struct queue_entry pop_sorted(struct world *world) {
     enum {
         FETCH_AHEAD = 4
     };
-    struct timeline *timeline = &world->timeline;
-    const struct appointment *entries = timeline->surveyed_plans.entries.items;
-    size_t left = --timeline->surveyed_plans.entries.count;
+    struct frame *frame = &world->frame;
+    const struct queue_entry *entries = frame->sorted.entries.items;
+    size_t left = --frame->sorted.entries.count;
     if (left >= FETCH_AHEAD) {
-        memory_prefetch(timeline_plan(timeline, entries[left - FETCH_AHEAD].index), sizeof(struct plan));
-        fleet_prefetch(&world->fleet, entries[left - FETCH_AHEAD].generation);
+        memory_prefetch(frame_event(frame, entries[left - FETCH_AHEAD].index), sizeof(struct next_event));
+        projectiles_prefetch(&world->state.projectiles, entries[left - FETCH_AHEAD].generation);
     }
     return entries[left];
 }
 
-static void handle(struct world *world, struct appointment appointment) {
-    if (appointment_rank(&appointment) == RANK_TIMER) {
-        handle_timer(world, appointment);
+static void handle(struct world *world, struct queue_entry entry) {
+    if (queue_entry_rank(&entry) == RANK_TIMER) {
+        handle_timer(world, entry);
     } else {
-        handle_plan(world, appointment.index);
+        handle_projectile_event(world, entry.index);
     }
 }
 
-/* A lapsed appointment must not open an instant: which ones linger depends on when the heap was last swept.
+/* A stale entry must not open an instant: which ones linger depends on when the heap was last swept.
  */
-static bool has_lapsed(const struct world *world, const struct appointment *appointment) {
-    if (appointment_rank(appointment) == RANK_TIMER)
-        return !timer_find(world, id_make(ID_TIMER, appointment->index, appointment->generation));
-    return fleet_at(&world->fleet, timeline_plan(&world->timeline, appointment->index)->slot)->plan !=
-           appointment->index;
+static bool has_lapsed(const struct world *world, const struct queue_entry *entry) {
+    if (queue_entry_rank(entry) == RANK_TIMER)
+        return !timer_find(world, id_make(ID_TIMER, entry->index, entry->generation));
+    return projectiles_at(&world->state.projectiles, frame_event(&world->frame, entry->index)->slot)
+               ->next_event != entry->index;
 }
 
-static void join_instant(struct world *world, struct appointment appointment) {
-    appointment.time = 0;
-    if (!agenda_push(world->allocator, &world->timeline.instant, appointment)) handle(world, appointment);
+static void join_instant(struct world *world, struct queue_entry entry) {
+    entry.time = 0;
+    if (!event_queue_push(world->env.allocator, &world->frame.instant, entry)) handle(world, entry);
 }
 
-/* Volleys expire together, so the surveyed plans of an instant are sorted rather than passed through a heap.
+/* Volleys expire together, so the sorted events of an instant are sorted rather than passed through a heap.
  */
-static void handle_instant(struct world *world, struct appointment first, double end) {
-    struct timeline *timeline = &world->timeline;
-    struct agenda *surveyed = &timeline->surveyed_plans, *joined = &timeline->instant;
-    size_t later = surveyed->entries.count;
-    if (next_time(timeline) > end) {
+static void handle_instant(struct world *world, struct queue_entry first, double end) {
+    struct frame *frame = &world->frame;
+    struct event_queue *sorted = &frame->sorted, *joined = &frame->instant;
+    size_t later = sorted->entries.count;
+    if (next_time(world) > end) {
         handle(world, first);
     } else {
-        later = agenda_sort_instant(world->allocator, surveyed, joined, end);
+        later = event_queue_sort_instant(world->env.allocator, sorted, joined, end);
         join_instant(world, first);
     }
     for (;;) {
-        while (next_queued_time(timeline) <= end)
-            join_instant(world, pop_queued(timeline));
-        size_t left = surveyed->entries.count;
+        while (next_queued_time(world) <= end)
+            join_instant(world, pop_queued(world));
+        size_t left = sorted->entries.count;
         if (left > later && (joined->entries.count == 0 ||
-                             surveyed->entries.items[left - 1].order < joined->entries.items[0].order))
-            handle(world, pop_surveyed(world));
+                             sorted->entries.items[left - 1].order < joined->entries.items[0].order))
+            handle(world, pop_sorted(world));
         else if (joined->entries.count > 0)
-            handle(world, agenda_pop(joined));
+            handle(world, event_queue_pop(joined));
         else
             return;
     }
 }
 
 void dispatch_all(struct world *world) {
-    struct timeline *timeline = &world->timeline;
+    struct frame *frame = &world->frame;
     dispatch_catch_up(world);
-    while (next_time(timeline) <= timeline->step_end + INSTANT) {
-        struct appointment first = next_surveyed_time(timeline) > next_queued_time(timeline)
-                                       ? pop_queued(timeline)
-                                       : pop_surveyed(world);
+    while (next_time(world) <= world->state.clock.step_end + INSTANT) {
+        struct queue_entry first =
+            next_sorted_time(frame) > next_queued_time(world) ? pop_queued(world) : pop_sorted(world);
         if (has_lapsed(world, &first))
             handle(world, first);
         else
-            handle_instant(world, first, lesser(first.time, timeline->step_end) + INSTANT);
+            handle_instant(world, first, lesser(first.time, world->state.clock.step_end) + INSTANT);
     }
-    timeline->now = timeline->shown = timeline->step_end;
+    world->state.clock.now = world->state.clock.shown = world->state.clock.step_end;
 }

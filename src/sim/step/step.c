@@ -1,98 +1,116 @@
 #include "sim/step/step.h"
 
-#include "sim/steering/steering.h"
-#include "sim/store/check.h"
+#include "sim/motion/body_motion.h"
+#include "sim/motion/flight_change.h"
+#include "sim/motion/steering.h"
+#include "sim/space/look_ahead.h"
+#include "sim/step/broad_phase.h"
+#include "sim/step/dispatch.h"
+#include "sim/store/deferred.h"
+#include "sim/store/host_events.h"
 
-#define LONGEST_STEP 3600.0
-
-void timeline_begin_step(struct timeline *timeline, double dt) {
-    timeline->dt = dt;
-    timeline->step_start = timeline->now;
-    timeline->step_end = timeline->now + dt;
-    timeline->steps++;
-    timeline->stepping = true;
-    timeline->chain_lengths.count = 0;
-}
-
-void timeline_end_step(struct world *world) {
-    struct timeline *timeline = &world->timeline;
-    for (size_t i = 0; i < timeline->awaiting_input.count; i++)
-        remember_failure(world,
-                         agenda_push(world->allocator, &timeline->timers, timeline->awaiting_input.items[i]));
-    timeline->awaiting_input.count = 0;
-    timeline->stepping = timeline->surveyed = false;
-}
-
-void step_update(struct world *world, const struct projectile *p) {
-    defer_begin(world);
-    send_message(world, p, MESSAGE_UPDATE, (union message_argument){.number = world->timeline.dt});
-    defer_end(world);
-}
-
-/* Those that these updates launch get their first in the next step. */
-static void update_projectiles(struct world *world) {
-    id_list *updating = &world->updating;
-    size_t due = updating->count;
-    size_t kept = 0;
-    for (size_t i = 0; i < updating->count; i++) {
-        const struct projectile *p = fleet_find(&world->fleet, updating->items[i]);
-        if (!p) continue;
-        updating->items[kept++] = updating->items[i];
-        if (i < due) step_update(world, p);
-    }
-    updating->count = kept;
+static void steer_all(struct world *world) {
+    steering_tick_all(world);
+    kernel_tick_all(world);
+    /* Those that a steering launched, or handed over to another. */
+    dispatch_catch_up(world);
 }
 
 static void call_step_hook(struct world *world, void (*hook)(void *, double)) {
     if (!hook) return;
     defer_begin(world);
-    hook(world->hooks.context, world->timeline.dt);
+    hook(world->env.hooks.context, world->state.clock.dt);
     defer_end(world);
 }
 
-static void run_step(struct world *world) {
-    bodies_begin_step(world);
-    steering_tick_all(world);
-    kernel_tick_all(world);
+static void start_weapons(struct world *world) {
+    call_step_hook(world, world->env.hooks.step_starting);
+    /* What they launched is steered before it is swept. */
     dispatch_catch_up(world);
-    bodies_follow_projectiles(world);
-    call_step_hook(world, world->hooks.step_starting);
-    dispatch_catch_up(world);
-    survey(world);
-    dispatch_all(world);
-
-    /* With no time left, what the updates change need not be swept until the next step. */
-    world->timeline.surveyed = false;
-    update_projectiles(world);
-    call_step_hook(world, world->hooks.step_ending);
-    dispatch_all(world);
-    world->bodies.looked_ahead =
-        world->fleet.count == 0 ? world->timeline.step_end
-                                : greater(world->bodies.looked_ahead,
-                                          world->timeline.step_end + look_ahead_limit(world) + 2 * INSTANT);
 }
 
-static salvo_status report_trouble(struct world *world) {
-    bool lost_something = world->lost_something;
-    bool host_erred = world->host_erred;
-    world->lost_something = world->host_erred = false;
-    if (lost_something)
-        return error_set(error_of(world), SALVO_ERROR_MEMORY,
-                         "out of memory: some of the step's events were lost");
-    if (!host_erred) return SALVO_OK;
-    return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "%s; the step took it as a miss",
-                     world->host_fault.message);
+static void update_weapons(struct world *world) {
+    call_step_hook(world, world->env.hooks.step_ending);
 }
 
-salvo_status world_step(struct world *world, double dt) {
-    TRY(check_range(error_of(world), "dt", dt, 0, LONGEST_STEP));
-    if (world_is_busy(world))
-        return error_set(error_of(world), SALVO_ERROR_STATE,
-                         "a world cannot be stepped from inside its own callbacks");
-    timeline_begin_step(&world->timeline, dt);
-    run_step(world);
-    timeline_end_step(world);
-    bodies_end_step(world);
-    events_end_step(world);
-    return report_trouble(world);
+static void schedule_ghost(struct world *world, struct projectile *ghost) {
+    world->frame.all_scheduled = true;
+    flight_reschedule(world, ghost, world->state.clock.step_start);
+}
+
+static void handle_events(struct world *world) {
+    dispatch_all(world);
+    /* With no time left, what changes from here on need not be swept until the next step. */
+    world->frame.all_scheduled = false;
+}
+
+static void update(struct world *world, struct projectile *p) {
+    defer_begin(world);
+    send_message(world, p, MESSAGE_UPDATE, (union message_argument){.number = world->state.clock.dt});
+    defer_end(world);
+}
+
+/* Those that these updates launch get their first in the next step. */
+static void update_all(struct world *world) {
+    id_list *updating = &world->state.updating;
+    size_t due = updating->count;
+    size_t kept = 0;
+    for (size_t i = 0; i < updating->count; i++) {
+        struct projectile *p = projectiles_find(&world->state.projectiles, updating->items[i]);
+        if (!p) continue;
+        updating->items[kept++] = updating->items[i];
+        if (i < due) update(world, p);
+    }
+    updating->count = kept;
+}
+
+/* Timers that wait to see the host's next input go back in the queue. */
+static void stop_clock(struct world *world) {
+    struct frame *frame = &world->frame;
+    for (size_t i = 0; i < frame->awaiting_input.count; i++)
+        remember_failure(world, event_queue_push(world->env.allocator, &present_timers(world)->queue,
+                                                 frame->awaiting_input.items[i]));
+    frame->awaiting_input.count = frame->chain_lengths.count = 0;
+    frame->stepping = false;
+}
+
+static const struct phase {
+    void (*run)(struct world *world);
+    bool in_prediction; /* Whether `run` serves a prediction too. */
+    void (*run_for_ghost)(struct world *world, struct projectile *ghost);
+} PHASES[] = {
+    {.run = bodies_begin_step},
+    {.run = steer_all, .run_for_ghost = steering_tick},
+    {.run = bodies_follow_projectiles},
+    {.run = start_weapons},
+    {.run = broad_phase_run, .run_for_ghost = schedule_ghost},
+    {.run = handle_events, .in_prediction = true},
+    {.run = update_all, .run_for_ghost = update},
+    {.run = update_weapons},
+    {.run = handle_events, .in_prediction = true}, /* The timers that the updates set for this instant. */
+    {.run = stop_clock, .in_prediction = true},
+    {.run = look_ahead_end_step},
+    {.run = bodies_end_step},
+    {.run = events_end_step},
+};
+
+void step_run(struct world *world, double dt) {
+    struct clock *clock = &world->state.clock;
+    clock->dt = dt;
+    clock->step_start = clock->now;
+    clock->step_end = clock->now + dt;
+    clock->steps++;
+    world->frame.stepping = true;
+
+    struct projectile *ghost =
+        is_predicting(world) ? projectiles_at(&world->state.projectiles, GHOST_SLOT) : NULL;
+    world->env.work +=
+        WORK_PER_TICK +
+        (ghost ? 0 : WORK_PER_VISIT * (world->state.projectiles.count + world->state.bodies.active.count));
+    for (const struct phase *phase = PHASES; phase < PHASES + COUNT_OF(PHASES); phase++) {
+        if (!ghost || phase->in_prediction)
+            phase->run(world);
+        else if (phase->run_for_ghost && ghost->alive)
+            phase->run_for_ghost(world, ghost);
+    }
 }

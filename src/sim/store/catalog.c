@@ -7,11 +7,9 @@ enum {
 };
 
 salvo_status catalog_init(struct catalog *catalog, salvo_allocator allocator, bool force_portable) {
-    *catalog =
-        (struct catalog){.allocator = allocator, .cull = cull_portable, .look_ahead_ticks = LOOK_AHEAD_TICKS};
+    *catalog = (struct catalog){.allocator = allocator, .look_ahead_ticks = LOOK_AHEAD_TICKS};
 #ifdef SALVO_HAVE_AVX2
     catalog->uses_avx2 = !force_portable && processor_has_avx2();
-    if (catalog->uses_avx2) catalog->cull = cull_avx2;
 #else
     (void)force_portable;
 #endif

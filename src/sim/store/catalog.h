@@ -2,7 +2,7 @@
 #ifndef SALVO_SIM_STORE_CATALOG_H
 #define SALVO_SIM_STORE_CATALOG_H
 
-#include "sim/step/cull.h"
+#include "geometry/shapes/shape.h"
 #include "sim/store/prefab.h"
 
 enum {
@@ -13,6 +13,14 @@ enum {
 };
 
 #define DEFAULT_MASK (~((uint64_t)1 << LAYER_PROJECTILES))
+
+struct cull;
+struct page;
+struct survivors;
+
+/* See space/cull.h. `next` is only fetched. */
+typedef void cull_function(const struct cull *cull, const struct page *page, const struct page *next,
+                           struct survivors *survivors);
 
 struct catalog {
     salvo_allocator allocator;
@@ -26,7 +34,7 @@ struct catalog {
     bool asking_host;        /* Inside a world's `sweep` or `track`, from which nothing may be called. */
     /* The fast path. None of these changes a result. */
     const struct tree_walker *walker;
-    cull_function *cull;
+    cull_function *cull; /* NULL for the processor's own. */
     unsigned look_ahead_ticks;
 };
 

@@ -3,6 +3,8 @@
 #ifndef SALVO_SIM_STORE_HOOKS_H
 #define SALVO_SIM_STORE_HOOKS_H
 
+#include "base/memory.h"
+#include "geometry/math/vector.h"
 #include "sim/store/prefab.h"
 
 struct collision {
@@ -37,7 +39,7 @@ struct hooks {
     /* It has fired for the last time, was cancelled or lost its owner. This must not run scripts. */
     void (*timer_ended)(void *context, salvo_id timer);
 
-    /* Inside the step: once the bodies' motions are settled, and after the projectiles' updates. */
+    /* Inside the step: once the bodies' motions are static, and after the projectiles' updates. */
     void (*step_starting)(void *context, double dt);
     void (*step_ending)(void *context, double dt);
 

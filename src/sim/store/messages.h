@@ -5,6 +5,8 @@
 
 #include "salvo.h"
 
+struct collision;
+
 /* What follows `self` and the projectile in the call. */
 enum message_argument_type {
     ARGUMENT_NONE,

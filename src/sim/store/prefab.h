@@ -2,8 +2,9 @@
 #ifndef SALVO_SIM_STORE_PREFAB_H
 #define SALVO_SIM_STORE_PREFAB_H
 
-#include "geometry/shapes/shape.h"
+#include "sim/store/drag_tables.h"
 #include "sim/store/messages.h"
+#include "sim/store/movements.h"
 
 enum response {
     RESPONSE_EXPLODE,
@@ -12,64 +13,6 @@ enum response {
     RESPONSE_STOP,
     RESPONSE_BOUNCE,
     RESPONSE_RIGIDBODY
-};
-
-enum steering_kind {
-    STEERING_STRAIGHT,
-    STEERING_GRAVITY,
-    STEERING_BALLISTIC,
-    STEERING_THRUST,
-    STEERING_HOMING,
-    STEERING_CHASE,
-    STEERING_TUMBLING,
-    STEERING_SCRIPT /* Asks the `steer` hook on every tick. */
-};
-
-enum guidance {
-    GUIDANCE_PURSUIT,
-    GUIDANCE_LEAD,
-    GUIDANCE_PROPORTIONAL
-};
-
-enum target_loss {
-    LOSS_STRAIGHT,
-    LOSS_DESTROY,
-    LOSS_EXPLODE,
-    LOSS_RESUME
-};
-
-struct drag_point {
-    double mach, coefficient;
-};
-
-/* At least one point, in rising Mach order. It must outlive every projectile that uses it. */
-struct drag_table {
-    const struct drag_point *points;
-    size_t count;
-};
-
-struct drag_table drag_table_g1(void);
-struct drag_table drag_table_g7(void);
-
-/* Each kind reads its own fields. Angles are in degrees. */
-struct steering {
-    enum steering_kind kind;
-    double activation_delay; /* Infinite if only projectile_set_steering starts it. */
-    double gravity;          /* NAN for the world's. */
-    double drag;
-    struct drag_table drag_table;
-    double ballistic_coefficient;
-    double speed;        /* Homing, chase and the tumble's drift. NAN for the prefab's start_speed. */
-    double acceleration; /* Thrust and homing. Infinite for at once, in homing only. */
-    double max_speed;    /* May be infinite. */
-    double turn_rate;    /* Homing, and how fast a tumble rights itself. */
-    enum guidance guidance;
-    double navigation_constant;
-    enum target_loss when_target_lost;
-    double arc_height;
-    double tumble_angle, tumble_rate, tumble_time;
-    const struct kernel *kernel; /* A script's, traced. May be NULL. */
-    bool listens;                /* It has an onActivate. */
 };
 
 enum {

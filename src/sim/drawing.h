@@ -1,0 +1,13 @@
+/* Lists of every live projectile, for scripts and renderers. */
+#ifndef SALVO_SIM_DRAWING_H
+#define SALVO_SIM_DRAWING_H
+
+#include "sim/store/hooks.h"
+
+struct world;
+
+/* Appends every live projectile. */
+salvo_status projectile_list(struct world *world, id_list *ids);
+salvo_status projectile_arrays(struct world *world, const salvo_projectile_arrays **arrays);
+
+#endif

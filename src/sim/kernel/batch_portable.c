@@ -1,3 +1,0 @@
-#include "sim/kernel/batch_lanes.h"
-
-const struct batch_mover batch_mover_portable = {gather_batch, scatter_batch};

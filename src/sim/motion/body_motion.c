@@ -1,0 +1,173 @@
+#include "sim/motion/body_motion.h"
+
+#include "sim/motion/flight_change.h"
+#include "sim/space/body_index.h"
+#include "sim/store/links.h"
+
+/* The next link that is another projectile's, since renewing a flight remakes all of its supports. */
+static uint32_t next_of_another(const struct world *world, uint32_t number) {
+    uint32_t next = link_at(world, number)->next;
+    while (next && next / LINK_ROLES == number / LINK_ROLES)
+        next = link_at(world, next)->next;
+    return next;
+}
+
+void links_body_moved(struct world *world, struct body *body) {
+    for (uint32_t number = body->first_link; number;) {
+        struct projectile *p = link_holder(world, number);
+        bool rests = number % LINK_ROLES != LINK_AIM && p->supported;
+        number = rests ? next_of_another(world, number) : link_at(world, number)->next;
+        if (rests) flight_renew(world, p);
+    }
+}
+
+void links_body_jumped(struct world *world, const struct body *body) {
+    if (!world->state.bodies.has_had_proxies || body->load_count == 0) return;
+    for (uint32_t number = body->first_link; number; number = link_at(world, number)->next)
+        bodies_follow_projectile(world, link_holder(world, number));
+}
+
+static bool same_pose(const struct pose *a, const struct pose *b) {
+    return vec_equal(a->position, b->position) && a->rotation.x == b->rotation.x &&
+           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
+}
+
+static void set_motion(struct world *world, struct body *body, struct motion motion) {
+    bool moves = !vec_is_zero(motion.arc.velocity) || !vec_is_zero(motion.arc.acceleration) ||
+                 !vec_is_zero(motion.spin);
+    body->stirred |= moves || body->moves;
+    body->motion = motion;
+    body->since = world->state.clock.now;
+    body->moves = moves;
+    sets_note_motion(world, body);
+}
+
+static void coast_from(struct world *world, struct body *body, struct pose pose) {
+    set_motion(world, body,
+               (struct motion){{pose.position, body->velocity, vec_zero()}, pose.rotation, vec_zero()});
+}
+
+static void apply_change(struct world *world, struct body *body) {
+    struct body_change *change = &body->change;
+    bool jumps = body->life == BODY_ARRIVING;
+    body->life = BODY_PRESENT;
+    if (change->has_position || change->has_rotation || change->has_velocity) {
+        struct pose old = body_pose(body, world->state.clock.now);
+        struct pose pose = {change->has_position ? body->next_pose.position : old.position,
+                            change->has_rotation ? body->next_pose.rotation : old.rotation};
+        if (change->has_velocity) body->velocity = body->next_velocity;
+        change->has_position = change->has_rotation = change->has_velocity = false;
+        if (!same_pose(&old, &pose)) {
+            jumps = body->stirred = true;
+            body->still_steps = 0;
+        }
+        coast_from(world, body, pose);
+    }
+    if (jumps) sets_insert(world, body);
+}
+
+void bodies_request_change(struct world *world, struct body *body) {
+    ASSERT(body_is_live(body) && !is_predicting(world));
+    struct body_store *bodies = &world->state.bodies;
+    if (!body->active) bodies->active.items[bodies->active.count++] = bodies_slot(bodies, body);
+    body->active = true;
+    if (world->frame.stepping) return;
+    apply_change(world, body);
+    links_body_jumped(world, body);
+}
+
+static void follow(struct world *world, struct body *proxy, const struct projectile *p) {
+    double now = world->state.clock.now;
+    struct arc arc = flight_arc(world, p, now);
+    struct arc old = body_motion(proxy, now).arc;
+    if (vec_equal(arc.position, old.position) && vec_equal(arc.velocity, old.velocity) &&
+        vec_equal(arc.acceleration, old.acceleration))
+        return;
+    set_motion(world, proxy, (struct motion){arc, quat_identity(), vec_zero()});
+    if (proxy->life == BODY_PRESENT) sets_insert(world, proxy);
+}
+
+void bodies_follow_projectile(struct world *world, const struct projectile *p) {
+    struct body *proxy = bodies_find(world, projectile_id(p));
+    if (proxy) follow(world, proxy, p);
+}
+
+static struct body *active_body(const struct body_store *bodies, size_t index) {
+    return bodies_fetch_in_turn(bodies, bodies->active.items, index, bodies->active.count,
+                                offsetof(struct body, user_id));
+}
+
+void bodies_follow_projectiles(struct world *world) {
+    for (size_t i = 0; world->state.bodies.has_had_proxies && i < world->state.bodies.active.count; i++) {
+        struct body *body = active_body(&world->state.bodies, i);
+        if (body->is_proxy && body_is_live(body))
+            follow(world, body, projectiles_at(&world->state.projectiles, id_slot(body->id)));
+    }
+}
+
+static void begin_sweep(struct world *world, struct body *body) {
+    struct pose from = body_pose(body, world->state.clock.now);
+    struct pose to = {body->goal.position,
+                      body->change.has_goal_rotation ? body->goal.rotation : from.rotation};
+    double rate = 1 / world->state.clock.dt;
+    struct motion motion = {{from.position, vec_scale(vec_sub(to.position, from.position), rate), vec_zero()},
+                            from.rotation,
+                            vec_zero()};
+    if (body->change.has_goal_rotation && !same_pose(&(struct pose){to.position, from.rotation}, &to))
+        motion.spin = vec_scale(quat_to_turn(quat_multiply(to.rotation, quat_inverse(from.rotation))), rate);
+    body->change.has_goal = false;
+    body->sweeping = true;
+    body->destination = to;
+    set_motion(world, body, motion);
+}
+
+void bodies_begin_step(struct world *world) {
+    struct body_store *bodies = &world->state.bodies;
+    bool has_riders = false;
+    struct still_ones still = {0};
+    world->cache.index.until = world->state.clock.step_end;
+    for (size_t i = 0; i < bodies->active.count; i++) {
+        struct body *body = active_body(bodies, i);
+        if (body->change.has_goal && world->state.clock.dt > INSTANT) begin_sweep(world, body);
+        body->still_steps = body->moves ? 0 : body->still_steps + (body->still_steps < STEPS_BEFORE_SETTLING);
+        body->stirred = body->stirred && body->load_count > 0;
+        has_riders |= body->stirred;
+        if (!body->moves) sets_note_still(world, body, &still);
+    }
+    sets_settle(world, still);
+    /* Only now may anything look at the sets, as every motion is known. */
+    for (size_t i = 0; has_riders && i < bodies->active.count; i++) {
+        struct body *body = active_body(bodies, i);
+        if (body->stirred) links_body_moved(world, body);
+        body->stirred = false;
+    }
+}
+
+static bool needs_attention(const struct body *body) {
+    return body_is_live(body) && (body->moves || body->is_proxy || body->stirred || body->change.has_goal ||
+                                  body->membership[SET_MOVING] != NOT_IN_SET);
+}
+
+void bodies_end_step(struct world *world) {
+    struct body_store *bodies = &world->state.bodies;
+    size_t kept = 0;
+    world->cache.index.from = world->cache.index.until;
+    for (size_t i = 0; i < bodies->active.count; i++) {
+        struct body *body = active_body(bodies, i);
+        if (body_is_live(body)) {
+            if (body->sweeping) coast_from(world, body, body->destination);
+            apply_change(world, body);
+        }
+        body->sweeping = body->sweeping && !body_is_live(body);
+        body->active = needs_attention(body);
+        if (body->active) bodies->active.items[kept++] = bodies->active.items[i];
+    }
+    bodies->active.count = kept;
+    bodies_follow_projectiles(world);
+}
+
+void bodies_enter(struct world *world, struct body *body) {
+    body->change.has_velocity = !body->is_proxy;
+    body->next_velocity = body->velocity;
+    bodies_request_change(world, body);
+}

@@ -1,0 +1,12 @@
+/* Steerings that are forces. Where the path is no parabola, each segment is the parabola with the path's
+ * start, starting velocity and end, and is short enough to stay within STRAY of it. */
+#ifndef SALVO_SIM_MOTION_FORCES_H
+#define SALVO_SIM_MOTION_FORCES_H
+
+#include "sim/store/flight.h"
+
+/* Fills in a segment that starts as blank and endless. */
+void steering_make_segment(const struct world *world, const struct projectile *p, double time,
+                           vector velocity, struct flight_segment *segment);
+
+#endif

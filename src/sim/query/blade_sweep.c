@@ -1,0 +1,114 @@
+#include "sim/query/blade_sweep.h"
+
+#include "geometry/sweep/blade.h"
+#include "sim/body.h"
+#include "sim/query/first_contact.h"
+#include "sim/query/sweeps.h"
+#include "sim/space/body_index.h"
+#include "sim/space/body_walk.h"
+#include "sim/store/check.h"
+
+/* A host can only sweep a sphere along a line, so it is asked along the blade, at poses this far apart. */
+#define HOST_POSE_SPACING 0.05
+#define MAX_HOST_POSES 128
+
+struct blade_search {
+    struct world *world;
+    const struct blade_sweep *sweep;
+    struct swing swing;
+    double reach; /* From the middle of the hilt's travel. */
+    bool skips_static;
+    hit_list *hits;
+    salvo_status status;
+};
+
+static bool comes_before(const struct world *world, const salvo_hit *a, const salvo_hit *b) {
+    if (a->fraction != b->fraction) return a->fraction < b->fraction;
+    return body_serial(world, a->body) < body_serial(world, b->body);
+}
+
+static salvo_status add_hit(struct world *world, hit_list *hits, salvo_hit hit) {
+    if (!array_push(world->env.allocator, hits, hit)) return error_out_of_memory(error_of(world));
+    size_t place = hits->count - 1;
+    for (; place > 0 && comes_before(world, &hit, &hits->items[place - 1]); place--)
+        hits->items[place] = hits->items[place - 1];
+    hits->items[place] = hit;
+    return SALVO_OK;
+}
+
+static double cut_body(void *context, const struct body *body) {
+    struct blade_search *search = context;
+    struct world *world = search->world;
+    struct filter filter = {.mask = search->sweep->mask, .ignored = {search->sweep->ignore, 0}};
+    world->env.work += WORK_PER_VISIT;
+    bool seen = search->skips_static && body->membership[SET_STATIC] != NOT_IN_SET;
+    if (seen || search->status != SALVO_OK || !filter_allows(world, &filter, body)) return search->reach;
+    world->env.work += WORK_PER_BLADE_CUT;
+    struct motion motion = body_motion(body, world->state.clock.shown);
+    struct contact contact;
+    if (swing_first_contact(world->env.catalog->walker, &search->swing, body->shape, &motion,
+                            search->sweep->duration, &contact)) {
+        salvo_hit hit = hit_from_contact(world, body, &contact);
+        hit.fraction = contact.time;
+        search->status = add_hit(world, search->hits, hit);
+    }
+    return search->reach;
+}
+
+static bool is_listed(const hit_list *hits, const salvo_hit *hit) {
+    for (size_t i = 0; i < hits->count; i++)
+        if (hits->items[i].body == hit->body && (hit->body || hits->items[i].user_id == hit->user_id))
+            return true;
+    return false;
+}
+
+static salvo_status cut_host(const struct blade_search *search) {
+    const struct swing *swing = &search->swing;
+    double travel = vec_length(swing->hilt_travel) + (swing->length + fabs(swing->growth)) * swing->angle;
+    int count = (int)lesser(travel / HOST_POSE_SPACING + 1, MAX_HOST_POSES);
+    for (int pose = 0; pose <= count; pose++) {
+        double fraction = (double)pose / count;
+        vector hilt = swing_hilt(swing, fraction);
+        salvo_sweep_def def = {sizeof def,
+                               hilt,
+                               vec_sub(swing_tip(swing, fraction), hilt),
+                               swing->radius,
+                               search->sweep->mask,
+                               search->sweep->ignore};
+        salvo_hit hit;
+        bool found;
+        TRY(world_sweep(search->world, &def, &hit, &found));
+        /* Bodies with a shape have had the exact sweep. */
+        if (!found || body_shape(search->world, hit.body) || is_listed(search->hits, &hit)) continue;
+        hit.fraction = fraction;
+        hit.started_inside &= pose == 0;
+        TRY(add_hit(search->world, search->hits, hit));
+    }
+    return SALVO_OK;
+}
+
+static salvo_status check_sweep(struct error *error, const struct blade_sweep *sweep) {
+    TRY(check_coordinates(error, "the first hilt", sweep->from.hilt));
+    TRY(check_coordinates(error, "the first tip", sweep->from.tip));
+    TRY(check_coordinates(error, "the second hilt", sweep->to.hilt));
+    TRY(check_coordinates(error, "the second tip", sweep->to.tip));
+    TRY(check_range(error, "radius", sweep->radius, 0, MAX_MAGNITUDE));
+    return check_range(error, "duration", sweep->duration, 0, MAX_MAGNITUDE);
+}
+
+salvo_status world_sweep_blade(struct world *world, const struct blade_sweep *sweep, hit_list *hits) {
+    hits->count = 0;
+    TRY(check_sweep(error_of(world), sweep));
+    struct swing swing =
+        swing_between(sweep->from.hilt, sweep->from.tip, sweep->to.hilt, sweep->to.tip, sweep->radius);
+    double reach = vec_length(swing.hilt_travel) / 2 + swing.length + greater(swing.growth, 0) + swing.radius;
+    struct blade_search search = {world, sweep, swing, reach, false, hits, SALVO_OK};
+    vector middle = swing_hilt(&swing, 0.5);
+    double until = world->state.clock.shown + sweep->duration;
+    sets_prepare(world, SET_MOVING);
+    set_walk_near(world, SET_STATIC, middle, reach, until, cut_body, &search);
+    search.skips_static = true;
+    set_walk_near(world, SET_MOVING, middle, reach, until, cut_body, &search);
+    TRY(search.status);
+    return world->env.settings.sweep ? cut_host(&search) : SALVO_OK;
+}

@@ -1,0 +1,57 @@
+#include "sim/query/first_contact.h"
+
+#include "sim/space/body_walk.h"
+#include "sim/space/look_ahead.h"
+
+static double sweep_body(void *context, const struct body *body) {
+    struct first_contact *search = context;
+    search->visits++;
+    double limit = search->body ? search->contact.time : search->duration;
+    if (!filter_allows(search->world, search->filter, body)) return limit;
+    struct motion motion = body_motion(body, search->time);
+    if (search->frozen)
+        motion = (struct motion){{.position = motion.arc.position}, motion.rotation, vec_zero()};
+
+    struct contact contact;
+    if (!sweep_first_contact(search->probe, body->shape, &motion, search->duration, limit, &contact))
+        return limit;
+    if (search->body && contact.time == limit && search->body->serial < body->serial) return limit;
+    search->body = body;
+    search->contact = contact;
+    return contact.time;
+}
+
+void search_first_contact(struct first_contact *search, enum set_name name) {
+    if (set_is_empty(&search->world->cache.index.sets[name])) return;
+    double duration = search->body ? search->contact.time : search->duration;
+    set_walk_along(search->world, name, &search->probe->arc, duration, probe_reach(search->probe),
+                   search->time + (search->frozen ? 0 : duration), sweep_body, search);
+}
+
+bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time) {
+    double limit = lesser(clear_time + 0.9 * LONE_TOUCH_TIME - search->time, search->duration);
+    if (!foreseen.body || limit < 0) return false;
+    /* A body that has moved since, or has taken over the slot, is moving until this look ahead has run out.
+     */
+    const struct body *body = bodies_at(&search->world->state.bodies, foreseen.body);
+    if (body->membership[SET_STATIC] != IN_TREE || body->membership[SET_MOVING] != NOT_IN_SET ||
+        !filter_allows(search->world, search->filter, body) ||
+        !sweep_triangle(search->probe, body->shape, foreseen.triangle, &body->motion, search->duration, limit,
+                        &search->contact))
+        return false;
+    search->body = body;
+    return true;
+}
+
+salvo_hit hit_from_contact(const struct world *world, const struct body *body,
+                           const struct contact *contact) {
+    name_id material = contact->material || !body ? contact->material : body->material;
+    return (salvo_hit){.point = contact->point,
+                       .normal = contact->normal,
+                       .body = body ? body->id : 0,
+                       .user_id = body ? body->user_id : 0,
+                       .part = text_of(world, contact->part),
+                       .material = text_of(world, material),
+                       .is_target = body && body->is_target,
+                       .started_inside = contact->started_inside};
+}

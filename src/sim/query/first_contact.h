@@ -1,0 +1,25 @@
+/* Probes against the world's bodies. No result depends on the order in which a tree offers them. */
+#ifndef SALVO_SIM_QUERY_FIRST_CONTACT_H
+#define SALVO_SIM_QUERY_FIRST_CONTACT_H
+
+#include "sim/space/filter.h"
+
+/* A search for the first contact of a probe, from `time` on. Ties go to the body that was added first. */
+struct first_contact {
+    const struct world *world;
+    const struct probe *probe;
+    const struct filter *filter;
+    double time, duration;
+    bool frozen;             /* Bodies stand where they are at `time`. */
+    const struct body *body; /* NULL until something is hit. */
+    struct contact contact;
+    uint32_t visits; /* Bodies looked at. */
+};
+
+/* The sets must be prepared. */
+void search_first_contact(struct first_contact *search, enum set_name name);
+/* Stands for the search of the static set if it finds a contact. The look ahead ended at `clear_time`. */
+bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time);
+salvo_hit hit_from_contact(const struct world *world, const struct body *body, const struct contact *contact);
+
+#endif

@@ -1,0 +1,125 @@
+#include "sim/query/placement.h"
+
+#include "sim/query/first_contact.h"
+#include "sim/query/surfaces.h"
+#include "sim/space/body_index.h"
+#include "sim/store/flight.h"
+
+/* How far back along its path a projectile is certainly on the near side of every surface. */
+#define BACK_OFF 1e-5
+
+static vector push_clear(const struct surfaces *surfaces, double clearance) {
+    double floors[MAX_SURFACES];
+    double pushes[MAX_SURFACES];
+    for (size_t i = 0; i < surfaces->count; i++)
+        floors[i] = clearance - surfaces->items[i].gap;
+    return surfaces_push(surfaces, vec_zero(), floors, pushes);
+}
+
+/* The body in the way of a push, or NULL. The contact's time is a share of the push. */
+static const struct body *find_obstacle(const struct world *world, struct probe probe,
+                                        const struct filter *filter, double time, vector push,
+                                        struct contact *contact) {
+    probe.arc = (struct arc){probe.arc.position, push, vec_zero()};
+    struct first_contact search = {
+        .world = world, .probe = &probe, .filter = filter, .time = time, .duration = 1.25, .frozen = true};
+    search_first_contact(&search, SET_STATIC);
+    search_first_contact(&search, SET_MOVING);
+    *contact = search.contact;
+    return search.body;
+}
+
+/* As much of the push as meets nothing. */
+static vector checked_push(const struct world *world, struct probe probe, const struct filter *filter,
+                           double time, vector push) {
+    struct contact contact;
+    return find_obstacle(world, probe, filter, time, push, &contact) ? vec_scale(push, contact.time / 2)
+                                                                     : push;
+}
+
+/* A shape that has turned may stick through a triangle, and the shortest way out of that can lead to its far
+ * side. If the push takes the shape's origin through a surface, this gives one away from that surface. */
+static vector push_on_own_side(const struct world *world, struct probe probe, const struct filter *filter,
+                               double time, vector push) {
+    struct probe origin = {probe.arc, 0, NULL, quat_identity(), probe.walker};
+    struct contact crossing;
+    const struct body *body =
+        vec_is_zero(push) ? NULL : find_obstacle(world, origin, filter, time, push, &crossing);
+    if (!body || crossing.started_inside) return push;
+
+    struct pose pose = body_pose(body, time);
+    struct motion still = {{.position = pose.position}, pose.rotation, vec_zero()};
+    double reach = probe.shape->reach;
+    probe.arc = (struct arc){probe.arc.position, crossing.normal, vec_zero()};
+    double depth = lesser(sweep_exit_time(&probe, body->shape, &still, reach), reach);
+    push = vec_scale(crossing.normal, depth + contact_clearance(probe.arc.position));
+    return checked_push(world, origin, filter, time, push);
+}
+
+void face_own_side(struct world *world, const struct projectile *p, struct next_event *event) {
+    struct contact *contact = &event->contact;
+    struct probe probe = flight_probe(world, p, event->time);
+    struct filter filter = filter_of(world, p);
+    double clearance = contact_clearance(probe.arc.position);
+    vector given = vec_scale(contact->normal, clearance - contact->gap);
+    sets_prepare(world, SET_MOVING);
+    vector push = push_on_own_side(world, probe, &filter, event->time, given);
+    if (vec_equal(push, given)) return;
+    contact->normal = vec_unit_or(push, vec_negate(contact->normal));
+    contact->gap = clearance - vec_length(push);
+}
+
+static vector leave_corner(struct world *world, struct probe probe, const struct filter *filter, double time,
+                           struct surfaces *surfaces) {
+    double clearance = contact_clearance(probe.arc.position);
+    for (int round = 0; round < 3; round++) {
+        vector push = push_clear(surfaces, clearance);
+        double length = vec_length(push);
+        if (length < clearance / 16) break;
+        push = vec_scale(push, lesser(1, 8 * clearance / length));
+        probe.arc.position = vec_add(probe.arc.position, checked_push(world, probe, filter, time, push));
+        search_surfaces(world, &probe, filter, time, 2 * clearance, surfaces);
+    }
+    return probe.arc.position;
+}
+
+vector place_after_contact(struct world *world, const struct projectile *p, const struct next_event *event,
+                           vector relative_velocity) {
+    const struct contact *contact = &event->contact;
+    struct probe probe = flight_probe(world, p, event->time);
+    if (probe.shape) probe.rotation = flight_rotation(world, p, event->from);
+    double clearance = contact_clearance(probe.arc.position);
+    vector pushed = vec_add_scaled(probe.arc.position, contact->normal, clearance - contact->gap);
+    /* A push that is small beside the radius can only dent a neighbour, which the next contact mends. */
+    bool is_wide = probe.radius >= 4 * clearance && contact->gap > -BACK_OFF && p->quick_contacts == 0;
+    if (is_wide || event->foreign || contact->started_inside) return pushed;
+
+    double speed = vec_length(relative_velocity);
+    double flown = event->time - flight_start(world, p);
+    if (speed > 0)
+        probe.arc.position =
+            vec_add_scaled(probe.arc.position, relative_velocity, -lesser(BACK_OFF / speed, flown));
+    struct filter filter = filter_of(world, p);
+    struct surfaces surfaces;
+    search_surfaces(world, &probe, &filter, event->time, 2 * clearance, &surfaces);
+    bool is_open = surfaces.count == 0 ||
+                   (surfaces.count == 1 && vec_dot(surfaces.items[0].normal, contact->normal) > 0.9999);
+    /* The search leaves out a neighbour whose nearest edge this face covers, but that may still lean over it.
+     */
+    struct contact obstacle;
+    is_open = is_open && !find_obstacle(world, probe, &filter, event->time,
+                                        vec_sub(pushed, probe.arc.position), &obstacle);
+    return is_open ? pushed : leave_corner(world, probe, &filter, event->time, &surfaces);
+}
+
+vector place_after_turn(struct world *world, const struct projectile *p, double time) {
+    struct probe probe = flight_probe(world, p, time);
+    struct filter filter = filter_of(world, p);
+    struct surfaces surfaces;
+    double clearance = contact_clearance(probe.arc.position);
+    search_surfaces(world, &probe, &filter, time, clearance / 2, &surfaces);
+    vector push = push_clear(&surfaces, clearance);
+    double length = vec_length(push);
+    push = vec_scale(push, length > 0 ? lesser(1, probe.shape->reach / length) : 0);
+    return vec_add(probe.arc.position, push_on_own_side(world, probe, &filter, time, push));
+}

@@ -1,0 +1,88 @@
+#include "sim/query/sweeps.h"
+
+#include "sim/query/first_contact.h"
+#include "sim/query/host_physics.h"
+#include "sim/space/body_index.h"
+#include "sim/store/check.h"
+
+static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
+    const struct body *ignored = bodies_find(world, def->ignore);
+    salvo_host_sweep sweep = {def->origin,
+                              def->translation,
+                              def->radius,
+                              def->mask,
+                              def->ignore,
+                              ignored ? ignored->user_id : 0,
+                              world->state.clock.shown,
+                              0};
+    salvo_host_hit theirs;
+    if (!host_sweep(world, &sweep, &theirs) || (*found && hit->fraction <= theirs.fraction)) return SALVO_OK;
+    struct contact contact = {
+        .point = theirs.point, .normal = theirs.normal, .started_inside = theirs.started_inside};
+    TRY(catalog_name(world->env.catalog, theirs.part, &contact.part));
+    TRY(catalog_name(world->env.catalog, theirs.material, &contact.material));
+    *hit = hit_from_contact(world, bodies_find(world, theirs.target), &contact);
+    hit->fraction = theirs.fraction;
+    if (theirs.user_id) hit->user_id = theirs.user_id;
+    *found = true;
+    return SALVO_OK;
+}
+
+salvo_status world_sweep(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
+    *found = false;
+    TRY(check_coordinates(error_of(world), "origin", def->origin));
+    TRY(check_coordinates(error_of(world), "translation", def->translation));
+    TRY(check_range(error_of(world), "radius", def->radius, 0, MAX_MAGNITUDE));
+    struct probe probe = {{def->origin, def->translation, vec_zero()},
+                          def->radius,
+                          NULL,
+                          quat_identity(),
+                          world->env.catalog->walker};
+    struct filter filter = {.mask = def->mask, .ignored = {def->ignore, 0}};
+    struct first_contact search = {.world = world,
+                                   .probe = &probe,
+                                   .filter = &filter,
+                                   .time = world->state.clock.shown,
+                                   .duration = 1,
+                                   .frozen = true};
+    sets_prepare(world, SET_MOVING);
+    search_first_contact(&search, SET_STATIC);
+    search_first_contact(&search, SET_MOVING);
+    world->env.work += WORK_PER_QUERY + 2 * WORK_PER_VISIT * (uint64_t)search.visits;
+    if (search.body) {
+        *hit = hit_from_contact(world, search.body, &search.contact);
+        hit->fraction = search.contact.time;
+        *found = true;
+    }
+    return world->env.settings.sweep ? sweep_host(world, def, hit, found) : SALVO_OK;
+}
+
+static salvo_status find_body(const struct world *world, salvo_id id, vector point,
+                              const struct body **body) {
+    TRY(check_coordinates(error_of(world), "point", point));
+    *body = bodies_find_readable(world, id);
+    if (*body) return SALVO_OK;
+    return report_gone(world, "collider or target");
+}
+
+salvo_status body_closest_point(struct world *world, salvo_id body, vector point, vector *closest) {
+    const struct body *found = NULL;
+    TRY(find_body(world, body, point, &found));
+    struct pose pose = body_pose(found, world->state.clock.shown);
+    *closest = found->shape ? shape_closest_point(world->env.catalog->walker, found->shape, &pose, point)
+                            : body_center(found, world->state.clock.shown);
+    return SALVO_OK;
+}
+
+salvo_status body_thickness(struct world *world, salvo_id body, vector point, vector direction, double limit,
+                            double *thickness) {
+    const struct body *found = NULL;
+    TRY(check_direction(error_of(world), "direction", direction, &direction));
+    TRY(check_range(error_of(world), "limit", limit, 0, INFINITY));
+    TRY(find_body(world, body, point, &found));
+    struct pose pose = body_pose(found, world->state.clock.now);
+    *thickness = found->shape ? shape_thickness(world->env.catalog->walker, found->shape, &pose, point,
+                                                direction, lesser(limit, MAX_MAGNITUDE))
+                              : 0;
+    return SALVO_OK;
+}

@@ -1,0 +1,227 @@
+#include "sim/query/tracker.h"
+
+#include "geometry/math/elementary.h"
+#include "sim/space/body_index.h"
+#include "sim/space/body_walk.h"
+#include "sim/store/check.h"
+#include "sim/store/deferred.h"
+#include "sim/store/flight.h"
+
+#include <float.h>
+
+bool is_enemy(const struct allegiance *allegiance, const struct body *target) {
+    return target->id != allegiance->self && target->id != allegiance->owner &&
+           (!target->team || target->team != allegiance->team);
+}
+
+salvo_status world_allegiance(const struct world *world, salvo_id object, struct allegiance *allegiance) {
+    const struct projectile *p = projectiles_find(&world->state.projectiles, object);
+    const struct body *body = bodies_find_readable(world, object);
+    if (!p && !body) return error_set(error_of(world), SALVO_ERROR_STALE_ID, "enemiesOf is gone");
+    *allegiance = (struct allegiance){object, p ? p->owner : 0, p ? p->team : body->team};
+    return SALVO_OK;
+}
+
+static bool is_replaced(const struct world *world) {
+    return !world->frame.tracking && (world->env.hooks.track || world->env.settings.track);
+}
+
+static void ask_host(struct world *world, vector center, double radius, id_list *found) {
+    size_t wanted = 16;
+    do {
+        if (!remember_failure(world, array_reserve(world->env.allocator, found, wanted))) return;
+        world->env.catalog->asking_host = true;
+        wanted = world->env.settings.track(world->env.settings.context, center, radius, found->items,
+                                           found->capacity);
+        world->env.catalog->asking_host = false;
+    } while (wanted > found->capacity);
+    found->count = wanted;
+}
+
+/* Fills `found` with live targets, perhaps repeated. */
+static void ask_replacement(struct world *world, vector center, double radius, id_list *found) {
+    /* A script may search or predict in its tracker, and those use the lists that `found` may be. */
+    id_list own = *found;
+    *found = (id_list){0};
+    own.count = 0;
+    world->frame.tracking = true;
+    if (world->env.hooks.track) {
+        world->env.hooks.track(world->env.hooks.context, center, radius, &own);
+    } else {
+        ask_host(world, center, radius, &own);
+    }
+    world->frame.tracking = false;
+    array_free(world->env.allocator, found);
+    *found = own;
+    found->count = 0;
+    for (size_t i = 0; i < own.count; i++) {
+        const struct body *body = bodies_find(world, own.items[i]);
+        if (body && body->is_target) found->items[found->count++] = body->id;
+    }
+}
+
+struct gathering {
+    struct world *world;
+    id_list *found;
+    double radius;
+};
+
+static double gather_target(void *context, const struct body *target) {
+    struct gathering *gathering = context;
+    remember_failure(gathering->world,
+                     array_push(gathering->world->env.allocator, gathering->found, target->id));
+    return gathering->radius;
+}
+
+void tracker_gather(struct world *world, vector center, double radius, double until, id_list *found) {
+    sets_prepare(world, SET_TARGETS);
+    if (is_replaced(world)) {
+        double drift = set_drift(&world->cache.index.sets[SET_TARGETS], until - world->state.clock.shown);
+        ask_replacement(world, center, radius + drift, found);
+        return;
+    }
+    found->count = 0;
+    set_walk_near(world, SET_TARGETS, center, radius, until, gather_target,
+                  &(struct gathering){world, found, radius});
+}
+
+struct ranking {
+    struct world *world;
+    struct search search;
+    double least_cosine, padding, ball_radius;
+    bool failed;
+};
+
+static bool is_in_cone(const struct ranking *ranking, vector offset, double distance) {
+    return vec_dot(offset, ranking->search.direction) >= (ranking->least_cosine - 1e-12) * distance;
+}
+
+/* With a limit of one, only the best so far is kept, and the search closes in on it. */
+static void keep(struct ranking *ranking, struct ranked_id entry) {
+    struct world *world = ranking->world;
+    if (ranking->search.limit == 1 && world->cache.ranked.count == 1) {
+        struct ranked_id *best = world->cache.ranked.items;
+        if (entry.key < best->key || entry.serial < best->serial) *best = entry;
+    } else {
+        ranking->failed |= !array_push(world->env.allocator, &world->cache.ranked, entry);
+    }
+    if (ranking->search.limit == 1) ranking->search.radius = entry.key;
+}
+
+static double rank_target(void *context, const struct body *target) {
+    struct ranking *ranking = context;
+    const struct search *search = &ranking->search;
+    ranking->world->env.work += WORK_PER_VISIT;
+    if (search->mask >> target->layer & 1 && is_enemy(&search->enemies_of, target)) {
+        double now = ranking->world->state.clock.shown;
+        vector offset = vec_sub(body_center(target, now), search->center);
+        double distance = vec_length(offset);
+        bool in_cone = is_in_cone(ranking, offset, distance);
+        if (in_cone && search->to_surface && target->shape) {
+            struct pose pose = body_pose(target, now);
+            distance =
+                vec_distance(search->center, shape_closest_point(ranking->world->env.catalog->walker,
+                                                                 target->shape, &pose, search->center));
+        }
+        if (in_cone && distance <= search->radius)
+            keep(ranking, (struct ranked_id){distance, target->serial, target->id});
+    }
+    return search->radius + ranking->padding;
+}
+
+static double rank_target_in_ball(void *context, const struct body *target) {
+    rank_target(context, target);
+    return ((const struct ranking *)context)->ball_radius;
+}
+
+/* Walks the least ball that holds the cone, as far out as `range`. */
+static void walk_cone(struct ranking *ranking, double range) {
+    double cosine = ranking->least_cosine;
+    double ahead = cosine * cosine > 0.5 ? range / (2 * cosine) : range * cosine;
+    double radius = cosine * cosine > 0.5 ? ahead : range * sqrt(1 - cosine * cosine);
+    vector center = vec_add_scaled(ranking->search.center, ranking->search.direction, ahead);
+    ranking->ball_radius = radius + 1e-5 * range;
+    set_walk_near(ranking->world, SET_TARGETS, center, ranking->ball_radius,
+                  ranking->world->state.clock.shown, rank_target_in_ball, ranking);
+}
+
+static void walk_targets(struct ranking *ranking) {
+    struct world *world = ranking->world;
+    const struct search *search = &ranking->search;
+    if (ranking->least_cosine <= 0 || search->to_surface || search->radius > MAX_MAGNITUDE) {
+        set_walk_near(world, SET_TARGETS, search->center, search->radius + ranking->padding,
+                      world->state.clock.shown, rank_target, ranking);
+        return;
+    }
+    /* A walk that is not centred on the apex cannot close in on the nearest, so it starts small instead. */
+    double range = search->limit == 1 ? search->radius / 4 : search->radius;
+    walk_cone(ranking, range);
+    while (range < search->radius) {
+        range = lesser(greater(2 * range, DBL_MIN), search->radius);
+        walk_cone(ranking, range);
+    }
+}
+
+/* Repeats are next to each other once sorted. */
+static salvo_status list_ranked(struct world *world, size_t limit, id_list *found) {
+    world->env.work += WORK_PER_QUERY + 2 * WORK_PER_VISIT * world->cache.ranked.count;
+    sort_ranked(world);
+    found->count = 0;
+    if (!array_reserve(world->env.allocator, found, world->cache.ranked.count))
+        return error_out_of_memory(error_of(world));
+    for (size_t i = 0; i < world->cache.ranked.count && (limit == 0 || found->count < limit); i++)
+        if (i == 0 || world->cache.ranked.items[i].id != world->cache.ranked.items[i - 1].id)
+            found->items[found->count++] = world->cache.ranked.items[i].id;
+    return SALVO_OK;
+}
+
+static salvo_status check_search(struct error *error, struct search *search) {
+    TRY(check_coordinates(error, "center", search->center));
+    TRY(check_range(error, "radius", search->radius, 0, INFINITY));
+    TRY(check_range(error, "maxAngle", search->max_angle, 0, INFINITY));
+    if (search->max_angle < 180)
+        return check_direction(error, "direction", search->direction, &search->direction);
+    search->direction = vec_zero();
+    return SALVO_OK;
+}
+
+salvo_status world_find_targets(struct world *world, const struct search *search, id_list *found) {
+    struct ranking ranking = {.world = world, .search = *search};
+    TRY(check_search(error_of(world), &ranking.search));
+    ranking.least_cosine =
+        search->max_angle < 180 ? elementary_cos(search->max_angle * RADIANS_PER_DEGREE) : -1;
+    sets_prepare(world, SET_TARGETS);
+    ranking.padding = search->to_surface ? world->cache.index.sets[SET_TARGETS].top_reach : 0;
+    double reach = search->radius + ranking.padding;
+
+    if (is_replaced(world)) {
+        defer_begin(world);
+        ask_replacement(world, search->center, reach, found);
+        defer_end(world);
+        world->cache.ranked.count = 0;
+        for (size_t i = 0; i < found->count; i++) {
+            const struct body *target = bodies_find(world, found->items[i]);
+            if (target) rank_target(&ranking, target);
+        }
+    } else {
+        world->cache.ranked.count = 0;
+        walk_targets(&ranking);
+    }
+    return ranking.failed ? error_out_of_memory(error_of(world)) : list_ranked(world, search->limit, found);
+}
+
+salvo_status world_find_projectiles(struct world *world, vector center, double radius, id_list *found) {
+    TRY(check_coordinates(error_of(world), "center", center));
+    TRY(check_range(error_of(world), "radius", radius, 0, INFINITY));
+    world->cache.ranked.count = 0;
+    world->env.work += WORK_PER_VISIT * world->state.projectiles.count;
+    for (const struct projectile *p = projectiles_next(&world->state.projectiles, NULL); p;
+         p = projectiles_next(&world->state.projectiles, p)) {
+        vector offset = vec_sub(flight_position(world, p, flight_now(world, p)), center);
+        if (vec_largest_magnitude(offset) > radius || vec_length(offset) > radius) continue;
+        struct ranked_id entry = {vec_length(offset), p->serial, projectile_id(p)};
+        if (!array_push(world->env.allocator, &world->cache.ranked, entry))
+            return error_out_of_memory(error_of(world));
+    }
+    return list_ranked(world, 0, found);
+}

@@ -1,0 +1,44 @@
+#include "sim/rules/actions.h"
+
+#include "sim/motion/aim.h"
+#include "sim/rules/body_removal.h"
+#include "sim/rules/chain.h"
+#include "sim/rules/life.h"
+
+static void tell_target(struct world *world, struct action action) {
+    const struct body *target = bodies_find_readable(world, action.subject);
+    salvo_damage_def damage = world->frame.damages.items[action.index];
+    void (*hook)(void *, salvo_id, const salvo_damage_def *) =
+        action.kind == ACTION_DIED ? world->env.hooks.died : world->env.hooks.damaged;
+    if (target && hook) hook(world->env.hooks.context, action.subject, &damage);
+}
+
+static void perform(struct world *world, struct action action, bool descends) {
+    if (action.kind == ACTION_RELEASE_BODY) {
+        bodies_release(world, action.index);
+        return;
+    }
+    bool is_projectile = id_kind(action.subject) == ID_PROJECTILE;
+    bool allowed = !descends || chain_extend(world, is_projectile ? action.subject : 0, 0);
+    if (action.kind == ACTION_DAMAGED || action.kind == ACTION_DIED) {
+        if (allowed || action.kind == ACTION_DIED) tell_target(world, action);
+        return;
+    }
+    struct projectile *p = projectiles_find(&world->state.projectiles, action.subject);
+    if (!p || p->ending) return;
+    if (action.kind == ACTION_LOSE_AIM) {
+        aim_announce_loss(world, p);
+    } else if (action.kind == ACTION_EXPLODE && allowed) {
+        life_explode(world, p);
+    } else {
+        life_end(world, p, "destroyed");
+    }
+}
+
+void actions_perform(struct world *world) {
+    struct frame *frame = &world->frame;
+    size_t direct = frame->actions.count;
+    for (size_t i = 0; i < frame->actions.count; i++)
+        perform(world, frame->actions.items[i], i >= direct);
+    frame->actions.count = frame->damages.count = 0;
+}

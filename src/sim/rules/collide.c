@@ -1,0 +1,285 @@
+#include "sim/rules/collide.h"
+
+#include "sim/motion/aim.h"
+#include "sim/motion/flight_change.h"
+#include "sim/motion/steering.h"
+#include "sim/motion/support.h"
+#include "sim/query/first_contact.h"
+#include "sim/query/placement.h"
+#include "sim/query/surfaces.h"
+#include "sim/rules/life.h"
+#include "sim/store/deferred.h"
+#include "sim/store/host_events.h"
+#include "sim/store/links.h"
+
+/* An impact this fast is reported however dead the rebound. */
+#define LOUD_IMPACT 1.0
+#define LONGEST_HEAD_START 1e-4
+#define LOW_HOP_REACHES 2
+
+enum {
+    /* Contacts with next to no flight between them: first it slides out, and failing that it is stuck. */
+    CONTACTS_BEFORE_SLIDING = 64,
+    CONTACTS_BEFORE_STUCK = 128
+};
+
+struct impact {
+    const struct next_event *event;
+    double time;
+    vector touching, clear; /* Its centre at the contact, and where the contact leaves it. */
+    vector velocity, acceleration;
+    vector normal, surface_velocity;
+    double approach;
+    bool on_target;
+};
+
+static void count_quick_contact(const struct world *world, struct projectile *p,
+                                const struct impact *impact) {
+    double flown = impact->time - flight_start(world, p);
+    double speed = vec_distance(impact->velocity, impact->surface_velocity);
+    bool is_quick = flown < 1e-3 && flown * speed < 20 * contact_clearance(impact->touching);
+    p->quick_contacts = is_quick ? (uint8_t)lesser(p->quick_contacts + 1, UINT8_MAX) : 0;
+}
+
+/* Whether anything will depend on the exact place where it ends up. */
+static bool outlasts_contact(const struct world *world, const struct projectile *p) {
+    const struct prefab *prefab = prefab_of(world, p);
+    bool ends = prefab->response == RESPONSE_DESTROY ||
+                (prefab->response == RESPONSE_EXPLODE && prefab->destroy_on_explosion);
+    return !ends || prefab->listens & (message_bit(MESSAGE_COLLISION) | message_bit(MESSAGE_EXPLODE) |
+                                       message_bit(MESSAGE_DESTROY));
+}
+
+static void measure(struct world *world, struct projectile *p, const struct next_event *event,
+                    const struct body *body, struct impact *impact) {
+    struct arc arc = flight_arc(world, p, event->time);
+    *impact = (struct impact){.event = event,
+                              .time = event->time,
+                              .touching = arc.position,
+                              .velocity = p->cold ? flight_velocity(world, p, event->time) : arc.velocity,
+                              .acceleration = arc.acceleration,
+                              .normal = event->contact.normal,
+                              .surface_velocity = event->surface_velocity,
+                              .on_target = body && body->is_target};
+    if (body && body->moves && !event->foreign) {
+        struct motion motion = body_motion(body, event->time);
+        impact->surface_velocity = motion_velocity_at(&motion, event->contact.point);
+    }
+    impact->approach = -vec_dot(vec_sub(impact->velocity, impact->surface_velocity), impact->normal);
+    count_quick_contact(world, p, impact);
+    if (event->kind == EVENT_ARRIVAL) {
+        impact->clear = arc.position;
+    } else if (outlasts_contact(world, p)) {
+        impact->clear = place_after_contact(world, p, event, vec_sub(arc.velocity, impact->surface_velocity));
+    } else {
+        impact->clear = vec_add_scaled(arc.position, impact->normal,
+                                       contact_clearance(arc.position) - event->contact.gap);
+    }
+}
+
+static bool is_silent(const struct world *world, const struct projectile *p, const struct impact *impact) {
+    const struct prefab *prefab = prefab_of(world, p);
+    if (impact->event->kind != EVENT_CONTACT || impact->event->contact.started_inside) return false;
+    if (!p->bounced) return prefab->response == RESPONSE_BOUNCE && impact->approach < SLOWEST_REBOUND;
+    /* A dead ball that rolls into an enemy, or is trodden on, must still hear of it. */
+    double loud = impact->on_target && p->supported ? SLOWEST_REBOUND : LOUD_IMPACT;
+    return impact->approach * prefab->bounciness < SLOWEST_REBOUND && impact->approach < loud;
+}
+
+static vector slide_out_of_corner(struct world *world, const struct projectile *p,
+                                  const struct impact *impact, vector velocity) {
+    struct probe probe = flight_probe(world, p, impact->time);
+    struct filter filter = filter_of(world, p);
+    struct surfaces surfaces;
+    double floors[MAX_SURFACES];
+    double pushes[MAX_SURFACES];
+    probe.arc.position = impact->clear;
+    search_surfaces(world, &probe, &filter, impact->time, 20 * contact_clearance(impact->clear), &surfaces);
+    for (size_t i = 0; i < surfaces.count; i++)
+        floors[i] = vec_dot(surfaces.items[i].velocity, surfaces.items[i].normal);
+    return surfaces_push(&surfaces, velocity, floors, pushes);
+}
+
+/* Relative to the surface. Sets whether it now slides. */
+static vector rebound(const struct prefab *prefab, struct projectile *p, const struct impact *impact) {
+    vector slip = vec_reject(vec_sub(impact->velocity, impact->surface_velocity), impact->normal);
+    double approach = greater(0, impact->approach);
+    double leaving = impact->approach > 0 ? approach * prefab->bounciness : -impact->approach;
+    /* The clearance lifts it, and it pays for that in speed. */
+    double lift_cost =
+        impact->event->contact.started_inside
+            ? 0
+            : lesser(0, 2 * vec_dot(impact->acceleration, vec_sub(impact->clear, impact->touching)));
+    /* In a hollow, each lift would start another slide to the bottom, unless the slide pays what is left. */
+    double debt = p->supported ? -lift_cost - approach * approach : 0;
+    if (debt > 0) slip = vec_scale(slip, sqrt(1 - lesser(1, debt / vec_dot(slip, slip))));
+    leaving = sqrt(greater(0, leaving * leaving + lift_cost));
+    p->supported = leaving < SLOWEST_REBOUND;
+    if (p->supported) leaving = 0;
+
+    double braking = prefab->friction * (impact->approach > 0 ? approach + leaving : 0);
+    if (braking > 0) slip = vec_scale(slip, 1 - lesser(1, braking / vec_length(slip)));
+    return vec_add_scaled(slip, impact->normal, leaving);
+}
+
+/* Turning over within a hop this low would swing it into the ground, and lifting it out would add energy. */
+static bool hops_low(const salvo_shape *shape, const struct impact *impact, vector velocity) {
+    vector leaving = vec_sub(velocity, impact->surface_velocity);
+    return vec_dot(leaving, leaving) < LOW_HOP_REACHES * 2 * vec_length(impact->acceleration) * shape->reach;
+}
+
+/* A shape that slides holds still; one that flies off turns to its new heading, and needs room for that. */
+static void restart_shape(struct world *world, struct projectile *p, const struct impact *impact, double time,
+                          vector position, vector velocity) {
+    bool holds = p->supported || hops_low(prefab_of(world, p)->shape, impact, velocity);
+    if (holds) flight_pose(world, p, time, flight_rotation(world, p, time), vec_zero());
+    if (!holds && p->state == SALVO_FLYING) p->posed = !prefab_of(world, p)->auto_rotate;
+    flight_restart(world, p, time, position, velocity);
+    if (!p->posed) flight_restart(world, p, time, place_after_turn(world, p, time), velocity);
+}
+
+/* The clearance is a head start on a hop. Unless it waits that out, each hop lands early. */
+static double head_start(const struct impact *impact, vector velocity) {
+    vector lift = vec_sub(impact->clear, impact->touching);
+    if (vec_dot(impact->acceleration, lift) >= 0 || !vec_is_zero(impact->surface_velocity)) return 0;
+    double seconds = vec_dot(lift, velocity) / vec_dot(velocity, velocity);
+    return seconds > INSTANT ? lesser(seconds, LONGEST_HEAD_START) : 0;
+}
+
+static void bounce(struct world *world, struct projectile *p, const struct impact *impact) {
+    const struct prefab *prefab = prefab_of(world, p);
+    const struct encounter *encounter = &world->frame.encounter;
+    vector position = encounter->position_set ? flight_position(world, p, impact->time) : impact->clear;
+    if (p->quick_contacts >= CONTACTS_BEFORE_STUCK) {
+        flight_stop(world, p, impact->time, position);
+        return;
+    }
+    p->bounced = true;
+    links_clear_supports(world, p);
+    vector velocity = encounter->velocity_set ? flight_velocity(world, p, impact->time)
+                                              : vec_add(impact->surface_velocity, rebound(prefab, p, impact));
+    if (p->quick_contacts >= CONTACTS_BEFORE_SLIDING) {
+        velocity = slide_out_of_corner(world, p, impact, velocity);
+        p->supported = true;
+    }
+    support_roll(world, p, impact->time, impact->normal, vec_sub(velocity, impact->surface_velocity));
+    bool is_scripted = encounter->position_set || encounter->velocity_set;
+    double time = impact->time + (p->supported || is_scripted ? 0 : head_start(impact, velocity));
+    if (prefab->shape) {
+        restart_shape(world, p, impact, time, position, velocity);
+    } else {
+        flight_restart(world, p, time, position, velocity);
+    }
+}
+
+static void pass_through(struct world *world, struct projectile *p, const struct impact *impact) {
+    const struct next_event *event = impact->event;
+    const struct encounter *encounter = &world->frame.encounter;
+    struct projectile_cold *cold = projectiles_need_cold(world->env.allocator, &world->state.projectiles, p);
+    if (!remember_failure(
+            world, cold && (!event->body || marks_add(world->env.allocator, &world->state.projectiles,
+                                                      &cold->passing, event->body, !impact->on_target)))) {
+        projectile_destroy(world, projectile_id(p));
+        return;
+    }
+    if (event->foreign) {
+        cold->passes_host_surface = true;
+        cold->passing_user_id = event->user_id;
+    }
+    p->quick_contacts = 0;
+    if (!encounter->velocity_set) steering_resume(world, p);
+    flight_restart(world, p, impact->time,
+                   encounter->position_set ? flight_position(world, p, impact->time) : impact->touching,
+                   flight_velocity(world, p, impact->time));
+}
+
+static void respond(struct world *world, struct projectile *p, const struct impact *impact,
+                    enum response response) {
+    if (response == RESPONSE_EXPLODE) projectile_explode(world, projectile_id(p));
+    if (response == RESPONSE_DESTROY) projectile_destroy(world, projectile_id(p));
+    if (!flight_is_free(p)) return;
+    if (response == RESPONSE_NOTHING) pass_through(world, p, impact);
+    /* One that was dropped by the very body that it hit has nothing to stop against. */
+    if (response == RESPONSE_STOP &&
+        !(p->falling && impact->event->body && !bodies_find(world, impact->event->body)))
+        flight_stop(world, p, impact->time, flight_position(world, p, impact->time));
+    if (response == RESPONSE_RIGIDBODY) flight_set_state(world, p, SALVO_RIGIDBODY);
+    if (response == RESPONSE_BOUNCE || response == RESPONSE_RIGIDBODY) bounce(world, p, impact);
+}
+
+static void report(struct world *world, const struct projectile *p, const salvo_hit *hit) {
+    salvo_event *event = events_add_about(world, SALVO_EVENT_COLLISION, p);
+    if (!event) return;
+    event->body = hit->body;
+    event->body_user_id = hit->user_id;
+    event->point = hit->point;
+    event->normal = hit->normal;
+    event->part = hit->part;
+    event->material = hit->material;
+    event->body_is_target = hit->is_target;
+    event->started_inside = hit->started_inside;
+}
+
+static enum response ask_scripts(struct world *world, const struct projectile *p, const salvo_hit *hit) {
+    const struct prefab *prefab = prefab_of(world, p);
+    bool is_rigid = p->state == SALVO_RIGIDBODY;
+    enum response response = is_rigid ? RESPONSE_RIGIDBODY : prefab->response;
+    enum message message = is_rigid ? MESSAGE_COLLISION_ENTER : MESSAGE_COLLISION;
+    if (!prefab_listens(prefab, message)) return response;
+    struct collision collision = {*hit, world->state.clock.shown, response};
+    send_message(world, p, message, (union message_argument){.collision = &collision});
+    return collision.response;
+}
+
+static void strike(struct world *world, struct projectile *p, const struct impact *impact,
+                   const salvo_hit *hit) {
+    struct encounter *encounter = &world->frame.encounter;
+    salvo_id id = projectile_id(p);
+    flight_store(world, p, impact->time, hit->started_inside ? impact->touching : impact->clear,
+                 &(struct flight_segment){impact->velocity, impact->acceleration, INFINITY, vec_zero()});
+    report(world, p, hit);
+    if (!observer_see(world, p, hit)) {
+        life_discard(world, p);
+        return;
+    }
+
+    *encounter = (struct encounter){p, impact->normal, false, false};
+    defer_begin(world);
+    enum response response = ask_scripts(world, p, hit);
+    respond(world, p, impact, response);
+    /* A point is reached once. */
+    if (impact->event->kind == EVENT_ARRIVAL && !hit->body && response > RESPONSE_DESTROY &&
+        cold_of(world, p)->has_aim_point && vec_equal(cold_of(world, p)->aim_point, hit->point))
+        (void)aim_change(world, p, 0, NULL);
+    encounter->velocity_set = false;
+    defer_end(world);
+
+    bool survived = response == RESPONSE_EXPLODE && projectiles_find(&world->state.projectiles, id);
+    if (survived && flight_is_free(p) && !encounter->velocity_set)
+        flight_stop(world, p, impact->time, flight_position(world, p, impact->time));
+    *encounter = (struct encounter){0};
+}
+
+void collide(struct world *world, struct projectile *p, struct next_event *event) {
+    ASSERT(p->alive && flight_is_free(p) && world->frame.in_event);
+    const struct body *body = bodies_find(world, event->body);
+    if (event->body && !body) {
+        flight_reschedule(world, p, greater(event->from, event->time - INSTANT));
+        return;
+    }
+    if (event->contact.started_inside && !event->foreign && prefab_of(world, p)->shape)
+        face_own_side(world, p, event);
+    struct impact impact;
+    measure(world, p, event, body, &impact);
+    if (is_silent(world, p, &impact)) {
+        bounce(world, p, &impact);
+        return;
+    }
+    salvo_hit hit = hit_from_contact(world, body, &event->contact);
+    hit.fraction =
+        world->state.clock.dt > 0
+            ? lesser(1, (world->state.clock.shown - world->state.clock.step_start) / world->state.clock.dt)
+            : 0;
+    if (event->foreign && event->user_id) hit.user_id = event->user_id;
+    strike(world, p, &impact, &hit);
+}

@@ -1,0 +1,192 @@
+#include "sim/rules/life.h"
+
+#include "sim/motion/aim.h"
+#include "sim/motion/body_motion.h"
+#include "sim/motion/builtin_movement.h"
+#include "sim/motion/flight_change.h"
+#include "sim/motion/steering.h"
+#include "sim/rules/body_removal.h"
+#include "sim/store/check.h"
+#include "sim/store/deferred.h"
+#include "sim/store/host_events.h"
+#include "sim/store/links.h"
+#include "sim/store/marks.h"
+
+struct launch {
+    const salvo_launch_def *def;
+    const struct prefab *prefab;
+    vector direction, velocity;
+    name_id team;
+};
+
+static salvo_status check_launch(struct world *world, uint32_t prefab, const salvo_launch_def *def,
+                                 struct launch *launch) {
+    struct error *error = error_of(world);
+    *launch = (struct launch){.def = def, .prefab = world->env.catalog->prefabs.items[prefab]};
+    TRY(check_coordinates(error, "position", def->position));
+    TRY(check_direction(error, "direction", def->direction, &launch->direction));
+    TRY(check_coordinates(error, "inheritVelocity", def->inherit_velocity));
+    double speed = def->speed == -1 ? launch->prefab->start_speed : def->speed;
+    TRY(check_range(error, "speed", speed, 0, MAX_MAGNITUDE));
+    launch->velocity = vec_add_scaled(def->inherit_velocity, launch->direction, speed);
+    if (def->aim || def->has_aim_point)
+        TRY(aim_check(world, def->aim, def->has_aim_point ? &def->aim_point : NULL));
+
+    if (def->team) return catalog_name(world->env.catalog, def->team, &launch->team);
+    if (!def->owner) return SALVO_OK;
+    const struct body *owner = bodies_find_readable(world, def->owner);
+    const struct projectile *parent = projectiles_find(&world->state.projectiles, def->owner);
+    launch->team = parent ? parent->team : owner ? owner->team : 0;
+    return SALVO_OK;
+}
+
+static bool needs_cold(const struct launch *launch) {
+    const struct prefab *prefab = launch->prefab;
+    for (unsigned i = 0; i < prefab->steering_count; i++)
+        if (movement_of(&prefab->steerings[i])->needs_course) return true;
+    return launch->def->aim || launch->def->has_aim_point || !prefab->auto_rotate || prefab->target_shape ||
+           (prefab->hits_owner && launch->def->owner) || vec_is_zero(launch->velocity);
+}
+
+static bool add_proxy(struct world *world, struct projectile *p, const struct prefab *prefab) {
+    struct body *body = bodies_take(world);
+    if (!body) return false;
+    body->id = projectile_id(p);
+    body->shape = shape_retain(prefab->target_shape);
+    body->layer = LAYER_PROJECTILES;
+    body->is_target = body->is_proxy = true;
+    body->team = p->team;
+    body->user_id = p->user_id;
+    body->health = prefab->target_health;
+    body->motion.arc = flight_arc(world, p, p->birth);
+    body->moves = true;
+    world->state.bodies.has_had_proxies = true;
+    cold_of(world, p)->proxy = bodies_slot(&world->state.bodies, body);
+    bodies_enter(world, body);
+    return true;
+}
+
+static bool fill_cold(struct world *world, struct projectile *p, const struct launch *launch) {
+    const salvo_launch_def *def = launch->def;
+    struct projectile_cold *cold = projectiles_need_cold(world->env.allocator, &world->state.projectiles, p);
+    if (!cold) return false;
+    cold->course = launch->direction;
+    cold->rotation = quat_look(launch->direction, world->env.settings.up);
+    aim_store(world, p, def->aim, def->has_aim_point ? &def->aim_point : NULL);
+    if (launch->prefab->hits_owner && def->owner &&
+        !marks_add(world->env.allocator, &world->state.projectiles, &cold->passing, def->owner, true))
+        return false;
+    return !launch->prefab->target_shape || p->slot == GHOST_SLOT || add_proxy(world, p, launch->prefab);
+}
+
+static salvo_status create(struct world *world, uint32_t prefab, const struct launch *launch, bool ghost,
+                           struct projectile **created) {
+    bool updates = !ghost && prefab_listens(launch->prefab, MESSAGE_UPDATE);
+    if (updates &&
+        !array_reserve(world->env.allocator, &world->state.updating, world->state.updating.count + 1))
+        return error_out_of_memory(error_of(world));
+    struct projectile *p = projectiles_take(world->env.allocator, &world->state.projectiles, ghost);
+    if (!p) return error_out_of_memory(error_of(world));
+    p->birth = world->state.clock.now;
+    p->prefab = prefab;
+    p->owner = launch->def->owner;
+    p->user_id = launch->def->user_id;
+    p->team = launch->team;
+    p->posed = !launch->prefab->auto_rotate;
+    p->updating = updates;
+    flight_set_state(world, p, SALVO_FLYING);
+    flight_store(world, p, p->birth, launch->def->position,
+                 &(struct flight_segment){.velocity = launch->velocity, .duration = INFINITY});
+    if (needs_cold(launch) && !fill_cold(world, p, launch)) {
+        life_discard(world, p);
+        return error_out_of_memory(error_of(world));
+    }
+    if (!ghost) p->serial = ++world->state.projectiles.launches;
+    if (updates) world->state.updating.items[world->state.updating.count++] = projectile_id(p);
+    *created = p;
+    return SALVO_OK;
+}
+
+salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
+                               unsigned generation, salvo_id *projectile) {
+    struct launch launch;
+    *projectile = 0;
+    TRY(check_launch(world, prefab, def, &launch));
+    if (is_predicting(world) || chain_is_cut(world)) return SALVO_OK;
+    if (world->state.projectiles.count >= world->env.settings.max_projectiles)
+        return error_set(error_of(world), SALVO_ERROR_LIMIT, "the world is full: maxProjectiles is %u",
+                         world->env.settings.max_projectiles);
+    struct projectile *p = NULL;
+    TRY(create(world, prefab, &launch, false, &p));
+    p->lineage = generation < UINT16_MAX ? (uint16_t)generation : UINT16_MAX;
+    *projectile = projectile_id(p);
+    return SALVO_OK;
+}
+
+salvo_status life_create_ghost(struct world *world, uint32_t prefab, const salvo_launch_def *def,
+                               struct projectile **ghost) {
+    struct launch launch;
+    TRY(check_launch(world, prefab, def, &launch));
+    return create(world, prefab, &launch, true, ghost);
+}
+
+void projectile_start(struct world *world, salvo_id projectile) {
+    struct projectile *p = projectiles_find(&world->state.projectiles, projectile);
+    if (!p) return;
+    events_add_about(world, SALVO_EVENT_LAUNCH, p);
+    defer_begin(world);
+    send_message(world, p, MESSAGE_LAUNCH, NO_ARGUMENT);
+    steering_launch(world, p);
+    defer_end(world);
+}
+
+void life_discard(struct world *world, struct projectile *p) {
+    if (p->watched && world->env.hooks.released)
+        world->env.hooks.released(world->env.hooks.context, projectile_id(p));
+    struct projectile_cold *cold = cold_of(world, p);
+    if (cold) {
+        timers_end_all(world, &cold->first_timer);
+        timers_end_all(world, &cold->first_watch);
+        link_set(world, p, LINK_AIM, NULL);
+        links_clear_supports(world, p);
+        /* So that nothing reads a carrier that it no longer has. */
+        p->state = SALVO_STOPPED;
+        struct body *proxy = bodies_find(world, projectile_id(p));
+        if (proxy) bodies_retire(world, proxy);
+    }
+    projectiles_give(&world->state.projectiles, p);
+}
+
+void life_end(struct world *world, struct projectile *p, const char *reason) {
+    p->ending = true;
+    send_message(world, p, MESSAGE_DESTROY, (union message_argument){.text = reason});
+    salvo_event *event = events_add_about(world, SALVO_EVENT_DESTROY, p);
+    if (event) event->name = reason;
+    observer_see(world, p, NULL);
+    life_discard(world, p);
+}
+
+static bool first_explosion_of_instant(struct world *world, struct projectile *p) {
+    struct projectile_cold *cold = need_cold(world, p);
+    if (!cold || fabs(world->state.clock.now - cold->exploded_at) <= 2 * INSTANT) return false;
+    cold->exploded_at = world->state.clock.now;
+    return true;
+}
+
+static void announce_explosion(struct world *world, const struct projectile *p, salvo_event_type type,
+                               const char *name) {
+    salvo_event *event = events_add_about(world, type, p);
+    if (!event) return;
+    event->name = name;
+    if (world->frame.encounter.projectile == p) event->normal = world->frame.encounter.normal;
+}
+
+void life_explode(struct world *world, struct projectile *p) {
+    const struct prefab *prefab = prefab_of(world, p);
+    if (!prefab->destroy_on_explosion && !first_explosion_of_instant(world, p)) return;
+    p->ending = prefab->destroy_on_explosion;
+    announce_explosion(world, p, SALVO_EVENT_EXPLODE, NULL);
+    if (prefab->explosion_effect) announce_explosion(world, p, SALVO_EVENT_EFFECT, prefab->explosion_effect);
+    send_message(world, p, MESSAGE_EXPLODE, NO_ARGUMENT);
+    if (p->ending) life_end(world, p, "exploded");
+}

@@ -1,0 +1,270 @@
+#include "sim/space/body_index.h"
+
+#include "sim/space/body_walk.h"
+
+/* Sweeps against turning bodies are this exact, at worst. */
+#define BOX_MARGIN 1e-3F
+
+enum {
+    WEAR_BEFORE_REBUILD = 64,
+    FEWEST_TO_LAG = 32,
+    MOST_TICKS_OF_LAG = 12,
+    SPACING_PER_DRIFT = 4,
+    /* Rebuilding the static tree costs time for each body in it, so a larger one waits longer. */
+    STATIC_BODIES_PER_STEP = 32
+};
+
+static void put_aside(struct world *world, enum set_name name, struct body *body) {
+    struct body_set *set = &world->cache.index.sets[name];
+    if (body->membership[name] == PENDING) return;
+    set->has_newcomers |= body->membership[name] == NOT_IN_SET;
+    body->membership[name] = PENDING;
+    if (set->aside_count < MAX_ASIDE) set->aside[set->aside_count] = bodies_slot(&world->state.bodies, body);
+    set->aside_count += set->aside_count <= MAX_ASIDE;
+}
+
+static void take_out(struct world *world, enum set_name name, struct body *body) {
+    struct body_set *set = &world->cache.index.sets[name];
+    if (body->membership[name] == PENDING && set->aside_count <= MAX_ASIDE) {
+        size_t place = 0;
+        while (set->aside[place] != bodies_slot(&world->state.bodies, body))
+            place++;
+        set->aside[place] = set->aside[--set->aside_count];
+    }
+    set->has_gaps |= body->membership[name] != NOT_IN_SET;
+    body->membership[name] = NOT_IN_SET;
+}
+
+static void raise_reach(struct body_set *targets, const struct body *body) {
+    targets->top_reach = greater(targets->top_reach, body->reach + vec_taxicab_length(body->center));
+}
+
+static inline void raise_bounds(struct world *world, enum set_name name, const struct body *body) {
+    struct body_set *set = &world->cache.index.sets[name];
+    if (!body->moves) return;
+    const struct motion *motion = &body->motion;
+    double pull = vec_taxicab_length(motion->arc.acceleration);
+    double speed = vec_length(motion->arc.velocity) + pull * fabs(world->cache.index.until - body->since);
+    /* A plane is visited whatever its speed. */
+    if (!vec_is_zero(motion->spin) && (name == SET_TARGETS || body->reach < INFINITY))
+        speed += vec_taxicab_length(motion->spin) *
+                 (name == SET_TARGETS ? vec_taxicab_length(body->center) : body->reach);
+    set->top_speed = greater(set->top_speed, greater(speed, 1e-30));
+    set->top_acceleration = greater(set->top_acceleration, pull);
+}
+
+void sets_insert(struct world *world, struct body *body) {
+    body->reach = body->shape ? body->shape->reach : 0;
+    body->is_round = body->shape && body->shape->kind == SHAPE_SPHERE;
+    if (body->is_target) raise_reach(&world->cache.index.sets[SET_TARGETS], body);
+    if (body->shape) {
+        take_out(world, SET_STATIC, body);
+        put_aside(world, SET_MOVING, body);
+    }
+    if (body->is_target) put_aside(world, SET_TARGETS, body);
+    sets_note_motion(world, body);
+}
+
+void sets_note_motion(struct world *world, struct body *body) {
+    if (body->moves && body->membership[SET_STATIC] != NOT_IN_SET) {
+        take_out(world, SET_STATIC, body);
+        put_aside(world, SET_MOVING, body);
+    }
+    if (body->membership[SET_MOVING] != NOT_IN_SET) raise_bounds(world, SET_MOVING, body);
+    if (body->membership[SET_TARGETS] != NOT_IN_SET) raise_bounds(world, SET_TARGETS, body);
+}
+
+void sets_remove(struct world *world, struct body *body) {
+    for (int name = 0; name < SET_COUNT; name++)
+        take_out(world, (enum set_name)name, body);
+}
+
+static struct box box_of(const struct world *world, enum set_name name, const struct body *body) {
+    double from = world->cache.index.from - 2 * INSTANT;
+    double duration = world->cache.index.until + 2 * INSTANT - from;
+    const struct arc *arc = &body->motion.arc;
+    if (name == SET_MOVING && body->is_round && vec_is_zero(arc->acceleration)) {
+        vector start = vec_add_scaled(arc->position, arc->velocity, from - body->since);
+        vector end = vec_add_scaled(start, arc->velocity, duration);
+        return box_around(vec_min(start, end), vec_max(start, end), body->reach + BOX_MARGIN);
+    }
+    struct motion motion = body_motion(body, from);
+    if (name == SET_TARGETS) {
+        vector start = body_center(body, from);
+        vector end = body_center(body, from + duration);
+        double bulge =
+            vec_taxicab_length(motion.arc.acceleration) * duration * duration / 8 +
+            lesser(2, vec_taxicab_length(motion.spin) * duration) * vec_taxicab_length(body->center);
+        return box_around(vec_min(start, end), vec_max(start, end), bulge + BOX_MARGIN);
+    }
+    struct box box = shape_swept_box(body->shape, &motion, duration);
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] -= BOX_MARGIN;
+        box.high[axis] += BOX_MARGIN;
+    }
+    return box;
+}
+
+static struct unbounded_body describe_unbounded(enum set_name name, const struct body *body, uint32_t slot) {
+    if (name != SET_STATIC || body->shape->kind != SHAPE_PLANE) return (struct unbounded_body){.slot = slot};
+    vector normal = quat_rotate(body->motion.rotation, body->shape->as.normal);
+    return (struct unbounded_body){slot, normal, vec_dot(normal, body->motion.arc.position)};
+}
+
+static bool enlist(struct world *world, enum set_name name, uint32_t slot) {
+    struct body_set *set = &world->cache.index.sets[name];
+    const struct body *body = bodies_at(&world->state.bodies, slot);
+    if (body->membership[name] == NOT_IN_SET) return true;
+    if (name != SET_TARGETS && body->reach == INFINITY)
+        return array_push(world->env.allocator, &set->unbounded, describe_unbounded(name, body, slot));
+    return array_push(world->env.allocator, &set->members, slot);
+}
+
+static bool list_members(struct world *world, enum set_name name) {
+    struct body_store *bodies = &world->state.bodies;
+    struct body_set *set = &world->cache.index.sets[name];
+    set->members.count = set->unbounded.count = 0;
+    /* Every moving body is active, and there may be far fewer of those. */
+    size_t count = name == SET_MOVING ? bodies->active.count : bodies->pool.count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!enlist(world, name, name == SET_MOVING ? bodies->active.items[i] : i)) return false;
+    return array_reserve(world->env.allocator, &set->boxes, set->members.count);
+}
+
+static bool mark_in_tree(struct world *world, enum set_name name, struct body *body) {
+    if (body->membership[name] == NOT_IN_SET) return false;
+    body->membership[name] = IN_TREE;
+    raise_bounds(world, name, body);
+    if (name == SET_TARGETS) raise_reach(&world->cache.index.sets[name], body);
+    return true;
+}
+
+static void measure_members(struct world *world, enum set_name name) {
+    struct body_set *set = &world->cache.index.sets[name];
+    set->top_speed = set->top_acceleration = set->top_reach = 0;
+    set->boxes.count = set->members.count;
+    set->bounds = box_empty();
+    for (size_t i = 0; i < set->members.count; i++) {
+        struct body *body = bodies_fetch_in_turn(&world->state.bodies, set->members.items, i,
+                                                 set->members.count, offsetof(struct body, goal));
+        set->boxes.items[i] = mark_in_tree(world, name, body) ? box_of(world, name, body) : box_empty();
+        set->bounds = box_union(set->bounds, set->boxes.items[i]);
+    }
+    for (size_t i = 0; i < set->unbounded.count; i++)
+        mark_in_tree(world, name, bodies_at(&world->state.bodies, set->unbounded.items[i].slot));
+}
+
+/* If memory runs out, the set is left overflowing, and walks visit every body until a refresh succeeds. */
+static void refresh(struct world *world, enum set_name name) {
+    struct body_set *set = &world->cache.index.sets[name];
+    bool rebuilds = set->has_newcomers || ++set->wear >= WEAR_BEFORE_REBUILD ||
+                    (set->has_gaps && set->unbounded.count > 0);
+    set->aside_count = MAX_ASIDE + 1;
+    set->has_newcomers = true;
+    if (rebuilds && !list_members(world, name)) return;
+    measure_members(world, name);
+    if (rebuilds && !tree_build(world->env.allocator, &set->tree, set->boxes.items, set->boxes.count)) return;
+    if (!rebuilds) tree_refit(&set->tree, set->boxes.items);
+    if (rebuilds) set->wear = 0;
+    set->aside_count = 0;
+    set->has_newcomers = set->has_gaps = false;
+    set->until = set->judged_until = world->cache.index.until;
+}
+
+/* Whether the bodies would be further apart than this, if they were spread evenly through their bounds. */
+static bool are_sparser_than(const struct body_set *set, double spacing) {
+    double cells = 1;
+    for (int axis = 0; axis < 3; axis++)
+        cells *= greater(1, (set->bounds.high[axis] - set->bounds.low[axis]) / spacing);
+    return cells > (double)set->members.count;
+}
+
+/* Walks allow for how far bodies may have drifted from their boxes. Among many bodies and few flights, those
+ * wider walks cost less than measuring every body on every tick. */
+static bool may_lag(const struct world *world, enum set_name name) {
+    const struct body_set *set = &world->cache.index.sets[name];
+    size_t outnumbering =
+        name == SET_TARGETS ? world->state.projectiles.count / 4 : world->state.projectiles.count * 2;
+    double lag = world->cache.index.until - set->until;
+    return set->members.count > FEWEST_TO_LAG + outnumbering &&
+           lag <= MOST_TICKS_OF_LAG * world->state.clock.dt &&
+           are_sparser_than(set, SPACING_PER_DRIFT * set_drift(set, lag));
+}
+
+void sets_prepare(struct world *world, enum set_name name) {
+    struct body_set *set = &world->cache.index.sets[name];
+    bool has_moved = set->top_speed > 0 && set->judged_until < world->cache.index.until;
+    if (set->aside_count > MAX_ASIDE || (has_moved && !may_lag(world, name))) {
+        refresh(world, name);
+    } else if (has_moved) {
+        set->judged_until = world->cache.index.until;
+        set->wear++;
+    }
+}
+
+void sets_tidy(struct world *world, enum set_name name) {
+    const struct body_set *set = &world->cache.index.sets[name];
+    if (set->aside_count > 0 || set->has_gaps) refresh(world, name);
+    sets_prepare(world, name);
+}
+
+static bool may_settle(const struct body *body) {
+    return body->membership[SET_MOVING] != NOT_IN_SET && body->membership[SET_STATIC] == NOT_IN_SET &&
+           !body->moves && !body->is_proxy && body->still_steps >= STEPS_BEFORE_SETTLING;
+}
+
+/* While a body as large as a level is moving, every flight is swept on every tick. Having them all look
+ * ahead again costs about one such tick. */
+static void void_look_aheads(struct world *world) {
+    for (struct projectile *p = projectiles_next(&world->state.projectiles, NULL); p;
+         p = projectiles_next(&world->state.projectiles, p)) {
+        p->clear_for = -1;
+        projectiles_block(&world->state.projectiles, p->slot)->wake[p->slot % LANES] = -INFINITY;
+    }
+    world->cache.index.looked_ahead = world->cache.index.from;
+}
+
+static void end_moving_spell(struct world *world, struct body *body) {
+    if (body->membership[SET_STATIC] != NOT_IN_SET && body->moving_until <= world->cache.index.from)
+        take_out(world, SET_MOVING, body);
+}
+
+void sets_note_still(struct world *world, struct body *body, struct still_ones *still) {
+    end_moving_spell(world, body);
+    if (!may_settle(body)) return;
+    still->count++;
+    still->longest = greater(still->longest, 2 * body->reach);
+}
+
+void sets_settle(struct world *world, struct still_ones still) {
+    struct body_store *bodies = &world->state.bodies;
+    size_t static_count = world->cache.index.sets[SET_STATIC].members.count;
+    world->cache.index.steps_waited++;
+    if (still.count == 0 || (still.count * 8 < static_count &&
+                             world->cache.index.steps_waited * STATIC_BODIES_PER_STEP < static_count))
+        return;
+
+    if (world->cache.index.looked_ahead > world->cache.index.from &&
+        still.longest > world->cache.movers.largest_drawn)
+        void_look_aheads(world);
+    for (size_t i = 0; i < bodies->active.count; i++) {
+        struct body *body = bodies_fetch_in_turn(&world->state.bodies, bodies->active.items, i,
+                                                 bodies->active.count, offsetof(struct body, change));
+        if (!may_settle(body)) continue;
+        put_aside(world, SET_STATIC, body);
+        /* It stays moving as well, for the flights that looked ahead before it was there. */
+        body->moving_until = world->cache.index.looked_ahead;
+        end_moving_spell(world, body);
+    }
+    world->cache.index.steps_waited = 0;
+    refresh(world, SET_STATIC);
+}
+
+void sets_free(const salvo_allocator *allocator, struct body_index *index) {
+    for (struct body_set *set = index->sets; set < index->sets + SET_COUNT; set++) {
+        tree_free(allocator, &set->tree);
+        array_free(allocator, &set->members);
+        array_free(allocator, &set->boxes);
+        array_free(allocator, &set->unbounded);
+    }
+}

@@ -1,0 +1,29 @@
+/* Keeping the trees true as bodies come, go and move, at a cost that follows the changes. */
+#ifndef SALVO_SIM_SPACE_BODY_INDEX_H
+#define SALVO_SIM_SPACE_BODY_INDEX_H
+
+#include "sim/store/world_data.h"
+
+/* The moving bodies that have stood still for long enough to be static. */
+struct still_ones {
+    size_t count;
+    double longest;
+};
+
+/* For a body that is new or has jumped. */
+void sets_insert(struct world *world, struct body *body);
+/* For a body whose motion changed without a jump. */
+void sets_note_motion(struct world *world, struct body *body);
+void sets_remove(struct world *world, struct body *body);
+/* Makes a set fit to walk. After it, walks write nothing and may run on several threads. */
+void sets_prepare(struct world *world, enum set_name name);
+/* The same, and leaves nothing aside unless memory runs out. */
+void sets_tidy(struct world *world, enum set_name name);
+
+/* For each active body that stands still, at the start of a step. */
+void sets_note_still(struct world *world, struct body *body, struct still_ones *still);
+/* Moves them from the moving set to the static one, when that is worth its cost. */
+void sets_settle(struct world *world, struct still_ones still);
+void sets_free(const salvo_allocator *allocator, struct body_index *index);
+
+#endif

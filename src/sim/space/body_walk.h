@@ -1,0 +1,24 @@
+/* Visiting the bodies of a set. */
+#ifndef SALVO_SIM_SPACE_BODY_WALK_H
+#define SALVO_SIM_SPACE_BODY_WALK_H
+
+#include "sim/store/world_data.h"
+
+/* Returns how far the walk must still look, as a tree_visit does. */
+typedef double body_visit(void *context, const struct body *body);
+
+/* The furthest that any body of the set moves in this long. */
+double set_drift(const struct body_set *set, double seconds);
+
+/* Both visit at least the bodies that are in reach at some time from now to `until`. */
+void set_walk_along(const struct world *world, enum set_name name, const struct arc *arc, double duration,
+                    double radius, double until, body_visit *visit, void *context);
+/* Its two halves, for a static set with nothing aside. */
+void set_walk_tree_along(const struct world *world, const struct arc *arc, double duration, double radius,
+                         body_visit *visit, void *context);
+void set_walk_planes_along(const struct world *world, const struct arc *arc, double duration, double radius,
+                           body_visit *visit, void *context);
+void set_walk_near(const struct world *world, enum set_name name, vector point, double distance, double until,
+                   body_visit *visit, void *context);
+
+#endif

@@ -1,0 +1,238 @@
+#include "sim/space/mover_grid.h"
+
+#include "sim/space/body_index.h"
+#include "sim/space/body_walk.h"
+#include "sim/store/flight.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SAMPLES = 64,
+    MOST_CELLS_ACROSS = 8, /* A box that spans more is tested on its own. */
+    FEWEST_SLOTS = 1 << 8,
+    MOST_SLOTS = 1 << 27,
+    BITS_PER_OCCUPANT = 32 /* When the table wraps, about one look in this many is a false alarm. */
+};
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Sorted. It mirrors the cull's own measure, but need not match it. */
+static size_t sample_reaches(const struct world *world, double *reaches) {
+    const struct projectile_store *store = &world->state.projectiles;
+    size_t word_count = store->pages.count * PAGE_WORDS;
+    size_t stride = word_count > SAMPLES ? word_count / SAMPLES : 1;
+    size_t count = 0;
+    double half_tick = world->state.clock.dt / 2;
+    for (size_t word = 0; word < word_count && count < SAMPLES; word += stride) {
+        const struct page *page = store->pages.items[word / PAGE_WORDS];
+        uint64_t bits = page->colliding[word % PAGE_WORDS];
+        if (!bits) continue;
+        const struct projectile *p =
+            &page->projectiles[word % PAGE_WORDS * 64 + (size_t)__builtin_ctzll(bits)];
+        struct arc arc = flight_arc(world, p, world->state.clock.step_start + half_tick);
+        reaches[count++] = projectiles_block(store, p->slot)->radius[p->slot % LANES] +
+                           (vec_length(arc.velocity) + vec_length(arc.acceleration) * half_tick) * half_tick +
+                           16 * float_spacing(arc.position) + 1e-3;
+    }
+    qsort(reaches, count, sizeof *reaches, by_value);
+    return count;
+}
+
+/* One tier for the common flights, and another if some are far faster or wider. */
+static void choose_reaches(const struct world *world, struct mover_grid *map) {
+    double reaches[SAMPLES];
+    size_t count = sample_reaches(world, reaches);
+    if (count == 0) return;
+    size_t common = count / 4;
+    while (common + 1 < count && reaches[common + 1] <= 4 * reaches[count / 4])
+        common++;
+    map->tiers[map->tier_count++].reach = (float)(1.1 * reaches[common]);
+    if (common + 1 < count) map->tiers[map->tier_count++].reach = (float)(1.1 * reaches[count - 1]);
+}
+
+static float longest_side(const struct box *box) {
+    float x = box->high[0] - box->low[0];
+    float y = box->high[1] - box->low[1];
+    float z = box->high[2] - box->low[2];
+    return (float)greater(x, greater(y, z));
+}
+
+static bool is_empty(const struct box *box) {
+    return box->low[0] > box->high[0];
+}
+
+/* Finer cells cost more to draw and pass fewer flights, so they pay when flights far outnumber bodies. */
+static double cells_across(size_t flights, size_t bodies) {
+    return clamp(sqrt(sqrt((double)flights / (double)bodies)) * 0.4, 1, 3);
+}
+
+/* The cull's own formula, so that rounding treats both alike. */
+static uint32_t cell_of(const struct tier *tier, float coordinate, int axis) {
+    return (uint32_t)(int32_t)((coordinate - tier->origin[axis]) * tier->cells_per_metre);
+}
+
+static float rounding_within(const struct box *box) {
+    return (float)(0x1p-19 * greater(vec_largest_magnitude(vec_from_floats(box->low)),
+                                     vec_largest_magnitude(vec_from_floats(box->high))));
+}
+
+static float padding(const struct tier *tier, const struct box *bounds) {
+    return tier->reach * (1 + 0x1p-19F) + 2 * rounding_within(bounds);
+}
+
+static uint32_t mask_for(double slots) {
+    uint32_t count = FEWEST_SLOTS;
+    while (count < slots && count < MOST_SLOTS)
+        count *= 2;
+    return count - 1;
+}
+
+static void lay_out(struct tier *tier, const struct box *bounds, double cell, double occupants) {
+    float pad = padding(tier, bounds);
+    tier->cells_per_metre = (float)(1 / greater(cell, (longest_side(bounds) + 4 * pad) * 0x1p-20));
+    uint32_t cells[3];
+    for (int axis = 0; axis < 3; axis++) {
+        tier->origin[axis] = bounds->low[axis] - 2 * pad;
+        /* Odd, so that rows that wrap round a table do not line up. */
+        cells[axis] = (cell_of(tier, bounds->high[axis] + pad, axis) + 1) | 1;
+    }
+    tier->stride_z = cells[0];
+    tier->stride_y = cells[0] * cells[2];
+    double cell_count = (double)cells[0] * cells[1] * cells[2];
+    tier->bit_mask = mask_for(lesser(cell_count, occupants * BITS_PER_OCCUPANT));
+    tier->head_mask = mask_for(lesser(cell_count, occupants * 2));
+}
+
+static bool draw(struct world *world, const struct tier *tier, float pad, uint32_t index) {
+    struct mover_grid *map = &world->cache.movers;
+    uint32_t low[3];
+    uint32_t across[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = cell_of(tier, map->boxes[index].low[axis] - pad, axis);
+        across[axis] = cell_of(tier, map->boxes[index].high[axis] + pad, axis) - low[axis] + 1;
+    }
+    size_t count = map->occupants.count;
+    if (!array_reserve(world->env.allocator, &map->occupants,
+                       count + (size_t)across[0] * across[1] * across[2]))
+        return false;
+    struct tier local = *tier;
+    struct occupant *occupants = map->occupants.items;
+    for (uint32_t y = low[1]; y < low[1] + across[1]; y++) {
+        for (uint32_t z = low[2]; z < low[2] + across[2]; z++) {
+            uint32_t first = low[0] + y * local.stride_y + z * local.stride_z;
+            for (uint32_t cell = first; cell != first + across[0]; cell++) {
+                local.bits[(cell & local.bit_mask) / 32] |= 1U << cell % 32;
+                occupants[count] = (struct occupant){index, local.heads[cell & local.head_mask]};
+                local.heads[cell & local.head_mask] = (uint32_t)count++;
+            }
+        }
+    }
+    map->occupants.count = count;
+    return true;
+}
+
+static void add_large(struct mover_grid *map, struct box box) {
+    if (map->large_count < MAX_LARGE_MOVERS) map->large[map->large_count++] = box_empty();
+    map->large[map->large_count - 1] = box_union(map->large[map->large_count - 1], box);
+}
+
+static bool draw_all(struct world *world, size_t box_count) {
+    struct mover_grid *map = &world->cache.movers;
+    float pads[MAX_TIERS];
+    for (size_t i = 0; i < map->tier_count; i++) {
+        pads[i] = padding(&map->tiers[i], &map->bounds);
+        map->largest_drawn =
+            lesser(map->largest_drawn, MOST_CELLS_ACROSS / map->tiers[i].cells_per_metre - 2 * pads[i]);
+    }
+    struct box bounds = box_empty();
+    map->occupants.count = 1;
+    for (uint32_t index = 0; index < box_count; index++) {
+        const struct box *box = &map->boxes[index];
+        if (is_empty(box)) continue;
+        if (longest_side(box) > map->largest_drawn) {
+            add_large(map, *box);
+            continue;
+        }
+        bounds = box_union(bounds, *box);
+        for (size_t i = 0; i < map->tier_count; i++)
+            if (!draw(world, &map->tiers[i], pads[i], index)) return false;
+    }
+    map->bounds = bounds;
+    return true;
+}
+
+static size_t bit_words(const struct tier *tier) {
+    return tier->bit_mask / 32 + 1;
+}
+
+static bool draw_tiers(struct world *world, size_t box_count, size_t body_count, double typical_side) {
+    struct mover_grid *map = &world->cache.movers;
+    choose_reaches(world, map);
+    double across = cells_across(world->state.projectiles.count, body_count);
+    double occupants = (double)body_count * (across + 1) * (across + 1) * (across + 1);
+    size_t word_count = 0;
+    for (struct tier *tier = map->tiers; tier < map->tiers + map->tier_count; tier++) {
+        lay_out(tier, &map->bounds, (typical_side + 2 * tier->reach) / across, occupants);
+        word_count += bit_words(tier) + tier->head_mask + 1;
+    }
+    if (word_count == 0 || !array_reserve(world->env.allocator, &map->words, word_count)) return false;
+    uint32_t *words = memset(map->words.items, 0, word_count * sizeof *words);
+    for (struct tier *tier = map->tiers; tier < map->tiers + map->tier_count; tier++) {
+        tier->bits = words;
+        tier->heads = words + bit_words(tier);
+        words = tier->heads + tier->head_mask + 1;
+    }
+    return draw_all(world, box_count);
+}
+
+static void draw_map(struct world *world) {
+    struct mover_grid *map = &world->cache.movers;
+    sets_tidy(world, SET_MOVING);
+    const struct body_set *set = &world->cache.index.sets[SET_MOVING];
+    map->boxes = set->boxes.items;
+    map->bounds = set->bounds;
+    map->large_count = map->tier_count = 0;
+    map->largest_drawn = MAX_MAGNITUDE;
+    map->unbounded = set->unbounded.count > 0 || set->aside_count > 0;
+    double drift = set_drift(set, world->cache.index.until - set->until);
+    if (drift > 0) {
+        /* The boxes lag, which they do only when flights are few. */
+        map->any = set->members.count > 0 || map->unbounded;
+        if (!is_empty(&set->bounds))
+            map->bounds =
+                box_around(vec_from_floats(set->bounds.low), vec_from_floats(set->bounds.high), drift);
+        return;
+    }
+    size_t body_count = 0;
+    double root_sides = 0;
+    for (size_t i = 0; i < set->boxes.count; i++) {
+        if (is_empty(&set->boxes.items[i])) continue;
+        /* The mean of roots, as one giant should not set the scale for all. */
+        root_sides += sqrtf(longest_side(&set->boxes.items[i]));
+        body_count++;
+    }
+    map->any = body_count > 0 || map->unbounded;
+    /* With few flights, it is cheaper for each to ask the tree. */
+    if (body_count == 0 || map->unbounded || world->state.projectiles.count < SAMPLES + body_count / 2)
+        return;
+    double typical_root = root_sides / (double)body_count;
+    if (!draw_tiers(world, set->boxes.count, body_count, typical_root * typical_root)) map->tier_count = 0;
+}
+
+/* Returns what it added. */
+static float allow_for_rounding(struct box *box) {
+    float rounding = is_empty(box) ? 0 : rounding_within(box);
+    if (rounding > 0) *box = box_around(vec_from_floats(box->low), vec_from_floats(box->high), rounding);
+    return rounding;
+}
+
+void mover_grid_build(struct world *world) {
+    struct mover_grid *map = &world->cache.movers;
+    draw_map(world);
+    map->rounding = allow_for_rounding(&map->bounds);
+    for (size_t i = 0; i < map->large_count; i++)
+        allow_for_rounding(&map->large[i]);
+}

@@ -1,3 +1,0 @@
-#define WIDTH 8
-#define CULL_NAME cull_avx2
-#include "sim/step/cull_lanes.h"

@@ -1,0 +1,33 @@
+#include "sim/store/deferred.h"
+
+#include "sim/store/world_data.h"
+
+void defer_begin(struct world *world) {
+    world->frame.defer_depth++;
+}
+
+void defer_end(struct world *world) {
+    ASSERT(world->frame.defer_depth > 0);
+    struct frame *frame = &world->frame;
+    if (frame->defer_depth == 1 && frame->actions.count > 0) world->env.perform_actions(world);
+    if (--frame->defer_depth == 0 && !frame->in_event) frame->chain_length = 0;
+}
+
+void defer_action(struct world *world, struct action action) {
+    defer_begin(world);
+    remember_failure(world, array_push(world->env.allocator, &world->frame.actions, action));
+    defer_end(world);
+}
+
+static void request(struct world *world, enum action_kind kind, salvo_id projectile) {
+    const struct projectile *p = projectiles_find(&world->state.projectiles, projectile);
+    if (p && !p->ending && may_change(world, p)) defer_action(world, (struct action){kind, 0, projectile});
+}
+
+void projectile_explode(struct world *world, salvo_id projectile) {
+    request(world, ACTION_EXPLODE, projectile);
+}
+
+void projectile_destroy(struct world *world, salvo_id projectile) {
+    request(world, ACTION_DESTROY, projectile);
+}

@@ -1,0 +1,103 @@
+/* What lives within one step. Between steps it is empty, and only keeps its memory. */
+#ifndef SALVO_SIM_STORE_FRAME_H
+#define SALVO_SIM_STORE_FRAME_H
+
+#include "base/pool.h"
+#include "geometry/sweep/sweep.h"
+#include "sim/store/clock.h"
+#include "sim/store/event_queue.h"
+#include "sim/store/hooks.h"
+#include "sim/store/observer.h"
+
+/* In the order that wins within an instant. */
+enum event_kind {
+    EVENT_CONTACT,
+    EVENT_ARRIVAL,
+    EVENT_LEAVING, /* It comes out of a body that it was passing through. */
+    EVENT_SENSING,
+    EVENT_ACTIVATION,
+    EVENT_SEGMENT_END,
+    EVENT_EXPIRY,
+    EVENT_NOTHING
+};
+
+/* A projectile's next event. It holds only while the projectile still points at it. */
+struct next_event {
+    enum event_kind kind;
+    uint32_t slot, chain;
+    uint64_t serial;
+    double time;
+    double from; /* Where the search for it began. */
+    salvo_id body, watch;
+    struct contact contact;
+    /* A surface of the host's has no body to tell these. */
+    bool foreign;
+    uint64_t user_id;
+    vector surface_velocity;
+};
+
+/* Whether an event would come before the one that is scheduled. */
+static inline bool event_gives_way(const struct next_event *event, enum event_kind kind, double time) {
+    return time < event->time - INSTANT || (time <= event->time + INSTANT && kind < event->kind);
+}
+
+enum action_kind {
+    ACTION_EXPLODE,
+    ACTION_DESTROY,
+    ACTION_LOSE_AIM,
+    ACTION_DAMAGED,
+    ACTION_DIED,
+    ACTION_RELEASE_BODY
+};
+
+/* Something that waits for the present message to end. */
+struct action {
+    enum action_kind kind;
+    uint32_t index; /* Into the damages, or a body's slot. */
+    salvo_id subject;
+};
+
+struct rescheduling {
+    salvo_id projectile;
+    double from;
+};
+
+struct projectile;
+
+/* The contact that is being resolved. */
+struct encounter {
+    const struct projectile *projectile;
+    vector normal;
+    bool position_set, velocity_set;
+};
+
+struct frame {
+    bool stepping;
+    bool all_scheduled; /* Every projectile's next event is known, so a change needs a new search. */
+    bool in_event;
+    bool tracking; /* Inside the `track` hook, where searches are the built-in ones. */
+    unsigned defer_depth;
+    struct observer *observer; /* Set during a prediction. */
+
+    struct pool events;        /* Of struct next_event. */
+    struct event_queue sorted; /* What the broad phase found: sorted, so that it can be fetched ahead. */
+    struct event_queue added, instant;
+    ARRAY(struct queue_entry) awaiting_input;
+    ARRAY(struct rescheduling) reschedulings;
+    ARRAY(struct action) actions;
+    ARRAY(salvo_damage_def) damages;
+    id_list sensed;
+    struct encounter encounter;
+
+    /* A chain is the events that descend from one. It gets a number only if it goes on after its root. */
+    uint32_t chain, chain_length;
+    ARRAY(uint32_t) chain_lengths;
+};
+
+static inline struct next_event *frame_event(const struct frame *frame, uint32_t index) {
+    return (struct next_event *)frame->events.items + index;
+}
+
+void frame_free(const salvo_allocator *allocator, struct frame *frame);
+
+#endif
