@@ -1,5 +1,61 @@
 ---@meta salvo
--- The module, its definitions and their messages.
+-- Written by `make generate` from lua/tools/api. Change that.
+
+---@alias salvo.Prefab string|salvo.Definition
+---@alias salvo.FieldType "number"|"integer"|"boolean"|"string"|"vector"|"vec3"|"table"|"function"|"any"|"layers"|"prefab"|"component"|"shape"
+---@alias salvo.Movement "straight"|"gravity"|"ballistic"|"thrust"|"homing"|"chase"|"tumbling"
+---@alias salvo.Steer fun(self: table, p: salvo.Projectile, dt: number): salvo.Vector|number|nil, number?, number?
+
+---@class salvo: salvo.Stock
+---@field component fun(name: string): fun(fields: table): salvo.Component # Behaviour that definitions can list.
+---@field projectile fun(name: string): fun(fields: salvo.ProjectileFields): salvo.Definition # A prefab to launch.
+---@field weapon fun(name: string): fun(fields: salvo.WeaponFields): salvo.Definition # A weapon.
+---@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition # A name with a `view`.
+---@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition # A world and what happens in it.
+---@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
+---@field movement fun(name: salvo.Movement): table # Selects a builtin movement, as a component's `movement`.
+---@field kernel fun(steer: salvo.Steer): function # Makes a kernel, which C runs over whole batches.
+---@field find fun(kind: string, name: string): salvo.Definition? # The definition, or nil.
+---@field definitions fun(kind: string): salvo.Definition[] # All of them, sorted by name.
+---@field describe fun(kind: string, name?: string|salvo.Definition): table? # `{ name, doc, file, line, stock, extends, fields, functions }`. With no name, the kind's own.
+---@field load fun(path: string, options?: { keepGoing: boolean? }): true?, string? # Loads a file, or every `.lua` file under a folder in sorted order. In a loaded script, a relative path is looked for beside that script first. `keepGoing` is for tools: it keeps what it can.
+---@field loadString fun(source: string, name?: string): true?, string? # The same for text. Using a name again is a reload.
+---@field reload fun(): true?, integer|string, integer? # Reloads what has changed. It also returns the number of changed files.
+---@field kind fun(name: string, options: salvo.KindOptions): function # Gives a definer like `salvo.weapon`.
+---@field stateOf fun(object: salvo.Object): any # The `state` that it was added with.
+---@field check fun(field: any, value: any, name?: string): any # Checks an argument against a field.
+---@field fail fun(message: string) # Raises an error at the nearest line outside the stock Lua.
+---@field version string
+---@field host table<string, any> # The functions that the host has registered.
+---@field math salvo.Math # Lua's `math` and `pow`, with the same bits on every machine.
+---@field setLogger fun(logger?: fun(level: "warning"|"error", text: string)): function? # Takes the log, and returns the previous logger. Only in a host's own Lua state.
+---@field intercept fun(options: salvo.InterceptOptions): salvo.AimSolution?, string? # Leads a moving target, with no world.
+---@field vec3 fun(x: number|salvo.Vector, y?: number, z?: number): salvo.Vec3 # From two or three numbers, or any vector.
+---@field axisAngle fun(axis: salvo.Vector, degrees: number): salvo.Rotation # Anticlockwise, as seen from the axis's tip.
+---@field lookRotation fun(forward: salvo.Vector, up?: salvo.Vector): salvo.Rotation # Looks along `forward`, as upright as `up` [+y] allows.
+---@field sphere fun(radius: number): salvo.Shape
+---@field capsule fun(a: salvo.Vector, b: salvo.Vector, radius: number): salvo.Shape
+---@field box fun(size: salvo.Vector): salvo.Shape # Of these full extents. `{ width, height }` is as deep as the larger.
+---@field plane fun(normal: salvo.Vector): salvo.Shape # Solid behind it.
+---@field mesh fun(vertices: salvo.Vector[], indices: integer[]): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
+---@field loadMesh fun(path: string): salvo.Shape # An OBJ file, from the working folder or else beside the script.
+---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
+---@field newWorld fun(options?: salvo.WorldOptions): salvo.World # The collector takes it when nothing refers to it or to anything in it.
+---@field startScene fun(scene: string|salvo.Definition): salvo.World # Makes a scene's world and runs its `setup`.
+local salvo = {}
+
+---@class salvo.Math: mathlib
+---@field pow fun(base: number, exponent: number): number
+
+---@class salvo.InterceptOptions
+---@field speed number # Of the shot.
+---@field origin? salvo.Vector # Where the shot starts [the origin].
+---@field position salvo.Vector # Of the target.
+---@field velocity? salvo.Vector # Of the target [none].
+---@field inheritVelocity? salvo.Vector # Is added to the shot's.
+---@field gravity? number
+---@field up? salvo.Vector
+---@field arc? "low"|"high"
 
 ---Its fields read as they are set or inherited. Functions can be added to it.
 ---@class salvo.Definition
@@ -17,104 +73,456 @@
 ---@field name string
 ---@field [string] any
 
+---@class salvo.FieldOptions
+---@field default? any # Without one the field is nil.
+---@field defaultDoc? string # What nil means.
+---@field required? boolean
+---@field type? salvo.FieldType|salvo.FieldType[] # One type or several [that of `default`].
+---@field min? number # NaN is always refused, and so is infinity unless it is a bound or the default.
+---@field above? number # A lower bound that is not itself allowed.
+---@field max? number
+---@field choices? any[] # The allowed values.
+---@field orFalse? boolean # `false` is allowed too.
+---@field of? any # It is a list, and this field describes each item.
+---@field fields? table<string, any> # It is a table with these fields.
+---@field partial? boolean # Those fields get no defaults.
+---@field component? string # The component that a `"component"` must be or extend.
+---@field unit? string # For `salvo doc` and editors.
+---@field doc? string # For `salvo doc` and editors.
+
+---@class salvo.KindOptions
+---@field fields? table<string, any> # As a component's.
+---@field messages? string[] # Their names, for the warning about near misses.
+---@field validate? fun(values: table): string?, string? # Returns a message and the field to blame, or nothing.
+---@field worldMethods? table<string, function> # Functions that every world gains, such as `addWeapon`.
+
 ---@class salvo.ProjectileMessages
----@field onLaunch? fun(self: table, p: salvo.Projectile)
----@field onCollision? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # Before the response.
----@field onCollisionEnter? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # Once it is a rigid body.
----@field onExplode? fun(self: table, p: salvo.Projectile)
----@field onUpdate? fun(self: table, p: salvo.Projectile, dt: number)
----@field onDestroy? fun(self: table, p: salvo.Projectile, reason: "exploded"|"expired"|"destroyed")
----@field onReload? fun(self: table, p: salvo.Projectile)
----@field setAim? fun(self: table, p: salvo.Projectile, aim: salvo.Body|salvo.Vec3|nil)
+---@field onLaunch? fun(self: table, p: salvo.Projectile) # During `launch`, with position, velocity and aim set.
+---@field onCollision? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At a contact, before the response. It may set `hit.response`.
+---@field onCollisionEnter? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At each later impact, once it is a rigid body.
+---@field onExplode? fun(self: table, p: salvo.Projectile) # At an explosion. It is the only message that children's components also get.
+---@field onUpdate? fun(self: table, p: salvo.Projectile, dt: number) # At the end of every step.
+---@field onDestroy? fun(self: table, p: salvo.Projectile, reason: "exploded"|"expired"|"destroyed") # Last, and once.
+---@field onReload? fun(self: table, p: salvo.Projectile) # After its prefab or one of its components was reloaded.
+---@field setAim? fun(self: table, p: salvo.Projectile, aim: salvo.Body|salvo.Vec3|nil) # When the aim changes.
 ---@field onActivate? fun(self: table, p: salvo.Projectile) # On a steering, when it takes over.
----@field calculateVelocity? fun(self: table, p: salvo.Projectile, dt: number): salvo.Vector|number|nil, number?, number?
+---@field calculateVelocity? salvo.Steer # `(self, p, dt)`, at the start of every step, on the active steering. It returns a vector, three numbers, or nil for no change.
 
 ---@class salvo.SceneMessages
----@field setup? fun(self: table, world: salvo.World)
+---@field setup? fun(self: table, world: salvo.World) # Once, when its world has been made.
 ---@field onUpdate? fun(self: table, world: salvo.World, dt: number) # Before each step.
----@field onFinish? fun(self: table, world: salvo.World)
----@field onReload? fun(self: table, world: salvo.World)
+---@field onFinish? fun(self: table, world: salvo.World) # When the run ends.
+---@field onReload? fun(self: table, world: salvo.World) # After its script was reloaded.
 
 ---@class salvo.EffectMessages
 
----@alias salvo.FieldType "number"|"integer"|"boolean"|"string"|"vector"|"vec3"|"table"|"function"|"any"|"layers"|"prefab"|"component"|"shape"
+---@alias salvo.Vector salvo.Vec3|number[]|{ x: number, y: number, z: number? }
+---@alias salvo.Quaternion salvo.Rotation|number[]|{ x: number, y: number, z: number, w: number }
 
----@class salvo.FieldOptions
----@field type? salvo.FieldType|salvo.FieldType[] # Default: that of `default`.
----@field default? any
----@field defaultDoc? string # What nil means.
----@field required? boolean
----@field min? number
----@field above? number
----@field max? number
----@field choices? any[]
----@field orFalse? boolean
----@field of? any # It is a list of this field.
----@field fields? table<string, any> # It is a table of these fields.
----@field partial? boolean # Those fields get no defaults.
----@field component? string # The component that it must be or extend.
----@field unit? string
----@field doc? string
+---An immutable vector.
+---@class salvo.Vec3
+---@field x number # Also `v[1]`.
+---@field y number # Also `v[2]`.
+---@field z number # Also `v[3]`.
+---@field [integer] number
+---@field unpack fun(self: salvo.Vec3): number, number, number
+---@field length fun(self: salvo.Vec3): number
+---@field lengthSquared fun(self: salvo.Vec3): number
+---@field distance fun(self: salvo.Vec3, other: salvo.Vector): number
+---@field normalized fun(self: salvo.Vec3): salvo.Vec3 # The same direction at length 1. Zero stays zero.
+---@field dot fun(self: salvo.Vec3, other: salvo.Vector): number
+---@field cross fun(self: salvo.Vec3, other: salvo.Vector): salvo.Vec3
+---@field angleTo fun(self: salvo.Vec3, other: salvo.Vector): number # 0 to 180, or 0 if either is zero.
+---@field lerp fun(self: salvo.Vec3, other: salvo.Vector, fraction: number): salvo.Vec3 # Itself at 0 and `other` at 1. It is not clamped.
+---@field reflected fun(self: salvo.Vec3, normal: salvo.Vector): salvo.Vec3 # Mirrored as by a bounce. The normal may have any length but 0.
+---@field rotatedTowards fun(self: salvo.Vec3, other: salvo.Vector, maxDegrees: number, up?: salvo.Vector): salvo.Vec3 # Turned towards `other` by at most that angle, keeping its length. If they are opposite it turns about `up` [+y]. If either is zero it is unchanged.
+---@field rotated fun(self: salvo.Vec3, axisOrRotation: salvo.Vector|salvo.Quaternion, degrees?: number): salvo.Vec3 # Turned anticlockwise, as seen from the axis's tip. With a rotation, the same as `rotation * v`.
+---@operator add(salvo.Vector): salvo.Vec3
+---@operator sub(salvo.Vector): salvo.Vec3
+---@operator mul(number|salvo.Vector): salvo.Vec3
+---@operator div(number|salvo.Vector): salvo.Vec3
+---@operator unm: salvo.Vec3
 
----@class salvo.KindOptions
----@field fields? table<string, any>
----@field messages? string[]
----@field validate? fun(values: table): string?, string?
----@field worldMethods? table<string, function>
+---An immutable unit quaternion. The identity looks along -z with +y up.
+---@class salvo.Rotation
+---@field x number # Also `r[1]`.
+---@field y number # Also `r[2]`.
+---@field z number # Also `r[3]`.
+---@field w number # Also `r[4]`.
+---@field unpack fun(self: salvo.Rotation): number, number, number, number
+---@field inverse fun(self: salvo.Rotation): salvo.Rotation # The rotation that undoes it.
+---@field forward fun(self: salvo.Rotation): salvo.Vec3 # Where it takes -z.
+---@field up fun(self: salvo.Rotation): salvo.Vec3 # Where it takes +y.
+---@field right fun(self: salvo.Rotation): salvo.Vec3 # Where it takes +x.
+---@operator mul(salvo.Rotation): salvo.Rotation
+---@operator mul(salvo.Vector): salvo.Vec3
 
----@class salvo.InterceptOptions
----@field origin? salvo.Vector
----@field speed number
----@field position salvo.Vector
----@field velocity? salvo.Vector
----@field inheritVelocity? salvo.Vector
----@field gravity? number
----@field up? salvo.Vector
----@field arc? "low"|"high"
+---@class salvo.CompoundPart
+---@field shape? salvo.Shape
+---@field position? salvo.Vector
+---@field rotation? salvo.Quaternion
+---@field name? string # A hit zone (hitbox), reported as `hit.part`.
 
----@class salvo.Math: mathlib
----@field pow fun(base: number, exponent: number): number
+---Immutable geometry, which any number of bodies and worlds can share.
+---@class salvo.Shape
+---@field kind "sphere"|"capsule"|"box"|"plane"|"mesh"|"compound"
+---@field center salvo.Vec3 # Of its bounds.
+---@field size salvo.Vec3 # Of its bounds.
+---@field triangleCount integer # 0 unless it is a mesh.
 
----@class salvo: salvo.Stock
----@field version string
----@field host table<string, any> # The functions that the host has registered.
----@field math salvo.Math # The same bits on every machine.
----@field component fun(name: string): fun(fields: table): salvo.Component
----@field projectile fun(name: string): fun(fields: salvo.ProjectileFields): salvo.Definition
----@field weapon fun(name: string): fun(fields: salvo.WeaponFields): salvo.Definition
----@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition
----@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition
----@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
----@field movement fun(name: "straight"|"gravity"|"ballistic"|"thrust"|"homing"|"chase"|"tumbling"): table
----@field kind fun(name: string, options: salvo.KindOptions): function # Gives a definer like salvo.weapon.
----@field check fun(field: any, value: any, name?: string): any # Checks and converts a value.
----@field fail fun(message: string) # Raises at the first line outside the stock Lua.
----@field stateOf fun(object: salvo.Object): any
----@field definitions fun(kind: string): salvo.Definition[]
----@field find fun(kind: string, name: string): salvo.Definition?
----@field describe fun(kind: string, name?: string|salvo.Definition): table?
----@field load fun(path: string, options?: { keepGoing: boolean? }): true?, string?
----@field loadString fun(source: string, name?: string): true?, string?
----@field reload fun(): true?, integer|string, integer?
----@field setLogger fun(logger?: fun(level: "warning"|"error", text: string)): function? # In a host's state.
----@field newWorld fun(options?: salvo.WorldOptions): salvo.World
----@field startScene fun(scene: string|salvo.Definition): salvo.World
----@field intercept fun(options: salvo.InterceptOptions): salvo.AimSolution?, string?
----@field vec3 fun(x: number|salvo.Vector, y?: number, z?: number): salvo.Vec3
----@field axisAngle fun(axis: salvo.Vector, degrees: number): salvo.Rotation
----@field lookRotation fun(forward: salvo.Vector, up?: salvo.Vector): salvo.Rotation
----@field sphere fun(radius: number): salvo.Shape
----@field capsule fun(a: salvo.Vector, b: salvo.Vector, radius: number): salvo.Shape
----@field box fun(size: salvo.Vector): salvo.Shape # The full extents.
----@field plane fun(normal: salvo.Vector): salvo.Shape # Solid behind it.
----@field mesh fun(vertices: salvo.Vector[], indices: integer[]): salvo.Shape
----@field loadMesh fun(path: string): salvo.Shape
----@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape
-local salvo = {}
+---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"
 
----Traces a steering function, so that C can run it over whole batches.
----@param steer fun(self: table, p: salvo.Projectile, dt: number): salvo.Vector|number|nil, number?, number?
----@return function
-function salvo.kernel(steer) end
+---@class salvo.WorldOptions
+---@field seed? integer # Of every random stream in it [the engine's].
+---@field gravity? number # It pulls against `up`. [`9.81`]
+---@field up? salvo.Vector # [`{ 0, 1, 0 }`]
+---@field plane? "xy"|"xz" # Keeps spread, splits and tumbles flat, for a 2D game.
+---@field wind? salvo.Vector # For `BallisticMovement`. [`{ 0, 0, 0 }`]
+---@field airDensity? number # For `BallisticMovement`. [`1.225`]
+---@field speedOfSound? number # For `BallisticMovement`. [`340.3`]
+---@field maxProjectiles? integer # See the limits.
+---@field maxTimers? integer # See the limits.
+---@field maxEventChain? integer # See the limits.
+---@field events? salvo.EventType[] # The event types to keep [all].
+---@field tracker? fun(world: salvo.World, center: salvo.Vec3, radius: number): salvo.Body[] # Finds the targets, in place of the search for everything that seeks, senses or blasts.
+---@field onError? fun(err: salvo.Error) # Gets errors in callbacks.
+---@field data? table # Becomes `world.data`.
+
+---@class salvo.World: salvo.Actor
+---@field step fun(self: salvo.World, dt: number) # Advances it.
+---@field time number # Inside a callback, the event's own instant, which all positions are of too.
+---@field stepStart number # The present step's start. Between steps it is `time`.
+---@field stepEnd number # The present step's end. Between steps it is `time`.
+---@field predicting boolean # A prediction is running, so scripts should change nothing that outlasts it.
+---@field projectileCount integer
+---@field projectiles fun(self: salvo.World): salvo.Projectile[] # The live ones, in launch order.
+---@field hash fun(self: salvo.World): integer # The same for the same scripts, seed and inputs. It covers the simulation, not Lua tables.
+---@field emit fun(self: salvo.World, name: string, data?: any) # Sends the host a `custom` event.
+---@field effect fun(self: salvo.World, name: string|salvo.Definition, position: salvo.Vector, options?: { normal: salvo.Vector? }) # Sends the host an `effect` event.
+---@field events fun(self: salvo.World): salvo.Event[] # The last step's events.
+---@field errors fun(self: salvo.World): salvo.Error[] # The errors since the last reload.
+---@field sendMessage fun(self: salvo.World, name: string, ...: any) # Calls the running scene's function of that name, if any.
+---@field seed integer # As the option, like the fields below.
+---@field gravity number
+---@field up salvo.Vec3
+---@field plane? "xy"|"xz"
+---@field wind salvo.Vec3
+---@field airDensity number
+---@field speedOfSound number
+---@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Nil and a reason if the world is full.
+---@field predict fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.PredictOptions): salvo.Prediction # Flies a shot ahead, and changes nothing.
+---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
+---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
+---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field sweepBlade fun(self: salvo.World, from: table, to: table, options?: salvo.BladeOptions): salvo.Hit[] # Each body's first hit, in order, as a blade turns the short way between two `{ hilt, tip }` poses.
+---@field findTargets fun(self: salvo.World, center: salvo.Vector, radius: number, options?: salvo.SearchOptions): salvo.Body[] # The targets in range, nearest first.
+---@field findProjectiles fun(self: salvo.World, center: salvo.Vector, radius: number): salvo.Projectile[] # The same for projectiles.
+---@field addCollider fun(self: salvo.World, options: salvo.ColliderOptions): salvo.Body # An obstacle.
+---@field addTarget fun(self: salvo.World, options?: salvo.TargetOptions): salvo.Body # Something to seek and hurt.
+---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
+---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
+---@field addInventory fun(self: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
+
+---@class salvo.LaunchOptions
+---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
+---@field direction? salvo.Vector # Of any length. [`{ 0, 0, -1 }`]
+---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
+---@field speed? number # [the prefab's `startSpeed`]
+---@field inheritVelocity? salvo.Vector # Is added.
+---@field aim? salvo.Solid|salvo.Vector|false # A target or a point, for steering.
+---@field owner? salvo.Handle # What it does not hit, unless the prefab has `hitsOwner`.
+---@field team? salvo.Team # Seekers and fuses pass over its members, but shots still hit them: friendly fire is on [the owner's team].
+---@field weapon? salvo.Weapon|salvo.Object # Becomes `p.weapon`, and gives the defaults for `owner` and `team`.
+---@field data? table # The table is the projectile's own, not a copy.
+---@field userId? integer # [`0`]
+
+---@class salvo.PredictOptions: salvo.LaunchOptions
+---@field dt? number # The length of a step. [`0.016666666666667`]
+---@field maxTime? number # How long it follows the shot. [`60`]
+---@field throughHits? boolean # Goes on after the first hit.
+
+---@class salvo.Prediction
+---@field points salvo.Vec3[] # The path.
+---@field hit? salvo.Hit
+---@field time number # How long it flew.
+
+---@class salvo.SolveAimOptions: salvo.LaunchOptions
+---@field target salvo.Solid|salvo.Vector
+---@field velocity? salvo.Vector # Of a target that is a point.
+---@field arc? "low"|"high" # [`"low"`]
+---@field dt? number # As for `predict`.
+---@field maxTime? number # As for `predict`.
+
+---@class salvo.AimSolution
+---@field direction salvo.Vec3
+---@field point salvo.Vec3 # Where they meet.
+---@field time number # Of the flight.
+---@field missDistance? number # From `solveAim`.
+
+---@class salvo.SweepOptions
+---@field mask? string[] # Layer names [all but `"projectiles"`].
+---@field ignore? salvo.Handle # A body to pass through.
+
+---@class salvo.BladeOptions: salvo.SweepOptions
+---@field radius? number # The blade is a capsule of this radius.
+---@field duration? number # How long the turn takes, while bodies move.
+
+---@class salvo.SearchOptions
+---@field mask? string[] # As for a sweep.
+---@field direction? salvo.Vector # The axis of a cone.
+---@field maxAngle? number # From that axis.
+---@field enemiesOf? salvo.Handle # Only the enemies of this projectile, weapon or target.
+---@field limit? integer # The most to find.
+---@field measureTo? "center"|"surface" # [`"center"`]
+
+---Which fields it has depends on its type.
+---@class salvo.Event
+---@field type salvo.EventType
+---@field time number
+---@field projectile? salvo.Projectile
+---@field prefab? string
+---@field position salvo.Vec3
+---@field point salvo.Vec3
+---@field name? string
+---@field [string] any
+
+---@class salvo.Error
+---@field message string
+---@field file? string
+---@field line? integer
+---@field traceback? string
+---@field callback string # The function's name.
+---@field prefab? string
+---@field component? string
+---@field definition? string # The component, or else the prefab.
+---@field count integer # How often it has happened.
+
+---@alias salvo.Team string|integer
+---@alias salvo.Handle salvo.Projectile|salvo.Body|salvo.Object
+---@alias salvo.Response "explode"|"destroy"|"nothing"|"stop"|"bounce"|"rigidbody"
+
+---What has timers and a random stream.
+---@class salvo.Actor
+---@field data table # For the script's own values. Can be assigned.
+---@field random fun(self: salvo.Actor, low?: number, high?: number): number # From 0 up to 1, or between the bounds. Each world and handle has a stream of its own.
+---@field after fun(self: salvo.Actor, seconds: number, receiver: table|userdata, method: string, options?: salvo.TimerOptions): salvo.Timer # Calls `receiver:method(owner)` once, at the exact time.
+---@field every fun(self: salvo.Actor, period: number, receiver: table|userdata, method: string, options?: salvo.TimerOptions): salvo.Timer # The same after each period, without drift.
+
+---What every handle has.
+---@class salvo.Entity: salvo.Actor
+---@field id integer
+---@field userId integer # 64 bits, for the host's use.
+---@field alive boolean
+---@field world salvo.World
+---@field team? salvo.Team # Nil on a collider. Can be assigned.
+
+---@class salvo.ColliderOptions
+---@field shape? salvo.Shape # A target needs none.
+---@field position? salvo.Vector
+---@field rotation? salvo.Quaternion
+---@field velocity? salvo.Vector # It moves by this.
+---@field layer? string # [`"world"`]
+---@field material? string # Hits report it.
+---@field userId? integer # Hits report it.
+---@field data? table
+
+---@class salvo.TargetOptions: salvo.ColliderOptions
+---@field layer? string # [`"targets"`]
+---@field center? salvo.Vector # The offset that is sought and measured to [the shape's centre].
+---@field team? salvo.Team
+---@field health? number # Without it the target reports damage and cannot die.
+---@field ragdoll? string # The `death` event carries it.
+---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then, so it is too late to change the damage.
+---@field onDeath? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended.
+
+---What bodies and targetable projectiles share.
+---@class salvo.Solid: salvo.Entity
+---@field position salvo.Vec3 # A change is a teleport. Can be assigned.
+---@field rotation salvo.Rotation # A change is a teleport. Can be assigned.
+---@field velocity salvo.Vec3 # Can be assigned.
+---@field health? number # Nil if it cannot die. At 0 it dies. Can be assigned.
+---@field center salvo.Vec3 # What is sought and measured to, in world space.
+---@field layer string
+---@field isTarget boolean
+---@field damage fun(self: salvo.Solid, amount: number, options?: salvo.DamageOptions) # For targets.
+---@field push fun(self: salvo.Solid, impulse: salvo.Vector, options?: salvo.PushOptions) # Sends the host an `impulse` event.
+---@field closestPoint fun(self: salvo.Solid, point: salvo.Vector): salvo.Vec3 # On its shape.
+---@field thickness fun(self: salvo.Solid, point: salvo.Vector, direction: salvo.Vector, limit?: number): number # How far a line from the point runs inside it.
+
+---A collider or a target.
+---@class salvo.Body: salvo.Solid
+---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
+---@field remove fun(self: salvo.Body)
+
+---@class salvo.PushOptions
+---@field point? salvo.Vector # Where it lands [the body's centre].
+---@field projectile? salvo.Projectile # What did it.
+
+---@class salvo.DamageOptions: salvo.PushOptions
+---@field impulse? salvo.Vector # In N s.
+---@field part? string # The hit zone.
+---@field kind? string # Any name, which the event carries.
+---@field source? salvo.Handle # Who is to blame.
+
+---@class salvo.DamageInfo: salvo.DamageOptions
+---@field amount number
+---@field impulse salvo.Vec3
+---@field point salvo.Vec3
+
+---@class salvo.Hit
+---@field point salvo.Vec3 # On the surface.
+---@field normal salvo.Vec3 # Out of the surface.
+---@field fraction number # Of the sweep, or for a collision of the step.
+---@field time number # The world's.
+---@field body? salvo.Body # What was hit. A host's own surface may have none.
+---@field collider? salvo.Body # The body, if it is a collider.
+---@field target? salvo.Body # The body, if it is a target.
+---@field part? string # The hit zone.
+---@field material? string
+---@field userId integer # The body's.
+---@field startedInside boolean # The sweep began inside the shape.
+---@field projectile? salvo.Projectile # In a collision: what did the hitting.
+---@field velocity salvo.Vec3 # In a collision: how fast it came.
+---@field response salvo.Response # In a collision: what happens next. Can be assigned.
+---@field push fun(self: salvo.Hit, impulse: salvo.Vector, options?: salvo.PushOptions) # An `impulse` event at the point.
+
+---@class salvo.Projectile: salvo.Solid
+---@field forward salvo.Vec3 # Can be assigned.
+---@field owner? salvo.Body # Can be assigned.
+---@field collisionRadius number # Can be assigned.
+---@field maxLifeTime number|false # Can be assigned.
+---@field prefab salvo.Definition
+---@field weapon? salvo.Weapon|salvo.Object # What fired it.
+---@field age number # Seconds since the launch.
+---@field generation integer # 0, or one more than the projectile that launched it.
+---@field state "flying"|"stopped"|"attached"|"rigidbody"
+---@field attachedTo? salvo.Body # The body that it rides on.
+---@field aim? salvo.Body|salvo.Vec3 # A target or a point.
+---@field aimTarget? salvo.Body # Nil if the aim is a point.
+---@field aimPoint? salvo.Vec3 # Where the aim is.
+---@field steering? string # The active steering's name.
+---@field predicting boolean # It is a prediction's ghost.
+---@field explode fun(self: salvo.Projectile)
+---@field destroy fun(self: salvo.Projectile)
+---@field getPosition fun(self: salvo.Projectile): number, number, number # With no allocation.
+---@field getVelocity fun(self: salvo.Projectile): number, number, number # With no allocation.
+---@field setAim fun(self: salvo.Projectile, aim: salvo.Solid|salvo.Vector|nil) # An aim at a dead target becomes nil.
+---@field setSteering fun(self: salvo.Projectile, component: string|table|nil) # By name, definition or `self`. Nil flies straight.
+---@field getComponent fun(self: salvo.Projectile, name: string|table): table? # That component's `self`.
+---@field sendMessage fun(self: salvo.Projectile, name: string, ...: any) # To its components and its prefab.
+---@field launch fun(self: salvo.Projectile, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Passes on position, forward, owner, team, aim and weapon. `aim = false` drops the aim.
+---@field addAcceleration fun(self: salvo.Projectile, acceleration: salvo.Vector) # Adds to a standing acceleration on top of any steering.
+---@field attach fun(self: salvo.Projectile, body: salvo.Solid) # Rides along with a collider or target.
+---@field detach fun(self: salvo.Projectile)
+---@field clearHits fun(self: salvo.Projectile) # Lets it hit again the targets that it has passed.
+---@field detachChild fun(self: salvo.Projectile, component: table, linger?: number) # Takes a child's `self`: a `detach` event.
+---@field watch fun(self: salvo.Projectile, radius: number, receiver: table, method: string, options?: salvo.WatchOptions): salvo.Timer # Calls `receiver:method(p, target)` when an enemy's centre comes within the radius. It fires again until it is cancelled: once for each enemy, and again for one that leaves and comes back.
+
+---@class salvo.TimerOptions
+---@field awaitsInput? boolean # If it is due at a step's end, it waits for the next step.
+
+---@class salvo.WatchOptions
+---@field closest? boolean # At the closest approach, instead of on entry.
+---@field mask? string[] # As for a sweep.
+---@field searchPeriod? number # Spaces out the search for new enemies [every step].
+
+---@class salvo.Timer
+---@field alive boolean # False once it has ended, which it does with its owner.
+---@field cancel fun(self: salvo.Timer)
+
+---@class salvo.ObjectOptions
+---@field state? table # Keys that the object lacks are read from and written to this.
+---@field owner? salvo.Handle
+---@field team? salvo.Team
+---@field userId? integer
+---@field data? table
+
+---An object of a kind that scripts define. Other keys reach its state.
+---@class salvo.Object: salvo.Entity
+---@field kind string
+---@field definition salvo.Definition
+---@field settings table # The definition's present values.
+---@field owner? salvo.Body # Can be assigned.
+---@field getComponent fun(self: salvo.Object, name: string|table): table? # That component's `self`.
+---@field sendMessage fun(self: salvo.Object, name: string, ...: any) # To its components and its definition.
+---@field emit fun(self: salvo.Object, type: "fire"|"anim", fields: table) # Sends the host an event.
+---@field wantSteps fun(self: salvo.Object, wants: boolean) # Whether its state gets `onStepStart` and `onStepEnd`.
+---@field remove fun(self: salvo.Object)
+
+---@alias salvo.WeaponStateName "none"|"equipping"|"idle"|"firing"|"reloading"|"unequipping"
+---@alias salvo.Mode integer|string
+
+---@class salvo.InventoryOptions
+---@field owner? salvo.Handle # The aim and the shots pass through it.
+---@field team? salvo.Team # [the owner's]
+---@field userId? integer
+---@field data? any
+
+---@class salvo.WeaponOptions: salvo.InventoryOptions
+---@field currentAmmoInClip? integer # [full]
+---@field currentAmmo? integer # [full]
+
+---Each field that a modifier can set also reads back, as it is in force in mode 1.
+---@class salvo.Weapon: salvo.Object
+---@field [string] any
+---@field name string
+---@field state salvo.WeaponStateName
+---@field mode integer # The one that is firing or reloading, or that last was.
+---@field modeCount integer
+---@field currentAmmoInClip number # Of mode 1, and `math.huge` without a limit. Can be assigned.
+---@field currentAmmo number # Mode 1's reserve, and `math.huge` without a limit. Can be assigned.
+---@field fireAnimBool boolean # True while firing.
+---@field eye salvo.Vec3
+---@field direction salvo.Vec3
+---@field aimPoint salvo.Vec3 # What is under the crosshair. Reading it casts a ray.
+---@field aimTarget? salvo.Body # The target under the crosshair.
+---@field modifiers string[] # The names of those in force, oldest first.
+---@field inventory? salvo.Inventory
+---@field equip fun(self: salvo.Weapon): boolean
+---@field unequip fun(self: salvo.Weapon): boolean
+---@field startFiring fun(self: salvo.Weapon, mode?: salvo.Mode): boolean # Fires a ready weapon at once.
+---@field stopFiring fun(self: salvo.Weapon, mode?: salvo.Mode): boolean
+---@field reload fun(self: salvo.Weapon, mode?: salvo.Mode): boolean
+---@field onEquipFinished fun(self: salvo.Weapon): boolean # The host's animation has ended.
+---@field onUnequipFinished fun(self: salvo.Weapon): boolean # The host's animation has ended.
+---@field onReloadFinished fun(self: salvo.Weapon): boolean # The host's animation has ended.
+---@field setEye fun(self: salvo.Weapon, position: salvo.Vector, direction: salvo.Vector)
+---@field setBlade fun(self: salvo.Weapon, hilt: salvo.Vector, tip: salvo.Vector) # It moves there over the next step.
+---@field getBlade fun(self: salvo.Weapon): salvo.Vec3?, salvo.Vec3? # The hilt and the tip.
+---@field shoot fun(self: salvo.Weapon, mode?: salvo.Mode, launchOptions?: salvo.LaunchOptions): boolean
+---@field canShoot fun(self: salvo.Weapon, mode?: salvo.Mode): boolean # Whether the state, the clip and the cooldown allow a shot.
+---@field isTriggerHeld fun(self: salvo.Weapon, mode?: salvo.Mode): boolean
+---@field previewLaunch fun(self: salvo.Weapon, mode?: salvo.Mode): salvo.Prefab?, salvo.LaunchOptions? # For `world:predict`.
+---@field getAmmo fun(self: salvo.Weapon, mode?: salvo.Mode): number, number # The clip and the reserve.
+---@field addAmmo fun(self: salvo.Weapon, count: integer, mode?: salvo.Mode): integer # Gives how many it had room for.
+---@field getField fun(self: salvo.Weapon, field: string, mode?: salvo.Mode): any # The value in force.
+---@field addModifier fun(self: salvo.Weapon, name: string, fields: table, seconds?: number, mode?: salvo.Mode) # With no mode it changes all.
+---@field removeModifier fun(self: salvo.Weapon, name: string): boolean
+---@field modifierTimeLeft fun(self: salvo.Weapon, name: string): number?
+
+---@class salvo.WeaponMessages
+---@field onTrigger? fun(self: table, w: salvo.Weapon, mode: integer, down: boolean) # At each press and release, in any state.
+---@field onFire? fun(self: table, w: salvo.Weapon, mode: integer) # A shot has been paid for, and is about to leave.
+---@field onShot? fun(self: table, w: salvo.Weapon, p: salvo.Projectile) # After each projectile's launch.
+---@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit or the blade has landed.
+---@field onStateChange? fun(self: table, w: salvo.Weapon, state: salvo.WeaponStateName)
+---@field onUpdate? fun(self: table, w: salvo.Weapon, dt: number) # Every tick, in any state.
+---@field onReload? fun(self: table, w: salvo.Weapon) # After a hot reload of its script. It is not about ammo.
+
+---@class salvo.Inventory: salvo.Object
+---@field weapons salvo.Weapon[] # A new list each time.
+---@field currentWeapon? salvo.Weapon
+---@field currentWeaponIndex? integer
+---@field select fun(self: salvo.Inventory, slot: integer): boolean
+---@field next fun(self: salvo.Inventory): boolean
+---@field previous fun(self: salvo.Inventory): boolean
+---@field add fun(self: salvo.Inventory, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
+---@field equip fun(self: salvo.Inventory): boolean
+---@field unequip fun(self: salvo.Inventory): boolean
+---@field startFiring fun(self: salvo.Inventory, mode?: salvo.Mode): boolean # The trigger stays held through a switch.
+---@field stopFiring fun(self: salvo.Inventory, mode?: salvo.Mode): boolean
+---@field reload fun(self: salvo.Inventory, mode?: salvo.Mode): boolean
+---@field setEye fun(self: salvo.Inventory, position: salvo.Vector, direction: salvo.Vector)
+---@field setBlade fun(self: salvo.Inventory, hilt: salvo.Vector, tip: salvo.Vector)
 
 return salvo

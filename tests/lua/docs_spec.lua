@@ -2,6 +2,40 @@
 local manual = require "manual"
 local shell = require "shell"
 
+package.path = "lua/?.lua;" .. package.path
+local api = require "tools.api.init"
+local writer = require "tools.api.writer"
+
+describe("what is written from lua/tools/api", function()
+  local function assertFresh(path, text)
+    if os.getenv "SALVO_REDRAW" and shell.read(path) ~= text then
+      assert(assert(io.open(path, "wb")):write(text)):close()
+    end
+    assert(shell.read(path) == text, path .. " is out of date: run `make generate`")
+  end
+
+  it("is up to date in the editor types", function() assertFresh("lua/types/salvo.lua", writer.types()) end)
+
+  it("is up to date in the manual, which has every table", function()
+    local everyPage = ""
+    for path in shell.run("ls docs/*.md").stdout:gmatch "%S+" do
+      assertFresh(path, writer.page(shell.read(path)))
+      everyPage = everyPage .. shell.read(path)
+    end
+    for _, block in ipairs(api.blocks) do
+      local mark = writer.tableName(block) and ("<!-- declared: %s -->"):format(writer.tableName(block))
+      assert(not mark or everyPage:find(mark, 1, true), ("no page has %s"):format(mark))
+    end
+  end)
+
+  it("replaces a stale table, and nothing else", function()
+    local page = writer.page "| kept |\n<!-- declared: Timer -->\n| stale |\n\n| kept too |\n"
+    assert.matches("^| kept |\n.*| `cancel%(%)` |  |\n\n| kept too |\n$", page)
+    assert.not_matches("stale", page)
+    assert.error_matches(function() writer.page "<!-- declared: Timr -->\n" end, "declares no 'Timr'")
+  end)
+end)
+
 describe("the manual", function()
   for path in (os.getenv "DOC" or shell.run("ls README.md docs/*.md").stdout):gmatch "%S+" do
     it("is true in " .. path, function()

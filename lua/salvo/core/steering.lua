@@ -1,4 +1,4 @@
----The link between steering components and the kernels in C.
+---The link between steering components and the builtin movements in C.
 local fields = require "salvo.core.fields"
 local native = require "salvo.core.native"
 local places = require "salvo.core.places"
@@ -6,7 +6,7 @@ local tables = require "salvo.core.tables"
 
 local steering = {}
 
----Selects a kernel, as a component's `movement`.
+---Selects a builtin movement, as a component's `movement`.
 ---@param name string
 ---@return table
 function steering.movement(name)
