@@ -1,7 +1,9 @@
 /* Where to aim, and where a shot will go. */
 #include "api/api.h"
 #include "geometry/math/intercept.h"
-#include "script/layout.h"
+#include "script/defs/compiled_def.h"
+#include "script/runtime/call.h"
+#include "script/world/refresh.h"
 #include "sim/predict.h"
 #include "sim/store/check.h"
 
@@ -43,7 +45,7 @@ static salvo_status describe_ghost(salvo_world *world, salvo_prefab prefab, cons
                                    struct prediction_def *ghost) {
     ghost->launch = api_default_launch_def();
     TRY(api_read_def(&world->engine->catalog.error, launch, &ghost->launch, sizeof ghost->launch));
-    TRY(layout_of_prefab(world->engine, prefab, &ghost->prefab));
+    TRY(compiled_def_of_prefab(world->engine, prefab, &ghost->prefab));
     worlds_catch_up(world->engine);
     return SALVO_OK;
 }

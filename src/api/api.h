@@ -2,8 +2,7 @@
 #ifndef SALVO_API_API_H
 #define SALVO_API_API_H
 
-#include "script/call.h"
-#include "script/script_world.h"
+#include "script/world/script_world.h"
 
 /* Whether the engine can be called now. For NULL there is nowhere to leave a message. */
 salvo_status api_check_engine(salvo_engine *engine);

@@ -1,5 +1,6 @@
 /* Defaults, and the checks that every call starts with. */
 #include "api/api.h"
+#include "script/lifecycle.h"
 
 #include <string.h>
 

@@ -1,7 +1,11 @@
 /* Engines, loading and prefabs. */
 #include "api/api.h"
 #include "base/workers.h"
-#include "script/layout.h"
+#include "script/defs/compiled_def.h"
+#include "script/lifecycle.h"
+#include "script/runtime/call.h"
+#include "script/runtime/failure.h"
+#include "script/world/refresh.h"
 
 #include <string.h>
 
@@ -212,7 +216,7 @@ struct prefab_search {
 static salvo_status find_prefab(lua_State *L, void *context) {
     const struct prefab_search *search = context;
     lua_pushstring(L, search->name);
-    *search->prefab = layout_of_projectile(L, search->engine, 1)->prefab.definition;
+    *search->prefab = compiled_def_of_projectile(L, search->engine, 1)->prefab.definition;
     return SALVO_OK;
 }
 

@@ -1,6 +1,8 @@
 /* A host's own Lua state: the module, and worlds that pass between C and Lua. */
 #include "api/api.h"
+#include "script/lifecycle.h"
 #include "script/module.h"
+#include "script/runtime/failure.h"
 
 #include <lualib.h>
 
@@ -53,7 +55,7 @@ salvo_status salvo_world_push(salvo_world *world, lua_State *lua) {
 }
 
 salvo_world *salvo_world_from_lua(lua_State *lua, int index) {
-    salvo_world *world = lua ? ward_test(lua, index, &world_class) : NULL;
+    salvo_world *world = lua ? gc_resource_test(lua, index, &world_class) : NULL;
     if (!world || !lua_checkstack(lua, 4) || !script_world_is_open(lua, world)) return NULL;
     script_world_hold(lua, world);
     return world;

@@ -1,6 +1,6 @@
 /* Colliders, targets and projectiles. */
 #include "api/api.h"
-#include "script/layout.h"
+#include "script/defs/compiled_def.h"
 #include "sim/body.h"
 #include "sim/projectile.h"
 
@@ -77,10 +77,10 @@ static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const sa
         TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
         def = &whole;
     }
-    uint32_t layout;
+    uint32_t compiled;
     salvo_id id = 0;
-    TRY(layout_of_prefab(world->engine, prefab, &layout));
-    TRY(projectile_create(world->sim, layout, def, 0, &id));
+    TRY(compiled_def_of_prefab(world->engine, prefab, &compiled));
+    TRY(projectile_create(world->sim, compiled, def, 0, &id));
     if (projectile) *projectile = id;
     if (id) projectile_start(world->sim, id);
     return SALVO_OK;

@@ -1,7 +1,7 @@
 /* Shapes. The engine keeps a reference to each, so that it can free those that the host never releases. */
 #include "api/api.h"
 #include "geometry/shapes/compound.h"
-#include "script/files.h"
+#include "script/runtime/files.h"
 
 void api_sweep_shapes(salvo_engine *engine) {
     salvo_shape **shapes = engine->host_shapes.items;

@@ -1,8 +1,12 @@
 /* Reaching from C whatever scripts can reach, and offering C functions to them. */
 #include "api/api.h"
-#include "script/events.h"
-#include "script/handle.h"
 #include "script/module.h"
+#include "script/runtime/arguments.h"
+#include "script/runtime/call.h"
+#include "script/runtime/rotation.h"
+#include "script/runtime/vector.h"
+#include "script/world/events.h"
+#include "script/world/handle_state.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -265,7 +269,7 @@ static int call_host(lua_State *L) {
     salvo_value arguments[MAX_HOST_ARGUMENTS], result = {.type = SALVO_NIL};
     for (int i = count; i-- > 0;) {
         const struct handle *handle = handle_test(L, i + 1);
-        salvo_world *its_world = handle ? handle->world : ward_test(L, i + 1, &world_class);
+        salvo_world *its_world = handle ? handle->world : gc_resource_test(L, i + 1, &world_class);
         if (its_world) world = its_world;
         arguments[i] = read_argument(L, i + 1);
     }

@@ -1,8 +1,8 @@
 /* Weapons and inventories. They are written in Lua, so each of these calls the method that a script would. */
 #include "api/api.h"
-#include "script/bind_vector.h"
-#include "script/handle.h"
-#include "script/layout.h"
+#include "script/runtime/call.h"
+#include "script/runtime/vector.h"
+#include "script/world/handle_state.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -236,7 +236,7 @@ static salvo_status read_weapon(lua_State *L, void *context) {
     const struct handle *weapon = handle_test(L, 1);
     if (weapon) {
         info.weapon = weapon->id;
-        info.name = weapon->layout->prefab.name;
+        info.name = weapon->compiled->prefab.name;
         lua_getfield(L, 1, "state");
         info.state = (salvo_weapon_state)luaL_checkoption(L, -1, NULL, states);
         lua_getfield(L, 1, "modeCount");

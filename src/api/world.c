@@ -1,7 +1,11 @@
 /* Worlds, scenes, queries and events. */
+#include "script/bind/world.h"
 #include "api/api.h"
-#include "script/bindings.h"
-#include "script/events.h"
+#include "script/bind/scene.h"
+#include "script/runtime/call.h"
+#include "script/world/events.h"
+#include "script/world/handle_state.h"
+#include "script/world/json.h"
 #include "sim/body.h"
 #include "sim/query.h"
 

@@ -1,63 +1,26 @@
 #include "script/module.h"
 
-#include "script/bind_intercept.h"
-#include "script/bindings.h"
-#include "script/embedded.h"
-
-#include <string.h>
+#include "script/bind/body.h"
+#include "script/bind/core_bindings.h"
+#include "script/bind/hit.h"
+#include "script/bind/intercept.h"
+#include "script/bind/object.h"
+#include "script/bind/projectile.h"
+#include "script/bind/query.h"
+#include "script/bind/require.h"
+#include "script/bind/scene.h"
+#include "script/bind/shape.h"
+#include "script/bind/sight.h"
+#include "script/bind/timer.h"
+#include "script/bind/world.h"
+#include "script/runtime/arguments.h"
+#include "script/runtime/vector.h"
+#include "script/sandbox/math_library.h"
 
 void module_push(const salvo_engine *engine, lua_State *L) {
     engine_push_kept(engine, L, KEPT_MODULES);
     lua_getfield(L, -1, "salvo");
     lua_remove(L, -2);
-}
-
-void push_environment(lua_State *L, lua_CFunction require) {
-    lua_createtable(L, 0, 1);
-    lua_pushcfunction(L, require);
-    lua_setfield(L, -2, "require");
-    lua_createtable(L, 0, 2);
-    lua_pushglobaltable(L);
-    lua_setfield(L, -2, "__index");
-    lua_pushglobaltable(L);
-    lua_setfield(L, -2, "__newindex");
-    lua_setmetatable(L, -2);
-}
-
-static int require_embedded(lua_State *L) {
-    const char *name = luaL_checkstring(L, 1);
-    lua_settop(L, 1);
-    engine_push_kept(engine_of(L), L, KEPT_MODULES);
-    if (lua_getfield(L, 2, name) != LUA_TNIL) return 1;
-    const struct embedded_file *file = embedded_files;
-    while (file->module && strcmp(file->module, name) != 0)
-        file++;
-    if (!file->module) script_error(L, "there is no stock module '%s'", name);
-    if (luaL_loadbufferx(L, file->text, file->length, lua_pushfstring(L, "@%s", file->path), "t") != LUA_OK)
-        return lua_error(L);
-    push_environment(L, require_embedded);
-    lua_setupvalue(L, -2, 1);
-    lua_call(L, 0, 1);
-    if (lua_isnil(L, -1)) lua_pushboolean(L, true);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, 2, name);
-    return 1;
-}
-
-int require_script(lua_State *L) {
-    lua_settop(L, 1);
-    engine_push_core(engine_of(L), L, "require");
-    lua_insert(L, 1);
-    lua_call(L, 1, 1);
-    return 1;
-}
-
-int fail_at_caller(lua_State *L) {
-    const char *message = read_text(L, 1, "the message");
-    int line;
-    const char *file = script_caller(L, true, &line);
-    if (file) lua_pushfstring(L, "%s:%d: %s", file, line, message);
-    return lua_error(L);
 }
 
 static int start_scene(lua_State *L) {
@@ -103,12 +66,21 @@ static void push_bindings(salvo_engine *engine, lua_State *L) {
     lua_setfield(L, -2, "math");
 }
 
+static void bind_classes(lua_State *L) {
+    static const struct binding *const bindings[] = {&world_binding,  &projectile_binding, &collider_binding,
+                                                     &target_binding, &object_binding,     &timer_binding,
+                                                     &hit_binding,    &shape_binding,      &scratch_binding};
+    for (size_t i = 0; i < COUNT_OF(bindings); i++)
+        class_bind(L, bindings[i]);
+}
+
 void module_open(salvo_engine *engine, lua_State *L) {
     int top = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
+    bind_classes(L);
     engine_push_kept(engine, L, KEPT_MODULES);
     lua_newtable(L);
-    open_natives(L, engine);
+    open_core_bindings(L, engine);
     push_bindings(engine, L);
     lua_pushvalue(L, -1);
     lua_setfield(L, top + 1, "salvo");

@@ -2,7 +2,7 @@
 #ifndef SALVO_TESTS_BARE_LUA_H
 #define SALVO_TESTS_BARE_LUA_H
 
-#include "script/bind_vector.h"
+#include "script/runtime/vector.h"
 
 #include <check.h>
 #include <lauxlib.h>

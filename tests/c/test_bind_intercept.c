@@ -2,7 +2,7 @@
 
 #include "bare_lua.h"
 #include "base/memory.h"
-#include "script/bind_intercept.h"
+#include "script/bind/intercept.h"
 
 static const char *const truths[] = {
     "local aim = intercept { speed = 50, position = { 40, 0, 0 }, velocity = { 0, 0, 30 } }\n"

@@ -1,6 +1,11 @@
-/* The globals: an allow-list that scripts can read and cannot change. */
+#include "script/sandbox/environment.h"
+
 #include "base/memory.h"
 #include "script/sandbox/libraries.h"
+#include "script/sandbox/math_library.h"
+#include "script/sandbox/string_library.h"
+#include "script/sandbox/table_library.h"
+#include "script/sandbox/traversal.h"
 
 #include <lualib.h>
 #include <string.h>

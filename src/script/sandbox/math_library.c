@@ -1,4 +1,5 @@
-/* `math` with the same bits on every processor. */
+#include "script/sandbox/math_library.h"
+
 #include "base/random.h"
 #include "geometry/math/elementary.h"
 #include "script/sandbox/libraries.h"

@@ -1,6 +1,7 @@
 #include "script/sandbox/pattern.h"
 
 #include "script/sandbox/libraries.h"
+#include "script/sandbox/sandbox.h"
 
 #include <string.h>
 

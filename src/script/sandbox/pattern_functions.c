@@ -1,6 +1,8 @@
-/* string.find, match, gmatch and gsub over the budgeted matcher. */
+#include "script/sandbox/pattern_functions.h"
+
 #include "script/sandbox/libraries.h"
 #include "script/sandbox/pattern.h"
+#include "script/sandbox/sandbox.h"
 
 #include <string.h>
 

@@ -1,6 +1,9 @@
 /* The state and its two limits: bytes and instructions. */
 
+#include "script/sandbox/sandbox.h"
+
 #include "base/memory.h"
+#include "script/sandbox/environment.h"
 #include "script/sandbox/libraries.h"
 #include "script/sandbox/spare_blocks.h"
 

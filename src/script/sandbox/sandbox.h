@@ -42,10 +42,10 @@ void sandbox_charge(struct sandbox *sandbox, lua_State *L, uint64_t instructions
 void sandbox_enter(struct sandbox *sandbox);
 void sandbox_leave(struct sandbox *sandbox);
 
-/* As luaL_tolstring, but without addresses or the sign of a NaN. It works in any state, and may raise. */
-const char *sandbox_to_string(lua_State *L, int index, size_t *length);
-
-/* Pushes the deterministic math library. It works in any state, and may raise. */
-void sandbox_push_math(lua_State *L, const struct sandbox_host *host);
+/* These three need a state that sandbox_create made. */
+struct sandbox *sandbox_of(lua_State *L);
+void charge_instructions(lua_State *L, uint64_t instructions);
+/* Grows with each table, closure and userdata that is made. Zero for any other value. */
+uint64_t creation_number(lua_State *L, int index);
 
 #endif

@@ -1,5 +1,8 @@
-/* `string` and `utf8`, paying for the loops that they run in C. What they allocate is paid for anyway. */
+#include "script/sandbox/string_library.h"
+
 #include "script/sandbox/libraries.h"
+#include "script/sandbox/pattern_functions.h"
+#include "script/sandbox/sandbox.h"
 
 #include <lualib.h>
 #include <math.h>

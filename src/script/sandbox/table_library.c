@@ -1,6 +1,8 @@
-/* `table`, paying for the loops that it runs in C, and with a stable sort. */
+#include "script/sandbox/table_library.h"
+
 #include "script/sandbox/libraries.h"
 #include "script/sandbox/merge_sort.h"
+#include "script/sandbox/sandbox.h"
 
 #include <limits.h>
 #include <lualib.h>

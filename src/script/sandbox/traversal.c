@@ -1,7 +1,9 @@
-/* `pairs` and `next` in an order that depends on the keys alone. */
-#include "script/sandbox/libraries.h"
-#include "script/sandbox/merge_sort.h"
+#include "script/sandbox/traversal.h"
 
+#include "script/sandbox/merge_sort.h"
+#include "script/sandbox/sandbox.h"
+
+#include <lauxlib.h>
 #include <string.h>
 
 /* Up to this many keys are sorted without allocating, and `next` searches them afresh at each call. */

@@ -1,0 +1,305 @@
+#include "script/bind/body.h"
+
+#include "script/bind/random.h"
+#include "script/bind/timer.h"
+#include "script/defs/shape_value.h"
+#include "script/runtime/arguments.h"
+#include "script/runtime/rotation.h"
+#include "script/runtime/vector.h"
+#include "script/world/handle_state.h"
+#include "sim/body.h"
+#include "sim/query.h"
+#include "sim/store/check.h"
+
+enum {
+    BODY_ID,
+    BODY_USER_ID,
+    BODY_ALIVE,
+    BODY_WORLD,
+    BODY_POSITION,
+    BODY_ROTATION,
+    BODY_VELOCITY,
+    BODY_LAYER,
+    BODY_IS_TARGET,
+    BODY_DATA,
+    BODY_CENTER,
+    BODY_HEALTH,
+    BODY_TEAM
+};
+
+static salvo_body_info read_body(const struct handle *handle) {
+    salvo_body_info info = {0};
+    if (id_kind(handle->id) != ID_PROJECTILE) info = ((const struct body_handle *)handle)->last;
+    if (!handle->is_released) body_read(handle->world->sim, handle->id, &info);
+    return info;
+}
+
+void push_health(lua_State *L, double health) {
+    if (isinf(health))
+        lua_pushnil(L);
+    else
+        lua_pushnumber(L, health);
+}
+
+static void get_field(lua_State *L, void *object, int field) {
+    const struct body_handle *body = object;
+    const struct handle *handle = object;
+    switch (field) {
+    case BODY_ID: lua_pushinteger(L, (lua_Integer)handle->id); break;
+    case BODY_USER_ID: lua_pushinteger(L, (lua_Integer)body->last.user_id); break;
+    case BODY_ALIVE: lua_pushboolean(L, handle_is_alive(handle)); break;
+    case BODY_WORLD: lua_getiuservalue(L, 1, HANDLE_WORLD); break;
+    case BODY_POSITION: push_vector(L, read_body(handle).position); break;
+    case BODY_ROTATION: push_rotation(L, read_body(handle).rotation); break;
+    case BODY_VELOCITY: push_vector(L, read_body(handle).velocity); break;
+    case BODY_LAYER: lua_pushstring(L, body->layer); break;
+    case BODY_IS_TARGET: lua_pushboolean(L, handle->class == &target_class); break;
+    case BODY_DATA: handle_push_data(L, 1); break;
+    case BODY_CENTER: push_vector(L, read_body(handle).center); break;
+    case BODY_HEALTH:
+        push_health(L, handle->class == &target_class ? read_body(handle).health : INFINITY);
+        break;
+    default: push_team(L, handle->world, read_body(handle).team);
+    }
+}
+
+void assign_health(lua_State *L, struct handle *target) {
+    double health = optional_number(L, 3, "health", INFINITY);
+    script_check(L, target->world->engine, target_set_health(target->world->sim, target->id, health));
+}
+
+static void set_field(lua_State *L, void *object, int field) {
+    struct handle *handle = object;
+    if (field == BODY_DATA) {
+        lua_setiuservalue(L, 1, HANDLE_DATA);
+        return;
+    }
+    if (!handle_may_assign(L, handle)) return;
+    struct world *sim = handle->world->sim;
+    salvo_status status = SALVO_OK;
+    if (field == BODY_POSITION) {
+        vector position = check_vector(L, 3, "position");
+        status = body_teleport(sim, handle->id, &position, NULL);
+    } else if (field == BODY_ROTATION) {
+        quaternion rotation = check_rotation(L, 3, "rotation");
+        status = body_teleport(sim, handle->id, NULL, &rotation);
+    } else if (field == BODY_VELOCITY) {
+        status = body_set_velocity(sim, handle->id, check_vector(L, 3, "velocity"));
+    } else if (field == BODY_TEAM) {
+        status = target_set_team(sim, handle->id, optional_team(L, handle->world, 3));
+    } else {
+        assign_health(L, handle);
+    }
+    script_check(L, handle->world->engine, status);
+}
+
+/* `takes_projectile` is for the methods that also work on a targetable projectile: all but moveTo and remove.
+ */
+static struct handle *body_self(lua_State *L, bool takes_projectile) {
+    struct handle *handle = handle_test(L, 1);
+    if (!handle || handle->class == &object_class ||
+        (handle->class == &projectile_class && !takes_projectile))
+        class_refuse_self(L, "collider or target");
+    if (handle->class == &projectile_class && handle->compiled && !handle->compiled->prefab.target_shape)
+        script_error(L, "projectile '%s' is not targetable", handle->compiled->prefab.name);
+    return handle;
+}
+
+/* A targetable projectile that has been shot down loses its body at once, but lives until it explodes. */
+static bool has_live_body(const struct handle *handle) {
+    return handle_is_alive(handle) && body_is_alive(handle->world->sim, handle->id);
+}
+
+static int remove_body(lua_State *L) {
+    struct handle *handle = body_self(L, false);
+    if (handle_may_end(L, handle)) body_remove(handle->world->sim, handle->id);
+    return 0;
+}
+
+static int move_to(lua_State *L) {
+    struct handle *handle = body_self(L, false);
+    vector position = check_vector(L, 2, "position");
+    quaternion rotation = optional_rotation(L, 3, "rotation");
+    if (!handle_may_change(L, handle, "move it")) return 0;
+    script_check(
+        L, handle->world->engine,
+        body_move_to(handle->world->sim, handle->id, position, lua_isnoneornil(L, 3) ? NULL : &rotation));
+    return 0;
+}
+
+int body_closest_point_method(lua_State *L) {
+    struct handle *handle = body_self(L, true);
+    vector point = check_vector(L, 2, "point"), closest = read_body(handle).center;
+    if (has_live_body(handle))
+        script_check(L, handle->world->engine,
+                     body_closest_point(handle->world->sim, handle->id, point, &closest));
+    push_vector(L, closest);
+    return 1;
+}
+
+int body_thickness_method(lua_State *L) {
+    struct handle *handle = body_self(L, true);
+    vector point = check_vector(L, 2, "point"), direction = check_vector(L, 3, "direction");
+    double limit = optional_number(L, 4, "limit", MAX_MAGNITUDE), thickness = 0;
+    if (has_live_body(handle))
+        script_check(L, handle->world->engine,
+                     body_thickness(handle->world->sim, handle->id, point, direction, limit, &thickness));
+    lua_pushnumber(L, thickness);
+    return 1;
+}
+
+static struct handle *optional_projectile(lua_State *L, const salvo_world *world, int index) {
+    struct handle *projectile = optional_handle(L, world, index, "projectile");
+    if (projectile && projectile->class != &projectile_class)
+        script_type_error(L, index, "projectile", "a projectile");
+    return projectile;
+}
+
+void emit_push(lua_State *L, salvo_world *world, salvo_event event) {
+    static const char *const names[] = {"point", "projectile", NULL};
+    lua_settop(L, 3);
+    event.type = SALVO_EVENT_IMPULSE;
+    event.vector = check_vector(L, 2, "impulse");
+    int first = push_options(L, 3, "push", names);
+    event.position = optional_vector(L, first, "point", event.position);
+    const struct handle *projectile = optional_projectile(L, world, first + 1);
+    if (projectile) projectile_stamp_event(projectile, &event);
+    script_world_need_changeable(L, world);
+    script_check(L, world->engine, check_coordinates(&world->engine->catalog.error, "impulse", event.vector));
+    engine_charge(world->engine, L, COST_OF_QUERY);
+    world_emit(world->sim, &event);
+}
+
+int body_push_method(lua_State *L) {
+    struct handle *handle = body_self(L, true);
+    if (!handle_may_end(L, handle)) return 0;
+    salvo_body_info info = read_body(handle);
+    emit_push(L, handle->world,
+              (salvo_event){.body = handle->id,
+                            .body_user_id = info.user_id,
+                            .body_is_target = info.is_target,
+                            .position = info.center});
+    return 0;
+}
+
+int body_damage_method(lua_State *L) {
+    static const char *const names[] = {"impulse", "point", "part", "kind", "projectile", "source", NULL};
+    struct handle *handle = body_self(L, true);
+    salvo_world *world = handle->world;
+    if (handle->class == &collider_class)
+        script_error(L, "a collider cannot be damaged; check `isTarget` first");
+    salvo_damage_def def = {.size = sizeof def, .amount = read_number(L, 2, "amount")};
+    lua_settop(L, 3);
+    int first = push_options(L, 3, "damage", names);
+    def.impulse = optional_vector(L, first, "impulse", vec_zero());
+    def.has_point = !lua_isnil(L, first + 1);
+    def.point = optional_vector(L, first + 1, "point", vec_zero());
+    def.part = optional_text(L, first + 2, "part");
+    def.kind = optional_text(L, first + 3, "kind");
+    def.projectile = handle_id(optional_projectile(L, world, first + 4));
+    def.source = handle_id(optional_handle(L, world, first + 5, "source"));
+    if (!handle_may_end(L, handle) || !has_live_body(handle)) return 0;
+    engine_charge(world->engine, L, COST_OF_QUERY);
+    script_check(L, world->engine, target_damage(world->sim, handle->id, &def));
+    return 0;
+}
+
+/* A collider reads as a target with no health and no team, so that a script need not tell them apart. */
+#define BODY_MEMBERS(is_target)                                                                              \
+    (const struct member[]) {                                                                                \
+        {"id", .field = BODY_ID}, {"userId", .field = BODY_USER_ID}, {"alive", .field = BODY_ALIVE},         \
+            {"world", .field = BODY_WORLD}, {"layer", .field = BODY_LAYER},                                  \
+            {"isTarget", .field = BODY_IS_TARGET}, {"center", .field = BODY_CENTER},                         \
+            {"position", NULL, BODY_POSITION, true}, {"rotation", NULL, BODY_ROTATION, true},                \
+            {"velocity", NULL, BODY_VELOCITY, true}, {"data", NULL, BODY_DATA, true},                        \
+            {"health", NULL, BODY_HEALTH, is_target}, {"team", NULL, BODY_TEAM, is_target},                  \
+            {"remove", .method = remove_body}, {"moveTo", .method = move_to},                                \
+            {"damage", .method = body_damage_method}, {"push", .method = body_push_method},                  \
+            {"closestPoint", .method = body_closest_point_method},                                           \
+            {"thickness", .method = body_thickness_method}, {"after", .method = timer_after},                \
+            {"every", .method = timer_every}, {"random", .method = random_method}, {                         \
+            0                                                                                                \
+        }                                                                                                    \
+    }
+
+const struct binding collider_binding = {&collider_class, BODY_MEMBERS(false), get_field, .set = set_field};
+const struct binding target_binding = {&target_class, BODY_MEMBERS(true), get_field, .set = set_field};
+
+enum {
+    OPTION_SHAPE,
+    OPTION_POSITION,
+    OPTION_ROTATION,
+    OPTION_VELOCITY,
+    OPTION_LAYER,
+    OPTION_MATERIAL,
+    OPTION_USER_ID,
+    OPTION_DATA,
+    OPTION_CENTER,
+    OPTION_TEAM,
+    OPTION_HEALTH,
+    OPTION_RAGDOLL,
+    OPTION_ON_DAMAGE,
+    OPTION_ON_DEATH
+};
+
+static void read_target_options(lua_State *L, salvo_world *world, int first, salvo_body_def *def) {
+    def->has_center = !lua_isnil(L, first + OPTION_CENTER);
+    def->center = optional_vector(L, first + OPTION_CENTER, "center", vec_zero());
+    def->team = optional_team(L, world, first + OPTION_TEAM);
+    def->ragdoll = optional_text(L, first + OPTION_RAGDOLL, "ragdoll");
+    double health = optional_number(L, first + OPTION_HEALTH, "health", INFINITY);
+    if (health <= 0) script_error(L, "health must be above 0, got %f", health);
+    def->health = isinf(health) ? 0 : health;
+    optional_of_type(L, first + OPTION_ON_DAMAGE, "onDamage", LUA_TFUNCTION);
+    optional_of_type(L, first + OPTION_ON_DEATH, "onDeath", LUA_TFUNCTION);
+}
+
+static int add_body(lua_State *L, bool is_target, const char *const *names) {
+    salvo_world *world = changeable_world_self(L);
+    lua_settop(L, 2);
+    int first = push_options(L, 2, is_target ? "addTarget" : "addCollider", names);
+    lua_settop(L, first + OPTION_ON_DEATH);
+    salvo_body_def def = {.size = sizeof def};
+    if (!is_target || !lua_isnil(L, first + OPTION_SHAPE))
+        def.shape = read_shape(L, first + OPTION_SHAPE, "shape");
+    def.position = optional_vector(L, first + OPTION_POSITION, "position", vec_zero());
+    def.rotation = optional_rotation(L, first + OPTION_ROTATION, "rotation");
+    def.velocity = optional_vector(L, first + OPTION_VELOCITY, "velocity", vec_zero());
+    def.layer = optional_text(L, first + OPTION_LAYER, "layer");
+    def.material = optional_text(L, first + OPTION_MATERIAL, "material");
+    def.user_id = optional_user_id(L, first + OPTION_USER_ID);
+    if (is_target) read_target_options(L, world, first, &def);
+    engine_charge(world->engine, L, COST_OF_OBJECT);
+
+    struct body_handle *body =
+        handle_prepare(L, world, is_target ? &target_class : &collider_class, sizeof *body, NULL);
+    salvo_id id = 0;
+    salvo_status status = body_add(world->sim, &def, is_target, &id);
+    handle_adopt(L, &body->handle, status == SALVO_OK ? id : 0);
+    script_check(L, world->engine, status);
+    body->last = (salvo_body_info){def.position, def.velocity, def.position, def.rotation, INFINITY,
+                                   def.user_id,  NULL,         is_target,    NULL};
+    body->has_on_damage = !lua_isnil(L, first + OPTION_ON_DAMAGE);
+    body->has_on_death = !lua_isnil(L, first + OPTION_ON_DEATH);
+    handle_keep(L, HANDLE_DATA, first + OPTION_DATA);
+    handle_keep(L, HANDLE_ON_DAMAGE, first + OPTION_ON_DAMAGE);
+    handle_keep(L, HANDLE_ON_DEATH, first + OPTION_ON_DEATH);
+    if (!id) return 1;
+    body->layer = body_layer(world->sim, id);
+    world_watch_object(world->sim, id);
+    handle_remember(L, &body->handle);
+    return 1;
+}
+
+#define COLLIDER_OPTIONS "shape", "position", "rotation", "velocity", "layer", "material", "userId", "data"
+
+int world_add_collider(lua_State *L) {
+    static const char *const names[] = {COLLIDER_OPTIONS, NULL};
+    return add_body(L, false, names);
+}
+
+int world_add_target(lua_State *L) {
+    static const char *const names[] = {COLLIDER_OPTIONS, "center",   "team",    "health",
+                                        "ragdoll",        "onDamage", "onDeath", NULL};
+    return add_body(L, true, names);
+}

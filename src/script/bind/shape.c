@@ -1,0 +1,184 @@
+#include "script/bind/shape.h"
+
+#include "script/defs/shape_value.h"
+#include "script/runtime/arguments.h"
+#include "script/runtime/files.h"
+#include "script/runtime/vector.h"
+
+enum {
+    SHAPE_KIND,
+    SHAPE_CENTER,
+    SHAPE_SIZE,
+    SHAPE_TRIANGLE_COUNT,
+    MAX_LIST_LENGTH = 200000000,
+    COST_OF_TRIANGLE = 10
+};
+
+static void get_field(lua_State *L, void *object, int field) {
+    static const char *const kinds[] = {"sphere", "capsule", "box", "plane", "mesh", "compound"};
+    (void)object;
+    const salvo_shape *shape = read_shape(L, 1, "the shape");
+    size_t count = 0;
+    switch (field) {
+    case SHAPE_KIND: lua_pushstring(L, kinds[shape->kind]); break;
+    case SHAPE_CENTER: push_vector(L, shape->center); break;
+    case SHAPE_SIZE: push_vector(L, vec_scale(shape->extent, 2)); break;
+    default: shape_triangles(shape, &count); lua_pushinteger(L, (lua_Integer)count);
+    }
+}
+
+const struct binding shape_binding = {
+    .class = &shape_class,
+    .members = (const struct member[]){{"kind", .field = SHAPE_KIND},
+                                       {"center", .field = SHAPE_CENTER},
+                                       {"size", .field = SHAPE_SIZE},
+                                       {"triangleCount", .field = SHAPE_TRIANGLE_COUNT},
+                                       {0}},
+    .get = get_field};
+
+struct making {
+    salvo_engine *engine;
+    struct shape_maker maker;
+    salvo_shape **shape;
+};
+
+/* Call it after reading the arguments: it pushes the result. */
+static struct making start_shape(lua_State *L) {
+    salvo_engine *engine = engine_of(L);
+    return (struct making){engine, catalog_shape_maker(&engine->catalog), push_empty_shape(L)};
+}
+
+static int finish_shape(lua_State *L, const struct making *making, salvo_status status) {
+    script_check(L, making->engine, status);
+    size_t triangles = 0;
+    shape_triangles(*making->shape, &triangles);
+    /* The collector cannot see the memory behind the userdata, so it is told. */
+    if (triangles > 0) lua_gc(L, LUA_GCSTEP, (int)(triangles / 16 + 1));
+    return 1;
+}
+
+static int new_sphere(lua_State *L) {
+    double radius = read_number(L, 1, "radius");
+    struct making making = start_shape(L);
+    return finish_shape(L, &making, shape_sphere(&making.maker, radius, making.shape));
+}
+
+static int new_capsule(lua_State *L) {
+    vector a = check_vector(L, 1, "a"), b = check_vector(L, 2, "b");
+    double radius = read_number(L, 3, "radius");
+    struct making making = start_shape(L);
+    return finish_shape(L, &making, shape_capsule(&making.maker, a, b, radius, making.shape));
+}
+
+static int new_box(lua_State *L) {
+    vector size = check_vector(L, 1, "size");
+    /* In a 2D game a box is {width, height}, and any depth will do. */
+    bool is_flat = lua_istable(L, 1) && lua_geti(L, 1, 3) == LUA_TNIL && lua_getfield(L, 1, "z") == LUA_TNIL;
+    if (is_flat) size.z = greater(size.x, size.y);
+    struct making making = start_shape(L);
+    return finish_shape(L, &making, shape_box(&making.maker, size, making.shape));
+}
+
+static int new_plane(lua_State *L) {
+    vector normal = check_vector(L, 1, "normal");
+    struct making making = start_shape(L);
+    return finish_shape(L, &making, shape_plane(&making.maker, normal, making.shape));
+}
+
+static size_t list_length(lua_State *L, int index, const char *name) {
+    if (!lua_istable(L, index)) script_type_error(L, index, name, "a list");
+    lua_Integer length = luaL_len(L, index);
+    if (length < 0 || length > MAX_LIST_LENGTH) script_error(L, "%s is too long", name);
+    return (size_t)length;
+}
+
+static const char *item_name(lua_State *L, const char *list, size_t index) {
+    return lua_pushfstring(L, "%s[%I]", list, (lua_Integer)index + 1);
+}
+
+static int new_mesh(lua_State *L) {
+    size_t vertex_count = list_length(L, 1, "vertices"), index_count = list_length(L, 2, "indices");
+    if (index_count % 3 != 0)
+        script_error(L, "indices must have three for each triangle, got %I", (lua_Integer)index_count);
+    engine_charge(engine_of(L), L, vertex_count + index_count / 3 * COST_OF_TRIANGLE);
+    float *vertices = lua_newuserdatauv(L, vertex_count * 3 * sizeof *vertices, 0);
+    uint32_t *indices = lua_newuserdatauv(L, index_count * sizeof *indices, 0);
+    int item = lua_gettop(L) + 1;
+    for (size_t i = 0; i < vertex_count; i++) {
+        vector vertex;
+        lua_geti(L, 1, (lua_Integer)i + 1);
+        if (!to_vector(L, item, &vertex) || !isfinite(vertex.x + vertex.y + vertex.z))
+            vertex = check_vector(L, item, item_name(L, "vertices", i));
+        vec_to_floats(vertex, &vertices[3 * i]);
+        lua_settop(L, item - 1);
+    }
+    for (size_t i = 0; i < index_count; i++) {
+        lua_Integer index = lua_geti(L, 2, (lua_Integer)i + 1) == LUA_TNUMBER ? lua_tointeger(L, item) : 0;
+        if (index < 1 || index > (lua_Integer)vertex_count)
+            read_integer(L, item, item_name(L, "indices", i), 1, (lua_Integer)vertex_count);
+        indices[i] = (uint32_t)index - 1;
+        lua_settop(L, item - 1);
+    }
+    struct making making = start_shape(L);
+    return finish_shape(
+        L, &making,
+        shape_mesh(&making.maker, vertices, vertex_count, indices, index_count / 3, making.shape));
+}
+
+/* Takes { shape = s, position = p } and { s, position = p } alike, and a bare shape. */
+static salvo_compound_part read_part(lua_State *L, salvo_engine *engine, int index) {
+    static const char *const names[] = {"shape", "position", "rotation", "name", NULL};
+    if (!lua_istable(L, index))
+        return (salvo_compound_part){read_shape(L, index, "each part"), .rotation = quat_identity()};
+    lua_newtable(L);
+    int named = lua_gettop(L);
+    for (lua_pushnil(L); lua_next(L, index);) {
+        lua_Integer position = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
+        if (position >= 1 && position < (lua_Integer)COUNT_OF(names))
+            lua_pushstring(L, names[position - 1]);
+        else
+            lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, named);
+    }
+    int first = push_options(L, lua_getmetatable(L, index) ? index : named, "a part of a compound", names);
+    salvo_compound_part part = {read_shape(L, first, "shape"),
+                                optional_vector(L, first + 1, "position", vec_zero()),
+                                optional_rotation(L, first + 2, "rotation"), NULL};
+    script_check(L, engine,
+                 catalog_keep_text(&engine->catalog, optional_text(L, first + 3, "name"), &part.name));
+    lua_pushvalue(L, first);
+    return part;
+}
+
+static int new_compound(lua_State *L) {
+    salvo_engine *engine = engine_of(L);
+    size_t count = list_length(L, 1, "the parts");
+    engine_charge(engine, L, count * COST_OF_OBJECT);
+    salvo_compound_part *parts = lua_newuserdatauv(L, count * sizeof *parts, 0);
+    lua_newtable(L);
+    int shapes = lua_gettop(L);
+    for (size_t i = 0; i < count; i++) {
+        lua_geti(L, 1, (lua_Integer)i + 1);
+        parts[i] = read_part(L, engine, shapes + 1);
+        lua_rawseti(L, shapes, (lua_Integer)i + 1);
+        lua_settop(L, shapes);
+    }
+    struct making making = start_shape(L);
+    return finish_shape(L, &making, shape_compound(&making.maker, parts, count, making.shape));
+}
+
+/* (path, another path to try if there is no such file) */
+int load_mesh(lua_State *L) {
+    const char *path = read_text(L, 1, "path"), *other = optional_text(L, 2, "path");
+    struct making making = start_shape(L);
+    if (other && !file_exists(making.engine, path) && file_exists(making.engine, other)) path = other;
+    return finish_shape(L, &making, file_load_mesh(making.engine, path, making.shape));
+}
+
+void open_shapes(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"sphere", new_sphere},     {"capsule", new_capsule}, {"box", new_box}, {"plane", new_plane},
+        {"compound", new_compound}, {"mesh", new_mesh},       {NULL, NULL}};
+    luaL_setfuncs(L, functions, 0);
+}

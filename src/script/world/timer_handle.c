@@ -1,0 +1,74 @@
+#include "script/world/timer_handle.h"
+
+#include "script/runtime/failure.h"
+#include "script/world/callback.h"
+#include "script/world/handle_state.h"
+#include "sim/timer.h"
+
+struct firing {
+    struct timer_handle *timer;
+    salvo_id target;
+};
+
+static salvo_status call_method(lua_State *L, void *context) {
+    const struct firing *firing = context;
+    const struct handle *handle = &firing->timer->handle;
+    script_world_push_anchored(L, handle->world, handle->reference);
+    lua_getiuservalue(L, 1, HANDLE_RECEIVER);
+    lua_getiuservalue(L, 1, HANDLE_METHOD);
+    if (lua_gettable(L, 2) == LUA_TNIL) {
+        timer_cancel(handle->world->sim, handle->id);
+        return SALVO_OK;
+    }
+    lua_insert(L, 2);
+    lua_getiuservalue(L, 1, HANDLE_OWNER);
+    if (firing->target) handle_push(L, handle->world, firing->target);
+    lua_call(L, firing->target ? 3 : 2, 0);
+    return SALVO_OK;
+}
+
+static bool describe(salvo_world *world, salvo_id id, struct callback *callback) {
+    const struct timer_handle *timer = (const struct timer_handle *)handle_find(world, id);
+    if (!timer) return false;
+    *callback =
+        (struct callback){world, timer->owner, timer->part, .name = timer->method, .budget = BUDGET_CALLBACK};
+    return true;
+}
+
+static salvo_status blame_method(lua_State *L, void *context) {
+    const struct handle *timer = context;
+    script_world_push_anchored(L, timer->world, timer->reference);
+    lua_getiuservalue(L, 1, HANDLE_RECEIVER);
+    lua_getiuservalue(L, 1, HANDLE_METHOD);
+    lua_gettable(L, 2);
+    failure_blame_function(&timer->world->engine->failure, L);
+    return SALVO_OK;
+}
+
+bool timer_handle_blame(salvo_world *world, salvo_id id, struct callback *callback) {
+    if (!describe(world, id, callback)) return false;
+    call_protected(world->engine, blame_method, handle_find(world, id), 0);
+    if (callback->part != NO_PART) handle_switch_off(callback->subject, callback->part);
+    return true;
+}
+
+void timer_handle_fire(salvo_world *world, salvo_id id, salvo_id target) {
+    struct timer_handle *timer = (struct timer_handle *)handle_find(world, id);
+    lua_State *L = world->engine->L;
+    struct callback callback;
+    if (!describe(world, id, &callback) || !lua_checkstack(L, CALL_STACK_SLOTS)) return;
+    if (timer->owner && timer->owner->is_released) {
+        timer_cancel(world->sim, id);
+        return;
+    }
+    bool is_off = !timer->owner || timer->part == NO_PART
+                      ? handle_parts_off(&timer->handle) != 0
+                      : (handle_parts_off(timer->owner) & part_bit(timer->part)) != 0;
+    if (is_off) return;
+    /* The method may cancel the timer, which must outlive the call. */
+    script_world_push_anchored(L, world, timer->handle.reference);
+    enum outcome outcome = callback_run(&callback, call_method, &(struct firing){timer, target});
+    if (outcome == OUTCOME_FAILED && timer->part == NO_PART && !callback.was_cut_short)
+        handle_switch_off(&timer->handle, 0);
+    lua_pop(L, 1);
+}

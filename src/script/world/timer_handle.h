@@ -1,0 +1,21 @@
+/* What a timer calls when it fires. It holds a receiver and a method's name, so that a reload reaches it.
+ * Nothing here raises. */
+#ifndef SALVO_SCRIPT_WORLD_TIMER_HANDLE_H
+#define SALVO_SCRIPT_WORLD_TIMER_HANDLE_H
+
+#include "script/runtime/call.h"
+#include "script/world/handle.h"
+
+struct timer_handle {
+    struct handle handle;
+    struct handle *owner; /* NULL for the world. Its user value keeps it alive. */
+    int part;             /* Of the owner, if the receiver is that part's `self`. */
+    const char *method;   /* Its user value keeps it alive. */
+};
+
+void timer_handle_fire(salvo_world *world, salvo_id id, salvo_id target);
+/* Gives the engine's failure the line of the timer's method, and switches off the part that has it. False if
+ * the timer is not known. */
+bool timer_handle_blame(salvo_world *world, salvo_id id, struct callback *callback);
+
+#endif
