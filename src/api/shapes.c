@@ -1,6 +1,8 @@
 /* Shapes. The engine keeps a reference to each, so that it can free those that the host never releases. */
 #include "api/api.h"
 #include "geometry/shapes/compound.h"
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mesh.h"
 #include "script/files.h"
 
 void api_sweep_shapes(salvo_engine *engine) {
@@ -34,29 +36,28 @@ static salvo_status finish(salvo_engine *engine, salvo_shape **shape, salvo_stat
     return status;
 }
 
-salvo_status salvo_shape_sphere(salvo_engine *engine, double radius, salvo_shape **shape) {
+static salvo_status make_convex(salvo_engine *engine, salvo_shape_part description, salvo_shape **shape) {
     struct shape_maker maker;
     TRY(begin(engine, shape, false, &maker));
-    return finish(engine, shape, shape_sphere(&maker, radius, shape));
+    return finish(engine, shape, shape_convex(&maker, &description, shape));
+}
+
+salvo_status salvo_shape_sphere(salvo_engine *engine, double radius, salvo_shape **shape) {
+    return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_SPHERE, .radius = radius}, shape);
 }
 
 salvo_status salvo_shape_capsule(salvo_engine *engine, salvo_vec3 a, salvo_vec3 b, double radius,
                                  salvo_shape **shape) {
-    struct shape_maker maker;
-    TRY(begin(engine, shape, false, &maker));
-    return finish(engine, shape, shape_capsule(&maker, a, b, radius, shape));
+    return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_CAPSULE, .a = a, .b = b, .radius = radius},
+                       shape);
 }
 
 salvo_status salvo_shape_box(salvo_engine *engine, salvo_vec3 size, salvo_shape **shape) {
-    struct shape_maker maker;
-    TRY(begin(engine, shape, false, &maker));
-    return finish(engine, shape, shape_box(&maker, size, shape));
+    return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_BOX, .size = size}, shape);
 }
 
 salvo_status salvo_shape_plane(salvo_engine *engine, salvo_vec3 normal, salvo_shape **shape) {
-    struct shape_maker maker;
-    TRY(begin(engine, shape, false, &maker));
-    return finish(engine, shape, shape_plane(&maker, normal, shape));
+    return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_PLANE, .normal = normal}, shape);
 }
 
 salvo_status salvo_shape_mesh(salvo_engine *engine, const float *vertices, size_t vertex_count,
@@ -94,31 +95,6 @@ const float *salvo_shape_triangles(const salvo_shape *shape, size_t *triangle_co
     return triangles;
 }
 
-static void describe(const salvo_shape *shape, salvo_shape_part *part) {
-    part->shape = shape;
-    switch (shape->kind) {
-    case SHAPE_SPHERE:
-        part->type = SALVO_SHAPE_SPHERE;
-        part->radius = shape->radius;
-        break;
-    case SHAPE_CAPSULE:
-        part->type = SALVO_SHAPE_CAPSULE;
-        part->radius = shape->radius;
-        part->a = shape->as.capsule.a;
-        part->b = shape->as.capsule.b;
-        break;
-    case SHAPE_BOX:
-        part->type = SALVO_SHAPE_BOX;
-        part->size = vec_scale(shape->as.half_size, 2);
-        break;
-    case SHAPE_PLANE:
-        part->type = SALVO_SHAPE_PLANE;
-        part->normal = shape->as.normal;
-        break;
-    default: part->type = SALVO_SHAPE_MESH;
-    }
-}
-
 bool salvo_shape_part_at(const salvo_shape *shape, size_t index, salvo_shape_part *part) {
     if (!shape || !part) return false;
     bool is_compound = shape->kind == SHAPE_COMPOUND;
@@ -130,6 +106,7 @@ bool salvo_shape_part_at(const salvo_shape *shape, size_t index, salvo_shape_par
         part->rotation = placed->pose.rotation;
         shape = placed->shape;
     }
-    describe(shape, part);
+    part->shape = shape;
+    shape_describe(shape, part);
     return true;
 }

@@ -1,4 +1,7 @@
 /* salvo.sphere and its like. */
+#include "geometry/shapes/compound.h"
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mesh.h"
 #include "script/bindings.h"
 #include "script/files.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/random.h"
+#include "geometry/import/obj_mesh.h"
 #include "script/bindings.h"
 
 #include <dirent.h>

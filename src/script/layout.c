@@ -1,5 +1,7 @@
 #include "script/layout.h"
 
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mirror.h"
 #include "script/arguments.h"
 #include "script/bindings.h"
 #include "script/call.h"

@@ -3,6 +3,10 @@
 #ifndef SALVO_TESTS_FIGURE_H
 #define SALVO_TESTS_FIGURE_H
 
+#include "geometry/import/obj_mesh.h"
+#include "geometry/shapes/compound.h"
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mesh.h"
 #include "geometry/sweep/sweep.h"
 
 #define ASSERT_NEAR(actual, expected, tolerance)                                                             \

@@ -1,6 +1,6 @@
 #include "reference_walker.h"
 
-#include "geometry/bvh/tree_node.h"
+#include "geometry/bvh/tree_packet.h"
 
 static void visit_all(const struct tree *tree, tree_visit *visit, void *context) {
     if (tree->packets.count > 0) {

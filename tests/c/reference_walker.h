@@ -2,7 +2,7 @@
 #ifndef SALVO_TESTS_REFERENCE_WALKER_H
 #define SALVO_TESTS_REFERENCE_WALKER_H
 
-#include "geometry/bvh/tree.h"
+#include "geometry/bvh/tree_walker.h"
 
 /* Visits every item whose box is not empty, until a visit ends the walk. */
 const struct tree_walker *reference_walker(void);

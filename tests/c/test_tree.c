@@ -1,6 +1,6 @@
 #include "base/random.h"
 #include "figure.h"
-#include "geometry/bvh/tree_node.h"
+#include "geometry/bvh/tree_packet.h"
 #include "geometry/shapes/mesh.h"
 #include "suite.h"
 

@@ -1,5 +1,7 @@
 /* Builds the tree from the top, by the surface area heuristic over bins (Wald, 2007). */
-#include "geometry/bvh/tree_node.h"
+#include "geometry/bvh/tree.h"
+
+#include "geometry/bvh/tree_packet.h"
 
 /* A host's allocator need not align to 16 bytes. */
 #define CGLM_ALL_UNALIGNED

@@ -26,29 +26,10 @@ struct tree {
 bool tree_build(const salvo_allocator *allocator, struct tree *tree, const struct box *boxes, size_t count);
 /* Takes new boxes for the same items. An empty box is never visited. */
 void tree_refit(struct tree *tree, const struct box *boxes);
-/* A tree of triangles is made in two steps, and never changed. The first numbers the items afresh, so that
- * neighbours in space are neighbours in memory: item n is boxes[order[n]]. The second takes the triangles in
- * that order, nine floats each, and every one with an area. They must outlive the tree. Both give false if
- * memory runs out. */
+/* The first step in making a tree of triangles; tree_pack_triangles is the second. It renumbers the items, so
+ * that neighbours in space are neighbours in memory: item n is boxes[order[n]]. False if memory runs out. */
 bool tree_sort_triangles(const salvo_allocator *allocator, struct tree *tree, const struct box *boxes,
                          size_t count, uint32_t *order);
-bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree, const float *triangles);
 void tree_free(const salvo_allocator *allocator, struct tree *tree);
-
-/* Returns how far the walk must still look, which never grows: a time along an arc, or a distance from a
- * point. Items at exactly that limit are still visited. A negative limit ends the walk. */
-typedef double tree_visit(void *context, uint32_t item);
-
-/* A walk visits every box or triangle that is reached, once, roughly nearest first, and may visit others. So
- * a caller's result must not depend on the order or on the others. */
-struct tree_walker {
-    void (*along)(const struct tree *tree, const struct arc *arc, double duration, double radius,
-                  tree_visit *visit, void *context);
-    void (*near)(const struct tree *tree, vector point, double distance, tree_visit *visit, void *context);
-};
-
-/* Together with the FMA and BMI instructions that came with it. */
-bool processor_has_avx2(void);
-const struct tree_walker *tree_walker_for(bool use_avx2);
 
 #endif

@@ -21,25 +21,9 @@ struct tree_node {
     uint32_t children[TREE_WIDTH];
 };
 
-/* The length of an edge's direction, at most. */
-#define PACKET_UNIT 32767
-
-/* In a tree of triangles a node's items are packets: planes round up to eight triangles, which a walk tests
- * all at once. A triangle is within the packet's rounding of its own plane, and behind those of its edges. */
-struct tree_packet {
-    float origin[3],
-        size; /* Planes are relative to the origin, and no corner is further from it than this. */
-    uint32_t first, count;
-    float normals[3][TREE_WIDTH], offsets[TREE_WIDTH];
-    int16_t edge_normals[3][3][TREE_WIDTH];
-    float edge_offsets[3][TREE_WIDTH];
-};
-
-/* Until it is packed, an item is a run of triangles. */
+/* Between tree_sort_triangles and tree_pack_triangles, an item encodes up to eight consecutive triangles. */
 static inline uint32_t tree_run(size_t first, size_t count) {
     return (uint32_t)(first * TREE_WIDTH + count - 1);
 }
-
-extern const struct tree_walker tree_walker_avx2;
 
 #endif

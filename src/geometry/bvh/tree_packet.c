@@ -1,7 +1,7 @@
 /* Works out the planes by which a walk sifts triangles. */
-#include "geometry/bvh/tree_node.h"
+#include "geometry/bvh/tree_packet.h"
 
-/* Any direction will do, rounded or not, since the offset is measured from the corners along it. */
+/* Rounding the normal is safe, because the offset is measured from the corners along the rounded one. */
 static void set_edge(struct tree_packet *packet, size_t lane, size_t edge, const vector corners[3],
                      vector normal) {
     vector outwards = vec_cross(vec_sub(corners[(edge + 1) % 3], corners[edge]), normal);

@@ -1,6 +1,6 @@
 /* Rules out most of a packet's triangles in floats, without a branch, and never one that is in reach. It is
- * part of tree_walk.h, and needs the same definitions. */
-#include "geometry/bvh/tree_node.h"
+ * part of tree_walk_lanes.h, and needs the same definitions. */
+#include "geometry/bvh/tree_packet.h"
 
 #include <string.h>
 

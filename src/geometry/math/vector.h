@@ -29,6 +29,10 @@ static inline vector vec_zero(void) {
     return vec(0, 0, 0);
 }
 
+static inline vector vec_all(double value) {
+    return vec(value, value, value);
+}
+
 static inline vector vec_from_floats(const float *xyz) {
     return vec(xyz[0], xyz[1], xyz[2]);
 }

@@ -1,14 +1,23 @@
 #include "geometry/shapes/compound.h"
 
+#include "geometry/shapes/shape_type.h"
+
 #include <stdio.h>
 
-void compound_free(const salvo_allocator *allocator, struct compound *compound) {
+static void compound_free(const salvo_allocator *allocator, struct compound *compound) {
     for (size_t i = 0; i < compound->parts.count; i++)
         shape_release(compound->parts.items[i].shape);
     array_free(allocator, &compound->parts);
     tree_free(allocator, &compound->tree);
     memory_free(allocator, compound, 1, sizeof *compound);
 }
+
+static void free_contents(salvo_shape *shape) {
+    compound_free(&shape->allocator, shape->as.compound);
+}
+
+static const struct shape_type compound_type = {
+    .name = "compound", .kind = SHAPE_COMPOUND, .free_contents = free_contents};
 
 static salvo_status check_part(const struct shape_maker *maker, const salvo_compound_part *part,
                                size_t number) {
@@ -38,13 +47,12 @@ static salvo_status check_parts(const struct shape_maker *maker, const salvo_com
     return SALVO_OK;
 }
 
-/* Adds either the planes in `part` or all but them. There is room. */
+/* Adds either the planes in `part` or everything else in it. The caller has reserved the room. */
 static void add_flattened(struct compound *compound, struct compound_part part, bool planes) {
     if (part.shape->kind != SHAPE_COMPOUND) {
         if ((part.shape->kind == SHAPE_PLANE) != planes) return;
         shape_retain(part.shape);
         compound->parts.items[compound->parts.count++] = part;
-        compound->can_fly &= shape_can_fly(part.shape);
         return;
     }
     const struct compound *nested = part.shape->as.compound;
@@ -96,8 +104,9 @@ salvo_status shape_compound(const struct shape_maker *maker, const salvo_compoun
     TRY(check_parts(maker, parts, count, &flat_count));
     struct compound *compound = memory_new(maker->allocator, 1, sizeof *compound);
     if (!compound) return error_out_of_memory(maker->error);
-    compound->can_fly = true;
-    salvo_shape model = {.kind = SHAPE_COMPOUND, .as.compound = compound};
+    salvo_shape model = {.type = &compound_type, .as.compound = compound, .can_fly = true};
+    for (size_t i = 0; i < count; i++)
+        model.can_fly &= parts[i].shape->can_fly;
     bool built = array_reserve(maker->allocator, &compound->parts, flat_count) &&
                  add_parts(maker, compound, parts, count, false) &&
                  bound_parts(maker->allocator, compound, &model) &&

@@ -1,4 +1,4 @@
-/* The inside of a compound shape. */
+/* A shape made of other shapes, each with a pose and perhaps a name. */
 #ifndef SALVO_GEOMETRY_SHAPES_COMPOUND_H
 #define SALVO_GEOMETRY_SHAPES_COMPOUND_H
 
@@ -10,13 +10,14 @@ struct compound_part {
     name_id name; /* The innermost one given. */
 };
 
-/* The tree holds the first parts. Those after them are planes. */
+/* Planes have no bounds, so they come last and are not in the tree. */
 struct compound {
     struct tree tree;
     ARRAY(struct compound_part) parts;
-    bool can_fly;
 };
 
-void compound_free(const salvo_allocator *allocator, struct compound *compound);
+/* Checks the parts, and makes a shape with one reference. */
+salvo_status shape_compound(const struct shape_maker *maker, const salvo_compound_part *parts, size_t count,
+                            salvo_shape **shape);
 
 #endif

@@ -1,16 +1,9 @@
 #include "geometry/shapes/mesh.h"
 
-#include "geometry/import/obj.h"
+#include "geometry/bvh/tree_packet.h"
+#include "geometry/shapes/shape_type.h"
 
 #include <string.h>
-
-struct mesh_source {
-    const float *vertices;
-    size_t vertex_count;
-    const uint32_t *indices;
-    size_t triangle_count;
-    const name_id *materials; /* May be NULL. */
-};
 
 /* What a build needs only while it runs, with an entry for each triangle. */
 struct workspace {
@@ -18,12 +11,19 @@ struct workspace {
     uint32_t *sources, *order;
 };
 
-void mesh_free(const salvo_allocator *allocator, struct mesh *mesh) {
+static void mesh_free(const salvo_allocator *allocator, struct mesh *mesh) {
     tree_free(allocator, &mesh->tree);
     memory_free(allocator, mesh->triangles, mesh->triangle_count, 9 * sizeof(float));
     memory_free(allocator, mesh->materials, mesh->triangle_count, sizeof(name_id));
     memory_free(allocator, mesh, 1, sizeof *mesh);
 }
+
+static void free_contents(salvo_shape *shape) {
+    mesh_free(&shape->allocator, shape->as.mesh);
+}
+
+static const struct shape_type mesh_type = {
+    .name = "mesh", .kind = SHAPE_MESH, .public_type = SALVO_SHAPE_MESH, .free_contents = free_contents};
 
 static salvo_status check_source(struct error *error, const struct mesh_source *source) {
     if (source->triangle_count == 0 || source->triangle_count > TREE_MAX_ITEMS)
@@ -102,13 +102,13 @@ static salvo_shape measure_mesh(struct mesh *mesh) {
         high = vec_max(high, corner);
         furthest_squared = greater(furthest_squared, vec_dot(corner, corner));
     }
-    salvo_shape model = {.kind = SHAPE_MESH, .as.mesh = mesh, .reach = sqrt(furthest_squared)};
+    salvo_shape model = {.type = &mesh_type, .as.mesh = mesh, .reach = sqrt(furthest_squared)};
     shape_set_bounds(&model, low, high);
     return model;
 }
 
-static salvo_status make_mesh(const struct shape_maker *maker, const struct mesh_source *source,
-                              salvo_shape **shape) {
+salvo_status shape_mesh_from_source(const struct shape_maker *maker, const struct mesh_source *source,
+                                    salvo_shape **shape) {
     TRY(check_source(maker->error, source));
     struct mesh *mesh = memory_new(maker->allocator, 1, sizeof *mesh);
     if (!mesh) return error_out_of_memory(maker->error);
@@ -121,42 +121,8 @@ static salvo_status make_mesh(const struct shape_maker *maker, const struct mesh
 
 salvo_status shape_mesh(const struct shape_maker *maker, const float *vertices, size_t vertex_count,
                         const uint32_t *indices, size_t triangle_count, salvo_shape **shape) {
-    return make_mesh(maker, &(struct mesh_source){vertices, vertex_count, indices, triangle_count, NULL},
-                     shape);
-}
-
-/* Turns the places of the materials' names into their ids. */
-static salvo_status intern_materials(const struct shape_maker *maker, struct obj *obj) {
-    uint32_t last_place = OBJ_NO_MATERIAL;
-    name_id name = 0;
-    for (size_t i = 0; i < obj->materials.count; i++) {
-        uint32_t place = obj->materials.items[i];
-        const char *text = place == OBJ_NO_MATERIAL ? NULL : obj->names.items + place;
-        if (place != last_place && !names_intern(maker->allocator, maker->names, text, &name))
-            return error_out_of_memory(maker->error);
-        last_place = place;
-        obj->materials.items[i] = name;
-    }
-    return SALVO_OK;
-}
-
-static salvo_status mesh_from_obj(const struct shape_maker *maker, struct obj *obj, const char *path,
-                                  salvo_shape **shape) {
-    if (obj->indices.count == 0)
-        return error_set(maker->error, SALVO_ERROR_FILE, "%s: it has no faces", path);
-    TRY(intern_materials(maker, obj));
-    struct mesh_source source = {obj->vertices.items, obj->vertices.count / 3, obj->indices.items,
-                                 obj->indices.count / 3, obj->names.count ? obj->materials.items : NULL};
-    return make_mesh(maker, &source, shape);
-}
-
-salvo_status shape_from_obj(const struct shape_maker *maker, const char *text, size_t length,
-                            const char *path, salvo_shape **shape) {
-    struct obj obj = {0};
-    TRY(obj_parse(maker->allocator, text, length, path, &obj, maker->error));
-    salvo_status status = mesh_from_obj(maker, &obj, path, shape);
-    obj_free(maker->allocator, &obj);
-    return status;
+    return shape_mesh_from_source(
+        maker, &(struct mesh_source){vertices, vertex_count, indices, triangle_count, NULL}, shape);
 }
 
 const float *shape_triangles(const salvo_shape *shape, size_t *count) {

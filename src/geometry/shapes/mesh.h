@@ -1,4 +1,4 @@
-/* The inside of a mesh shape. */
+/* A shape made of two-sided triangles. */
 #ifndef SALVO_GEOMETRY_SHAPES_MESH_H
 #define SALVO_GEOMETRY_SHAPES_MESH_H
 
@@ -12,6 +12,21 @@ struct mesh {
     size_t triangle_count;
 };
 
-void mesh_free(const salvo_allocator *allocator, struct mesh *mesh);
+struct mesh_source {
+    const float *vertices;
+    size_t vertex_count;
+    const uint32_t *indices;
+    size_t triangle_count;
+    const name_id *materials; /* One a triangle, or NULL. */
+};
+
+/* These check and copy the triangles, and make a shape with one reference. */
+salvo_status shape_mesh_from_source(const struct shape_maker *maker, const struct mesh_source *source,
+                                    salvo_shape **shape);
+salvo_status shape_mesh(const struct shape_maker *maker, const float *vertices, size_t vertex_count,
+                        const uint32_t *indices, size_t triangle_count, salvo_shape **shape);
+
+/* Nine floats each. NULL unless it is a mesh. */
+const float *shape_triangles(const salvo_shape *shape, size_t *count);
 
 #endif

@@ -1,5 +1,7 @@
-/* Designers draw a projectile's shape with forward along +z, and it flies along -z. */
+#include "geometry/shapes/mirror.h"
+
 #include "geometry/shapes/compound.h"
+#include "geometry/shapes/convex.h"
 
 static vector mirrored(vector point) {
     return vec(point.x, point.y, -point.z);
@@ -7,9 +9,14 @@ static vector mirrored(vector point) {
 
 static salvo_status mirror_part(const struct shape_maker *maker, const salvo_shape *shape,
                                 salvo_shape **image) {
-    if (shape->kind == SHAPE_CAPSULE)
-        return shape_capsule(maker, mirrored(shape->as.capsule.a), mirrored(shape->as.capsule.b),
-                             shape->radius, image);
+    salvo_shape_part description = {0};
+    shape_describe(shape, &description);
+    /* Only its ends can make a convex shape differ from its mirror image. */
+    if (description.a.z != 0 || description.b.z != 0) {
+        description.a = mirrored(description.a);
+        description.b = mirrored(description.b);
+        return shape_convex(maker, &description, image);
+    }
     *image = shape_retain(shape);
     return SALVO_OK;
 }
@@ -23,10 +30,10 @@ salvo_status shape_mirror(const struct shape_maker *maker, const salvo_shape *sh
     for (size_t i = 0; i < count && status == SALVO_OK; i++) {
         const struct compound_part *part = &shape->as.compound->parts.items[i];
         quaternion turn = part->pose.rotation;
-        salvo_shape *piece = NULL;
-        status = mirror_part(maker, part->shape, &piece);
+        salvo_shape *part_image = NULL;
+        status = mirror_part(maker, part->shape, &part_image);
         parts[i] = (salvo_compound_part){
-            piece, mirrored(part->pose.position), {-turn.x, -turn.y, turn.z, turn.w}, NULL};
+            part_image, mirrored(part->pose.position), {-turn.x, -turn.y, turn.z, turn.w}, NULL};
     }
     if (status == SALVO_OK) status = shape_compound(maker, parts, count, image);
     for (size_t i = 0; i < count; i++)

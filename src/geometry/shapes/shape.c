@@ -1,5 +1,6 @@
-#include "geometry/shapes/compound.h"
-#include "geometry/shapes/mesh.h"
+#include "geometry/shapes/shape.h"
+
+#include "geometry/shapes/shape_type.h"
 
 /* More than any tolerance of a sweep. */
 #define SWEPT_BOX_MARGIN 1e-4
@@ -8,6 +9,7 @@ salvo_status shape_new(const struct shape_maker *maker, salvo_shape model, salvo
     salvo_shape *made = memory_new(maker->allocator, 1, sizeof *made);
     if (!made) return error_out_of_memory(maker->error);
     *made = model;
+    made->kind = model.type->kind;
     made->references = 1;
     made->allocator = *maker->allocator;
     *shape = made;
@@ -26,53 +28,6 @@ void shape_set_bounds(salvo_shape *shape, vector low, vector high) {
     shape->extent = vec_scale(vec_sub(high, low), 0.5);
 }
 
-static vector vec_all(double value) {
-    return vec(value, value, value);
-}
-
-/* A sphere is a capsule with both ends at the origin. */
-static salvo_status make_round(const struct shape_maker *maker, enum shape_kind kind, vector a, vector b,
-                               double radius, salvo_shape **shape) {
-    if (!(radius > 0 && radius <= MAX_MAGNITUDE))
-        return error_set(maker->error, SALVO_ERROR_ARGUMENT, "radius must be above 0 and at most %g, not %g",
-                         MAX_MAGNITUDE, radius);
-    radius = greater(radius, MIN_HALF_THICKNESS);
-    salvo_shape model = {.kind = kind, .radius = radius, .as.capsule = {a, b}};
-    model.reach = greater(vec_length(a), vec_length(b)) + radius;
-    shape_set_bounds(&model, vec_sub(vec_min(a, b), vec_all(radius)),
-                     vec_add(vec_max(a, b), vec_all(radius)));
-    return shape_new(maker, model, shape);
-}
-
-salvo_status shape_sphere(const struct shape_maker *maker, double radius, salvo_shape **shape) {
-    return make_round(maker, SHAPE_SPHERE, vec_zero(), vec_zero(), radius, shape);
-}
-
-salvo_status shape_capsule(const struct shape_maker *maker, vector a, vector b, double radius,
-                           salvo_shape **shape) {
-    TRY(shape_check_vector(maker, "a", a));
-    TRY(shape_check_vector(maker, "b", b));
-    return make_round(maker, SHAPE_CAPSULE, a, b, radius, shape);
-}
-
-salvo_status shape_box(const struct shape_maker *maker, vector size, salvo_shape **shape) {
-    TRY(shape_check_vector(maker, "size", size));
-    if (size.x <= 0 || size.y <= 0 || size.z <= 0)
-        return error_set(maker->error, SALVO_ERROR_ARGUMENT,
-                         "size must be above 0 on every axis, not (%g, %g, %g)", size.x, size.y, size.z);
-    vector half = vec_max(vec_scale(size, 0.5), vec_all(MIN_HALF_THICKNESS));
-    salvo_shape model = {.kind = SHAPE_BOX, .as.half_size = half, .extent = half, .reach = vec_length(half)};
-    return shape_new(maker, model, shape);
-}
-
-salvo_status shape_plane(const struct shape_maker *maker, vector normal, salvo_shape **shape) {
-    TRY(shape_check_vector(maker, "normal", normal));
-    normal = vec_unit_or(normal, vec_zero());
-    if (vec_is_zero(normal)) return error_set(maker->error, SALVO_ERROR_ARGUMENT, "normal must not be zero");
-    return shape_new(maker, (salvo_shape){.kind = SHAPE_PLANE, .as.normal = normal, .reach = INFINITY},
-                     shape);
-}
-
 salvo_shape *shape_retain(const salvo_shape *shape) {
     /* The count is not part of what is constant about a shape. */
     salvo_shape *held = (salvo_shape *)shape;
@@ -83,22 +38,13 @@ salvo_shape *shape_retain(const salvo_shape *shape) {
 void shape_release(salvo_shape *shape) {
     if (!shape || --shape->references > 0) return;
     salvo_allocator allocator = shape->allocator;
-    if (shape->kind == SHAPE_MESH) mesh_free(&allocator, shape->as.mesh);
-    if (shape->kind == SHAPE_COMPOUND) compound_free(&allocator, shape->as.compound);
+    if (shape->type->free_contents) shape->type->free_contents(shape);
     memory_free(&allocator, shape, 1, sizeof *shape);
-}
-
-bool shape_can_fly(const salvo_shape *shape) {
-    if (shape->kind == SHAPE_COMPOUND) return shape->as.compound->can_fly;
-    return shape->kind != SHAPE_PLANE && shape->kind != SHAPE_MESH;
 }
 
 vector shape_turned_extent(const salvo_shape *shape, quaternion rotation) {
     if (shape->kind == SHAPE_SPHERE || quat_is_identity(rotation)) return shape->extent;
-    if (shape->kind == SHAPE_CAPSULE) {
-        vector half = quat_rotate(rotation, vec_sub(shape->as.capsule.b, shape->center));
-        return vec_add(vec_abs(half), vec_all(shape->radius));
-    }
+    if (shape->type->turned_extent) return shape->type->turned_extent(shape, rotation);
     vector x = vec_abs(quat_rotate(rotation, vec(shape->extent.x, 0, 0)));
     vector y = vec_abs(quat_rotate(rotation, vec(0, shape->extent.y, 0)));
     vector z = vec_abs(quat_rotate(rotation, vec(0, 0, shape->extent.z)));

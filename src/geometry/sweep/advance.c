@@ -1,4 +1,4 @@
-/* Conservative advancement. A convex piece lies behind the tangent plane at its nearest point, so nothing
+/* Conservative advancement. A convex primitive lies behind the tangent plane at its nearest point, so nothing
  * happens before the mover reaches that plane, and when it does is the root of a quadratic. On a face that
  * is the answer; elsewhere it converges as Newton's method does. */
 #include "geometry/sweep/advance.h"
@@ -7,7 +7,7 @@
 /* A contact is reported no longer than this before it is CONTACT_DEPTH deep. That bounds how far a sweep must
  * look past its end, and keeps the time the same however a flight is cut into sweeps. */
 #define CONFIRM_TIME 1e-3
-/* A curved path may leave a piece by this much, and come back, unnoticed. */
+/* A curved path may leave a primitive by this much, and come back, unnoticed. */
 #define PARTING_SAG 1e-5
 
 enum {
@@ -16,17 +16,18 @@ enum {
     MAX_BISECTIONS = 64
 };
 
-void mover_separation(const struct mover *mover, const struct piece *piece, double time,
+void mover_separation(const struct mover *mover, const struct primitive *primitive, double time,
                       struct separation *separation) {
     if (mover->count == 1) {
         vector center = arc_position(&mover->corners[0], time);
-        separate_point(piece, &center, separation);
+        separate_point(primitive, &center, separation);
     } else {
         struct hull hull;
         hull.count = mover->count;
+        hull.topology = mover->topology;
         for (int i = 0; i < mover->count; i++)
             hull.corners[i] = arc_position(&mover->corners[i], time);
-        separate_hull(piece, &hull, separation);
+        separate_hull(primitive, &hull, separation);
     }
     separation->gap -= mover->radius;
 }
@@ -50,14 +51,14 @@ static inline double closing_time(const struct mover *mover, double time, vector
 
 /* From `time` to when the gap is within `tolerance` of `level`, keeping `separation` up to date. Infinite if
  * that is after `end`. */
-static double advance(const struct mover *mover, const struct piece *piece, double level, double tolerance,
-                      double time, double end, struct separation *separation) {
+static double advance(const struct mover *mover, const struct primitive *primitive, double level,
+                      double tolerance, double time, double end, struct separation *separation) {
     for (int i = 0; i < MAX_ADVANCES && separation->gap - level > tolerance; i++) {
         double next = time + closing_time(mover, time, separation->normal, separation->gap - level);
         if (!(next <= end)) return INFINITY;
         if (next == time) break;
         time = next;
-        mover_separation(mover, piece, time, separation);
+        mover_separation(mover, primitive, time, separation);
     }
     return time;
 }
@@ -67,7 +68,7 @@ struct descent {
     double side, height, rate, acceleration;
 };
 
-static inline struct descent descent_to(const struct piece *triangle, const struct arc *arc) {
+static inline struct descent descent_to(const struct primitive *triangle, const struct arc *arc) {
     double height = vec_dot(vec_sub(arc->position, triangle->a), triangle->normal),
            side = copysign(1, height);
     return (struct descent){side, fabs(height), side * vec_dot(arc->velocity, triangle->normal),
@@ -81,8 +82,8 @@ static inline double landing_time(const struct descent *descent, double radius) 
                : 0;
 }
 
-static inline bool is_ball_and_triangle(const struct mover *mover, const struct piece *piece) {
-    return mover->count == 1 && piece->kind == SHAPE_MESH;
+static inline bool is_ball_and_triangle(const struct mover *mover, const struct primitive *primitive) {
+    return mover->count == 1 && primitive->kind == SHAPE_MESH;
 }
 
 /* When a coordinate first comes within `half` of zero. */
@@ -99,28 +100,29 @@ static inline double box_time(const struct arc *arc, vector half, double radius)
     return greater(x, greater(y, z));
 }
 
-double first_touch(const struct mover *mover, const struct piece *piece, double limit, double tolerance) {
+double first_touch(const struct mover *mover, const struct primitive *primitive, double limit,
+                   double tolerance) {
     double time = 0;
     struct separation separation;
-    if (is_ball_and_triangle(mover, piece)) {
-        struct descent descent = descent_to(piece, &mover->corners[0]);
+    if (is_ball_and_triangle(mover, primitive)) {
+        struct descent descent = descent_to(primitive, &mover->corners[0]);
         time = landing_time(&descent, mover->radius);
         if (time > limit) return INFINITY;
         vector center = arc_position(&mover->corners[0], time);
-        unsigned passed = edges_passed(piece, center);
+        unsigned passed = edges_passed(primitive, center);
         if (!passed) return time;
-        separate_from_triangle(piece, &center, passed, &separation);
+        separate_from_triangle(primitive, &center, passed, &separation);
         separation.gap -= mover->radius;
     } else {
-        if (mover->count == 1 && piece->kind == SHAPE_BOX)
-            time = box_time(&mover->corners[0], piece->a, mover->radius);
+        if (mover->count == 1 && primitive->kind == SHAPE_BOX)
+            time = box_time(&mover->corners[0], primitive->shape->as.half_size, mover->radius);
         if (time > limit) return INFINITY;
-        mover_separation(mover, piece, time, &separation);
+        mover_separation(mover, primitive, time, &separation);
     }
-    return advance(mover, piece, 0, tolerance, time, limit, &separation);
+    return advance(mover, primitive, 0, tolerance, time, limit, &separation);
 }
 
-static void meet_face(const struct mover *mover, const struct piece *triangle, double side, double time,
+static void meet_face(const struct mover *mover, const struct primitive *triangle, double side, double time,
                       struct meeting *meeting) {
     vector center = arc_position(&mover->corners[0], time);
     vector normal = side < 0 ? vec_negate(triangle->normal) : triangle->normal;
@@ -130,8 +132,8 @@ static void meet_face(const struct mover *mover, const struct piece *triangle, d
         (struct separation){height - mover->radius, normal, vec_add_scaled(center, normal, -height), true};
 }
 
-static bool try_crossing(const struct mover *mover, const struct piece *triangle, double side, double time,
-                         double limit, struct meeting *meeting) {
+static bool try_crossing(const struct mover *mover, const struct primitive *triangle, double side,
+                         double time, double limit, struct meeting *meeting) {
     if (!(time <= limit)) return false;
     struct separation separation;
     vector center = arc_position(&mover->corners[0], time);
@@ -141,9 +143,10 @@ static bool try_crossing(const struct mover *mover, const struct piece *triangle
     return true;
 }
 
-/* A point has no depth to go into a triangle, so it hits where it crosses the plane, which an arc can do
- * twice. One that ends within the skin hits then, because the next sweep could not tell its side. */
-static void cross_triangle(const struct mover *mover, const struct piece *triangle,
+/* A point cannot overlap a triangle, so it hits where it crosses the plane, which an arc can do twice. One
+ * that ends the sweep within `skin` of the plane hits at the end, because the next sweep could not tell its
+ * side. */
+static void cross_triangle(const struct mover *mover, const struct primitive *triangle,
                            const struct contact_rules *rules, double limit, struct meeting *meeting) {
     struct descent descent = descent_to(triangle, &mover->corners[0]);
     double rate = descent.rate, acceleration = descent.acceleration;
@@ -172,11 +175,11 @@ static inline bool is_plain_hit(double rate, double acceleration, double time, d
 }
 
 /* Goes on from `time`, before which nothing touches. The separation is that of `time`. */
-static void meet_by_advancing(const struct mover *mover, const struct piece *piece, double shared_overlap,
-                              double time, double limit, struct meeting *meeting) {
+static void meet_by_advancing(const struct mover *mover, const struct primitive *primitive,
+                              double shared_overlap, double time, double limit, struct meeting *meeting) {
     struct separation *separation = &meeting->separation;
     double level = -meeting->start_overlap;
-    time = advance(mover, piece, level, CONVERGED, time, limit, separation);
+    time = advance(mover, primitive, level, CONVERGED, time, limit, separation);
     if (time > limit) return;
 
     const struct arc *arc = &mover->corners[0];
@@ -187,62 +190,62 @@ static void meet_by_advancing(const struct mover *mover, const struct piece *pie
         return;
     }
 
-    /* A thin piece must still be able to stop what has sunk into a thick one. */
-    double deepest = piece_half_thickness(piece) + mover->half_thickness + mover->radius;
+    /* A thin primitive must still be able to stop what has sunk into a thick one. */
+    double deepest = primitive_half_thickness(primitive) + mover->half_thickness + mover->radius;
     double hit_level = lesser(level, -lesser(shared_overlap, deepest / 2)) - CONTACT_DEPTH;
     struct separation deeper = *separation;
     double confirmed =
-        advance(mover, piece, hit_level, CONTACT_DEPTH / 4, time, limit + CONFIRM_TIME, &deeper);
+        advance(mover, primitive, hit_level, CONTACT_DEPTH / 4, time, limit + CONFIRM_TIME, &deeper);
     if (confirmed == INFINITY) return;
 
     /* The first touch may have been a graze, or a start that hops away before it lands. */
     double hop = closing_time(mover, time, separation->normal, 0);
     double earliest = greater(confirmed - CONFIRM_TIME, time + hop <= confirmed ? time + hop : time);
     if (earliest > time) {
-        mover_separation(mover, piece, earliest, separation);
-        time = advance(mover, piece, level, CONVERGED, earliest, confirmed, separation);
+        mover_separation(mover, primitive, earliest, separation);
+        time = advance(mover, primitive, level, CONVERGED, earliest, confirmed, separation);
     }
     if (time <= limit) meeting->time = time;
 }
 
-void first_meeting(const struct mover *mover, const struct piece *piece, const struct contact_rules *rules,
-                   double limit, struct meeting *meeting) {
+void first_meeting(const struct mover *mover, const struct primitive *primitive,
+                   const struct contact_rules *rules, double limit, struct meeting *meeting) {
     const double least_radius = 3 * CONTACT_DEPTH;
     meeting->time = INFINITY;
     meeting->start_overlap = 0;
     double time = 0;
-    bool on_triangle = is_ball_and_triangle(mover, piece);
+    bool on_triangle = is_ball_and_triangle(mover, primitive);
     if (on_triangle && mover->radius < least_radius) {
-        cross_triangle(mover, piece, rules, limit, meeting);
+        cross_triangle(mover, primitive, rules, limit, meeting);
         return;
     }
     if (on_triangle) {
-        struct descent descent = descent_to(piece, &mover->corners[0]);
+        struct descent descent = descent_to(primitive, &mover->corners[0]);
         time = landing_time(&descent, mover->radius);
         if (time > limit) return;
         if (is_plain_hit(descent.rate + descent.acceleration * time, descent.acceleration, time,
                          rules->shared_overlap) &&
-            !edges_passed(piece, arc_position(&mover->corners[0], time))) {
-            meet_face(mover, piece, descent.side, time, meeting);
+            !edges_passed(primitive, arc_position(&mover->corners[0], time))) {
+            meet_face(mover, primitive, descent.side, time, meeting);
             return;
         }
     }
-    mover_separation(mover, piece, time, &meeting->separation);
+    mover_separation(mover, primitive, time, &meeting->separation);
     if (time == 0) meeting->start_overlap = greater(-meeting->separation.gap, 0);
     if (meeting->start_overlap > rules->inside_depth)
         meeting->time = 0;
     else if (on_triangle && mover->radius - meeting->start_overlap < least_radius)
-        cross_triangle(mover, piece, rules, limit, meeting);
+        cross_triangle(mover, primitive, rules, limit, meeting);
     else
-        meet_by_advancing(mover, piece, rules->shared_overlap, time, limit, meeting);
+        meet_by_advancing(mover, primitive, rules->shared_overlap, time, limit, meeting);
 }
 
-double rise_time(const struct mover *mover, const struct piece *piece) {
+double rise_time(const struct mover *mover, const struct primitive *primitive) {
     const struct arc *arc = &mover->corners[0];
     /* The corners of a hull that turns have no one rate. */
     if (!vec_equal(arc->velocity, mover->corners[mover->count - 1].velocity)) return INFINITY;
     struct separation separation;
-    mover_separation(mover, piece, 0, &separation);
+    mover_separation(mover, primitive, 0, &separation);
     double rate = vec_dot(arc->velocity, separation.normal),
            pull = vec_dot(arc->acceleration, separation.normal);
     if (rate <= 0) return INFINITY;
@@ -250,14 +253,14 @@ double rise_time(const struct mover *mover, const struct piece *piece) {
     return rate * time > CONVERGED ? time : INFINITY;
 }
 
-static double gap_at(const struct mover *mover, const struct piece *piece, double time) {
+static double gap_at(const struct mover *mover, const struct primitive *primitive, double time) {
     struct separation separation;
-    mover_separation(mover, piece, time, &separation);
+    mover_separation(mover, primitive, time, &separation);
     return separation.gap;
 }
 
-/* A line leaves a convex piece only once, so steps that are nearly straight cannot miss it. */
-double first_parting(const struct mover *mover, const struct piece *piece, double clearance,
+/* A line leaves a convex primitive only once, so steps that are nearly straight cannot miss it. */
+double first_parting(const struct mover *mover, const struct primitive *primitive, double clearance,
                      double duration) {
     double speed = 0, acceleration = 0;
     for (int i = 0; i < mover->count; i++) {
@@ -269,14 +272,14 @@ double first_parting(const struct mover *mover, const struct piece *piece, doubl
                       ? greater(sqrt(8 * PARTING_SAG / acceleration), duration / MAX_PARTING_STEPS)
                       : duration;
     double inside = 0, outside = lesser(step, duration);
-    for (double gap; (gap = gap_at(mover, piece, outside)) < clearance;) {
+    for (double gap; (gap = gap_at(mover, primitive, outside)) < clearance;) {
         if (outside >= duration) return INFINITY;
         inside = outside;
         outside = lesser(outside + greater(step, (clearance - gap) / speed), duration);
     }
     for (int i = 0; i < MAX_BISECTIONS && (outside - inside) * speed > clearance / 100; i++) {
         double middle = (inside + outside) / 2;
-        *(gap_at(mover, piece, middle) < clearance ? &inside : &outside) = middle;
+        *(gap_at(mover, primitive, middle) < clearance ? &inside : &outside) = middle;
     }
     return outside;
 }

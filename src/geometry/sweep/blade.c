@@ -1,7 +1,7 @@
 #include "geometry/sweep/blade.h"
 
 #include "geometry/math/elementary.h"
-#include "geometry/sweep/leg.h"
+#include "geometry/sweep/substep.h"
 
 struct swing swing_between(vector from_hilt, vector from_tip, vector to_hilt, vector to_tip, double radius) {
     vector from = vec_sub(from_tip, from_hilt), to = vec_sub(to_tip, to_hilt);
@@ -39,7 +39,7 @@ static struct motion motion_by_fraction(const struct motion *motion, double dura
 }
 
 /* Enough for arcs to follow the blade's ends as the shape sees them. */
-static int count_legs(const struct swing *swing, const struct motion *motion) {
+static int count_substeps(const struct swing *swing, const struct motion *motion) {
     double angle = swing->angle, growth = fabs(swing->growth), length = swing->length + growth;
     double fall = vec_length(motion->arc.acceleration), spin = vec_length(motion->spin);
     double drift = vec_distance(swing->hilt_travel, motion->arc.velocity) + fall;
@@ -49,7 +49,7 @@ static int count_legs(const struct swing *swing, const struct motion *motion) {
     double jerk =
         angle * angle * (length * angle + 3 * growth) + spin_jerk(spin, distance, speed, acceleration);
     int count = 1;
-    while (count < MAX_LEGS && !arc_can_follow(jerk, 1.0 / count))
+    while (count < MAX_SUBSTEPS && !arc_can_follow(jerk, 1.0 / count))
         count *= 2;
     return count;
 }
@@ -68,17 +68,17 @@ struct touch_search {
     struct scan scan;
     double time;
     struct separation separation;
-    struct piece_label label;
+    struct primitive_label label;
 };
 
-/* Of those at one time, the deepest comes first. */
-static void keep_first_cut(struct scan *scan, const struct mover *mover, const struct piece *piece,
-                           const struct piece_label *label) {
+/* Of touches at the same time, the deepest wins. */
+static void keep_first_cut(struct scan *scan, const struct mover *mover, const struct primitive *primitive,
+                           const struct primitive_label *label) {
     struct touch_search *search = (struct touch_search *)scan;
-    double time = first_touch(mover, piece, scan->limit, CONTACT_DEPTH);
+    double time = first_touch(mover, primitive, scan->limit, CONTACT_DEPTH);
     if (time > scan->limit) return;
     struct separation separation;
-    mover_separation(mover, piece, time, &separation);
+    mover_separation(mover, primitive, time, &separation);
     if (time == search->time &&
         !is_nearer(separation.gap, label->rank, search->separation.gap, search->label.rank))
         return;
@@ -91,23 +91,24 @@ bool swing_first_contact(const struct tree_walker *walker, const struct swing *s
                          const salvo_shape *shape, const struct motion *motion, double duration,
                          struct contact *contact) {
     struct motion body = motion_by_fraction(motion, duration);
-    int count = count_legs(swing, &body);
+    int count = count_substeps(swing, &body);
     double length = 1.0 / count;
     struct touch_search search = {.time = INFINITY};
     search.scan = scan_for(&(struct probe){.arc.position = swing->hilt, .walker = walker}, keep_first_cut,
                            false, length);
-    /* Grown by the error of the legs, so that a blade without a radius finds even a wire. */
-    struct mover blade = {.count = 2, .radius = swing->radius + LEG_ERROR};
+    static const struct hull_topology segment = {2, 1, {{0, 1}}};
+    /* Grown by the error of the substeps, so that a blade without a radius finds even a wire. */
+    struct mover blade = {.count = 2, .topology = &segment, .radius = swing->radius + SUBSTEP_ERROR};
     struct ends start = ends_in_frame(swing, &body, 0);
-    for (int leg = 0; leg < count; leg++) {
-        struct ends middle = ends_in_frame(swing, &body, (leg + 0.5) * length);
-        struct ends end = ends_in_frame(swing, &body, (leg + 1) * length);
+    for (int substep = 0; substep < count; substep++) {
+        struct ends middle = ends_in_frame(swing, &body, (substep + 0.5) * length);
+        struct ends end = ends_in_frame(swing, &body, (substep + 1) * length);
         blade.corners[0] = arc_through(start.hilt, middle.hilt, end.hilt, length);
         blade.corners[1] = arc_through(start.tip, middle.tip, end.tip, length);
         scan_shape(&search.scan, &blade, 0, shape);
         start = end;
         if (search.time == INFINITY) continue;
-        contact->time = leg * length + search.time;
+        contact->time = substep * length + search.time;
         struct pose pose = motion_pose(&body, contact->time);
         contact_from_separation(&search.separation, &search.label, &pose, contact);
         contact->started_inside = contact->time == 0 && contact->gap < -inside_depth(swing->hilt);

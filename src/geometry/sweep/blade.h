@@ -2,7 +2,7 @@
 #ifndef SALVO_GEOMETRY_SWEEP_BLADE_H
 #define SALVO_GEOMETRY_SWEEP_BLADE_H
 
-#include "geometry/sweep/sweep.h"
+#include "geometry/sweep/probe.h"
 
 /* As the fraction goes from 0 to 1 the hilt moves in a line, while the blade turns the short way round and
  * changes its length, all at even rates. */

@@ -7,7 +7,7 @@ struct shape_walk {
     struct scan *scan;
     const struct mover *mover;
     const salvo_shape *shape;
-    struct piece_label label;
+    struct primitive_label label;
     double radius; /* Of a ball that holds the mover. */
 };
 
@@ -71,10 +71,11 @@ static double visit_triangle(void *context, uint32_t item) {
     vector a = vec_from_floats(corners), b = vec_from_floats(corners + 3), c = vec_from_floats(corners + 6);
     vector normal = vec_cross(vec_sub(b, a), vec_sub(c, a));
     if (!stays_clear(walk->scan, walk->mover, a, normal)) {
-        struct piece piece = {SHAPE_MESH, 0, a, b, c, vec_scale(normal, 1 / vec_length(normal))};
-        struct piece_label label = {walk->label.part, mesh->materials ? &mesh->materials[item] : NULL,
-                                    walk->label.rank | item};
-        walk->scan->visit(walk->scan, walk->mover, &piece, &label);
+        struct primitive primitive = {
+            SHAPE_MESH, 0, NULL, a, b, c, vec_scale(normal, 1 / vec_length(normal))};
+        struct primitive_label label = {walk->label.part, mesh->materials ? &mesh->materials[item] : NULL,
+                                        walk->label.rank | item};
+        walk->scan->visit(walk->scan, walk->mover, &primitive, &label);
     }
     return walk_limit(walk);
 }
@@ -87,9 +88,9 @@ static inline void scan_simple_shape(struct shape_walk *walk) {
             visit_triangle(walk, walk->scan->only_triangle);
         return;
     }
-    struct piece piece;
-    piece_of_shape(walk->shape, &piece);
-    walk->scan->visit(walk->scan, walk->mover, &piece, &walk->label);
+    struct primitive primitive;
+    primitive_of_shape(walk->shape, &primitive);
+    walk->scan->visit(walk->scan, walk->mover, &primitive, &walk->label);
 }
 
 static double visit_part(void *context, uint32_t item) {
@@ -97,6 +98,7 @@ static double visit_part(void *context, uint32_t item) {
     const struct compound_part *part = &outer->shape->as.compound->parts.items[item];
     struct mover mover;
     mover.count = outer->mover->count;
+    mover.topology = outer->mover->topology;
     mover.radius = outer->mover->radius;
     mover.half_thickness = outer->mover->half_thickness;
     int i = 0;
@@ -133,7 +135,7 @@ static inline void place_contact(const struct pose *pose, struct contact *contac
     contact->point = vec_add(contact->point, pose->position);
 }
 
-void contact_from_separation(const struct separation *separation, const struct piece_label *label,
+void contact_from_separation(const struct separation *separation, const struct primitive_label *label,
                              const struct pose *pose, struct contact *contact) {
     contact->point = separation->point;
     /* Adding zero turns -0, which would be printed, into 0. */

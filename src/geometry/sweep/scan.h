@@ -1,13 +1,13 @@
-/* Finds the pieces of a shape that a mover may reach. */
+/* Finds the primitives of a shape that a mover may reach. */
 #ifndef SALVO_GEOMETRY_SWEEP_SCAN_H
 #define SALVO_GEOMETRY_SWEEP_SCAN_H
 
 #include "geometry/shapes/compound.h"
 #include "geometry/sweep/advance.h"
-#include "geometry/sweep/sweep.h"
+#include "geometry/sweep/probe.h"
 
-/* Which piece of a shape it is. */
-struct piece_label {
+/* Which primitive of a shape it is. */
+struct primitive_label {
     const struct compound_part *part; /* NULL outside a compound. */
     const name_id *material;          /* May be NULL. */
     uint64_t rank;                    /* Breaks ties: the probe's part, the shape's part, the triangle. */
@@ -19,12 +19,12 @@ static inline bool is_nearer(double gap, uint64_t rank, double other_gap, uint64
 
 struct scan;
 
-/* The mover and the piece are in the part's frame. It may lower the scan's limit. */
-typedef void scan_visit(struct scan *scan, const struct mover *mover, const struct piece *piece,
-                        const struct piece_label *label);
+/* The mover and the primitive are in the part's frame. It may lower the scan's limit. */
+typedef void scan_visit(struct scan *scan, const struct mover *mover, const struct primitive *primitive,
+                        const struct primitive_label *label);
 
-/* The first member of a search's own state. Which pieces it visits beyond those in reach, and in what order,
- * depends on the walker. */
+/* Each search embeds this as its first member, so that `visit` can cast back to the search. Which primitives
+ * it visits beyond those in reach, and in what order, depends on the walker. */
 struct scan {
     const struct tree_walker *walker;
     scan_visit *visit;
@@ -40,7 +40,7 @@ struct scan {
 void scan_shape(struct scan *scan, const struct mover *mover, uint64_t rank, const salvo_shape *shape);
 
 /* All of a contact but its time and whether it started inside, for a shape with this pose. */
-void contact_from_separation(const struct separation *separation, const struct piece_label *label,
+void contact_from_separation(const struct separation *separation, const struct primitive_label *label,
                              const struct pose *pose, struct contact *contact);
 
 static inline struct arc arc_rotated(const struct arc *arc, quaternion rotation) {

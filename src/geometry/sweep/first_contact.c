@@ -1,5 +1,6 @@
-/* When a probe first meets a shape. */
-#include "geometry/sweep/leg.h"
+#include "geometry/sweep/first_contact.h"
+
+#include "geometry/sweep/substep.h"
 
 enum {
     MAX_RISES = 16
@@ -9,15 +10,15 @@ struct contact_search {
     struct scan scan;
     struct contact_rules rules;
     struct meeting first;
-    struct piece_label label;
+    struct primitive_label label;
     double deepest_start;
-    double rise; /* When the deepest overlap ends or turns. */
+    double rise; /* When the deepest overlap at the start is gone, or stops shrinking. */
     int rises_left;
-    double covered; /* How far on the next leg starts. */
+    double covered; /* How far on the next substep starts. */
     uint32_t only_triangle;
 };
 
-/* Of those at the start, the deepest comes first. */
+/* The earlier meeting wins. Of two at time 0 the deeper does, and other ties go by rank. */
 static bool comes_first(const struct meeting *meeting, uint64_t rank, const struct contact_search *search) {
     if (meeting->time != search->first.time) return meeting->time < search->first.time;
     if (meeting->time == 0 && meeting->start_overlap != search->first.start_overlap)
@@ -25,14 +26,14 @@ static bool comes_first(const struct meeting *meeting, uint64_t rank, const stru
     return rank < search->label.rank;
 }
 
-static void keep_first_meeting(struct scan *scan, const struct mover *mover, const struct piece *piece,
-                               const struct piece_label *label) {
+static void keep_first_meeting(struct scan *scan, const struct mover *mover,
+                               const struct primitive *primitive, const struct primitive_label *label) {
     struct contact_search *search = (struct contact_search *)scan;
     struct meeting meeting;
-    first_meeting(mover, piece, &search->rules, scan->limit, &meeting);
+    first_meeting(mover, primitive, &search->rules, scan->limit, &meeting);
     if (meeting.start_overlap > search->deepest_start) {
         search->deepest_start = meeting.start_overlap;
-        search->rise = rise_time(mover, piece);
+        search->rise = rise_time(mover, primitive);
     }
     if (meeting.time == INFINITY || !comes_first(&meeting, label->rank, search)) return;
     search->first = meeting;
@@ -40,23 +41,23 @@ static void keep_first_meeting(struct scan *scan, const struct mover *mover, con
     scan->limit = meeting.time;
 }
 
-static bool search_leg(struct contact_search *search, const struct leg *leg, const salvo_shape *shape,
-                       double limit) {
-    vector position = leg->probe->arc.position;
-    search->scan = scan_for(leg->probe, keep_first_meeting, false, limit);
+static bool search_substep(struct contact_search *search, const struct sweep_substep *substep,
+                           const salvo_shape *shape, double limit) {
+    vector position = substep->probe->arc.position;
+    search->scan = scan_for(substep->probe, keep_first_meeting, false, limit);
     search->scan.only_triangle = search->only_triangle;
-    search->rules = (struct contact_rules){leg->length, inside_depth(position), rounding_at(position), 0};
+    search->rules = (struct contact_rules){substep->length, inside_depth(position), rounding_at(position), 0};
     search->first.time = INFINITY;
     search->deepest_start = 0;
-    scan_leg(&search->scan, leg, shape);
+    scan_substep(&search->scan, substep, shape);
 
-    /* A shallow overlap is rare, and known only once every piece has been seen. */
+    /* A shallow overlap is rare, and known only once every primitive has been seen. */
     if (search->deepest_start <= CONTACT_DEPTH / 4 || search->deepest_start > search->rules.inside_depth)
         return search->first.time < INFINITY;
 
-    /* The way back in is measured from the top of the way out. Measured from the depth at the sweep's start,
-     * it would depend on the length of a step. */
-    if (search->rise < leg->length && search->rises_left > 0) {
+    /* A probe that is moving out of an overlap hits again once it sinks from its highest point, so the
+     * substep ends there. Measuring from the depth at the sweep's start would depend on the tick rate. */
+    if (search->rise < substep->length && search->rises_left > 0) {
         search->rises_left--;
         search->covered = search->rise;
         limit = lesser(limit, search->rise);
@@ -65,43 +66,46 @@ static bool search_leg(struct contact_search *search, const struct leg *leg, con
         search->rules.shared_overlap = search->deepest_start;
         search->scan.limit = limit;
         search->first.time = INFINITY;
-        scan_leg(&search->scan, leg, shape);
+        scan_substep(&search->scan, substep, shape);
     }
     return search->first.time <= limit;
 }
 
 /* How long it is until the probe is near enough for a spinning shape to reach it. */
-static double time_out_of_reach(const struct leg *leg, const salvo_shape *shape, double limit) {
-    double reach = shape->reach + leg->radius + (leg->probe->shape ? leg->probe->shape->reach : 0);
-    if (vec_length(leg->arc.position) <= 1.5 * reach) return 0;
-    struct mover point = {.count = 1, .corners = {leg->arc}};
-    struct piece bounds = {.kind = SHAPE_SPHERE, .radius = 1.01 * reach + 1e-3};
+static double time_out_of_reach(const struct sweep_substep *substep, const salvo_shape *shape, double limit) {
+    double reach =
+        shape->reach + substep->radius + (substep->probe->shape ? substep->probe->shape->reach : 0);
+    if (vec_length(substep->arc.position) <= 1.5 * reach) return 0;
+    struct mover point = {.count = 1, .corners = {substep->arc}};
+    struct primitive bounds = {.kind = SHAPE_SPHERE, .radius = 1.01 * reach + 1e-3};
     return first_touch(&point, &bounds, limit, 0.1 * reach);
 }
 
 /* Kept out of line, so that a plain miss does not pay for its stack frame. */
-__attribute__((noinline)) static bool search_legs(const struct probe *probe, const salvo_shape *shape,
-                                                  uint32_t only_triangle, const struct motion *motion,
-                                                  double duration, double limit, struct contact *contact) {
+__attribute__((noinline)) static bool search_substeps(const struct probe *probe, const salvo_shape *shape,
+                                                      uint32_t only_triangle, const struct motion *motion,
+                                                      double duration, double limit,
+                                                      struct contact *contact) {
     struct contact_search search;
     search.only_triangle = only_triangle;
     search.rises_left = MAX_RISES;
-    struct leg leg;
+    struct sweep_substep substep;
     double start = 0;
     for (;;) {
-        leg_from(&leg, probe, shape, motion, start, duration);
+        substep_from(&substep, probe, shape, motion, start, duration);
         double whole = duration - start;
-        double wait = leg.length == whole ? 0 : time_out_of_reach(&leg, shape, whole);
-        /* The sum of a leg's start and a time in it is rounded, so look a little further and check below. */
+        double wait = substep.length == whole ? 0 : time_out_of_reach(&substep, shape, whole);
+        /* The sum of a substep's start and a time in it is rounded, so look a little further and check below.
+         */
         double left = start > 0 ? limit * (1 + 0x1p-50) - start : limit;
-        search.covered = wait == 0 ? leg.length : wait;
-        if (wait == 0 && search_leg(&search, &leg, shape, lesser(left, leg.length))) break;
+        search.covered = wait == 0 ? substep.length : wait;
+        if (wait == 0 && search_substep(&search, &substep, shape, lesser(left, substep.length))) break;
         start += search.covered;
         if ((wait == 0 && search.covered == whole) || !(start <= limit)) return false;
     }
     double time = lesser(start + search.first.time, duration);
     if (time > limit) return false;
-    struct pose pose = {arc_position(&motion->arc, time), leg_rotation(&leg, search.first.time)};
+    struct pose pose = {arc_position(&motion->arc, time), substep_rotation(&substep, search.first.time)};
     contact_from_separation(&search.first.separation, &search.label, &pose, contact);
     contact->time = time;
     contact->started_inside = start == 0 && search.first.start_overlap > search.rules.inside_depth;
@@ -145,24 +149,24 @@ bool sweep_first_contact(const struct probe *probe, const salvo_shape *shape, co
     if (vec_is_zero(motion->spin) &&
         plainly_misses(probe, arc_relative(&probe->arc, &motion->arc), shape, &motion->rotation, limit))
         return false;
-    return search_legs(probe, shape, EVERY_TRIANGLE, motion, duration, limit, contact);
+    return search_substeps(probe, shape, EVERY_TRIANGLE, motion, duration, limit, contact);
 }
 
 bool sweep_triangle(const struct probe *probe, const salvo_shape *shape, uint32_t triangle,
                     const struct motion *motion, double duration, double limit, struct contact *contact) {
-    return search_legs(probe, shape, shape->kind == SHAPE_MESH ? triangle : EVERY_TRIANGLE, motion, duration,
-                       limit, contact);
+    return search_substeps(probe, shape, shape->kind == SHAPE_MESH ? triangle : EVERY_TRIANGLE, motion,
+                           duration, limit, contact);
 }
 
 struct touch_search {
-    struct scan scan; /* Its limit is how long the first touch is alone. */
+    struct scan scan; /* Its limit becomes the touch's alone_until. */
     struct first_touch *touch;
 };
 
-static void keep_first_touch(struct scan *scan, const struct mover *mover, const struct piece *piece,
-                             const struct piece_label *label) {
+static void keep_first_touch(struct scan *scan, const struct mover *mover, const struct primitive *primitive,
+                             const struct primitive_label *label) {
     struct first_touch *touch = ((struct touch_search *)scan)->touch;
-    double time = first_touch(mover, piece, scan->limit, CONTACT_DEPTH);
+    double time = first_touch(mover, primitive, scan->limit, CONTACT_DEPTH);
     if (time < touch->time) {
         scan->limit = lesser(touch->time, time + LONE_TOUCH_TIME);
         touch->time = time;
@@ -176,10 +180,10 @@ __attribute__((noinline)) static bool search_touches(const struct probe *probe, 
                                                      const struct pose *pose, struct first_touch *touch) {
     struct touch_search search = {scan_for(probe, keep_first_touch, false, touch->alone_until), touch};
     double before = touch->time;
-    struct leg leg;
-    leg_past(&leg, probe, pose, touch->alone_until);
-    leg.radius += search.scan.margin;
-    scan_leg(&search.scan, &leg, shape);
+    struct sweep_substep substep;
+    substep_whole(&substep, probe, pose, touch->alone_until);
+    substep.radius += search.scan.margin;
+    scan_substep(&search.scan, &substep, shape);
     touch->alone_until = search.scan.limit;
     return touch->time < before;
 }
@@ -188,7 +192,7 @@ bool sweep_first_touch(const struct probe *probe, const salvo_shape *shape, cons
                        struct first_touch *touch) {
     struct arc arc = {vec_sub(probe->arc.position, pose->position), probe->arc.velocity,
                       probe->arc.acceleration};
-    /* A tree has already tried the bounds of the rest. */
+    /* For other shapes this would only repeat the box test of the caller's tree walk. */
     bool is_quick_to_try = shape->kind == SHAPE_PLANE || shape->kind == SHAPE_SPHERE;
     if (is_quick_to_try && plainly_misses(probe, arc, shape, &pose->rotation, touch->alone_until))
         return false;

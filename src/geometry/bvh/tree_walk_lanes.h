@@ -119,7 +119,7 @@ static inline uint32_t take_nearest(const struct tree_node *node, const float *k
     return end[-1].child;
 }
 
-/* Asks for all of it at once, rather than a cache line at a time as it is read. */
+/* Prefetches all of it at once, rather than a cache line at a time as it is read. */
 static inline void fetch(const void *memory, size_t size) {
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < size; offset += 64)
@@ -137,7 +137,7 @@ static inline unsigned sift_packet(const struct walk *walk, const struct tree_pa
     return (reached | walk->sieve.forced) & ((1U << packet->count) - 1);
 }
 
-/* Gives the new reach. */
+/* Returns how far the walk must still look. */
 __attribute__((always_inline)) static inline double visit_item(const struct tree *tree,
                                                                const struct walk *walk, uint32_t item,
                                                                double reach, float limit, tree_visit *visit,
@@ -180,7 +180,7 @@ __attribute__((always_inline)) static inline void walk_tree(const struct tree *t
 
 static void walk_along(const struct tree *tree, const struct arc *arc, double duration, double radius,
                        tree_visit *visit, void *context) {
-    /* A level is often one mesh, and aiming costs more than a visit that need not have been made. */
+    /* A level is often one mesh, and setting up the ray costs more than one needless visit. */
     if (tree->item_count == 1) {
         const struct tree_node *root = tree->nodes.items;
         if (root->bounds[0][0] <= root->bounds[3][0]) visit(context, 0);

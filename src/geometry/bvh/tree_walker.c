@@ -1,5 +1,5 @@
 /* The walker for any processor, four lanes wide, and the choice between walkers. */
-#include "geometry/bvh/tree_node.h"
+#include "geometry/bvh/tree_walker.h"
 
 #define LANE_COUNT 4
 typedef float lanes __attribute__((vector_size(16)));
@@ -37,7 +37,7 @@ static inline unsigned lanes_at_most(lanes a, lanes b) {
 }
 #endif
 
-#include "geometry/bvh/tree_walk.h"
+#include "geometry/bvh/tree_walk_lanes.h"
 
 bool processor_has_avx2(void) {
 #ifdef SALVO_HAVE_AVX2

@@ -1,5 +1,7 @@
-/* What is near a probe that stands still, and when it gets clear. */
-#include "geometry/sweep/leg.h"
+#include "geometry/sweep/nearby.h"
+
+#include "geometry/sweep/first_contact.h"
+#include "geometry/sweep/substep.h"
 
 #define EXIT_CLEARANCE 1e-5
 /* Parts of a compound that are nearer than this are one solid. */
@@ -16,7 +18,7 @@ struct candidate {
     bool on_face;
 };
 
-/* Keeps the nearest few pieces that the surfaces already taken do not cover. */
+/* Keeps the nearest few primitives that the surfaces already taken do not cover. */
 struct nearby_search {
     struct scan scan;
     const struct pose *pose;
@@ -35,11 +37,11 @@ static bool is_covered(const struct candidate *candidate, const struct contact *
     return false;
 }
 
-static void keep_candidate(struct scan *scan, const struct mover *mover, const struct piece *piece,
-                           const struct piece_label *label) {
+static void keep_candidate(struct scan *scan, const struct mover *mover, const struct primitive *primitive,
+                           const struct primitive_label *label) {
     struct nearby_search *search = (struct nearby_search *)scan;
     struct separation separation;
-    mover_separation(mover, piece, 0, &separation);
+    mover_separation(mover, primitive, 0, &separation);
     if (separation.gap > scan->limit) return;
     struct candidate candidate = {.rank = label->rank, .on_face = separation.on_face};
     contact_from_separation(&separation, label, search->pose, &candidate.contact);
@@ -56,8 +58,8 @@ static void keep_candidate(struct scan *scan, const struct mover *mover, const s
 
 size_t sweep_nearby(const struct probe *probe, const salvo_shape *shape, const struct pose *pose,
                     double max_gap, struct contact *contacts, size_t capacity) {
-    struct leg leg;
-    leg_past(&leg, probe, pose, 0);
+    struct sweep_substep substep;
+    substep_whole(&substep, probe, pose, 0);
     struct nearby_search search;
     search.scan = scan_for(probe, keep_candidate, true, max_gap);
     search.pose = pose;
@@ -65,7 +67,7 @@ size_t sweep_nearby(const struct probe *probe, const salvo_shape *shape, const s
     search.taken_count = 0;
     do {
         search.count = 0;
-        scan_leg(&search.scan, &leg, shape);
+        scan_substep(&search.scan, &substep, shape);
         for (size_t i = 0; i < search.count && search.taken_count < capacity; i++) {
             struct candidate *candidate = &search.candidates[i];
             candidate->contact.started_inside = candidate->contact.gap < -inside_depth(probe->arc.position);
@@ -79,32 +81,32 @@ size_t sweep_nearby(const struct probe *probe, const salvo_shape *shape, const s
 struct nearest_search {
     struct scan scan;
     struct separation separation;
-    struct piece_label label;
+    struct primitive_label label;
     enum shape_kind kind;
 };
 
-static void keep_nearest(struct scan *scan, const struct mover *mover, const struct piece *piece,
-                         const struct piece_label *label) {
+static void keep_nearest(struct scan *scan, const struct mover *mover, const struct primitive *primitive,
+                         const struct primitive_label *label) {
     struct nearest_search *search = (struct nearest_search *)scan;
     struct separation separation;
-    mover_separation(mover, piece, 0, &separation);
+    mover_separation(mover, primitive, 0, &separation);
     if (!is_nearer(separation.gap, label->rank, scan->limit, search->label.rank)) return;
     scan->limit = separation.gap;
     search->separation = separation;
     search->label = *label;
-    search->kind = piece->kind;
+    search->kind = primitive->kind;
 }
 
-/* Moves the probe to the nearest point of the shape, and gives the kind of piece that is there. */
+/* Moves the probe to the nearest point of the shape, and gives the kind of primitive that is there. */
 static enum shape_kind move_to_nearest(struct probe *probe, const salvo_shape *shape,
                                        const struct pose *pose) {
     struct nearest_search search = {.scan = scan_for(probe, keep_nearest, true, INFINITY),
                                     .kind = SHAPE_MESH};
-    /* Stands if a mesh has no triangle with an area. */
+    /* The answer for a mesh in which no triangle has an area. */
     search.separation = (struct separation){.gap = INFINITY, .point = shape->center};
-    struct leg leg;
-    leg_past(&leg, probe, pose, 0);
-    scan_leg(&search.scan, &leg, shape);
+    struct sweep_substep substep;
+    substep_whole(&substep, probe, pose, 0);
+    scan_substep(&search.scan, &substep, shape);
     struct contact contact;
     contact_from_separation(&search.separation, &search.label, pose, &contact);
     if (contact.gap > 0) probe->arc.position = contact.point;
@@ -123,31 +125,32 @@ struct exit_search {
     double duration, latest;
 };
 
-static void keep_latest_parting(struct scan *scan, const struct mover *mover, const struct piece *piece,
-                                const struct piece_label *label) {
+static void keep_latest_parting(struct scan *scan, const struct mover *mover,
+                                const struct primitive *primitive, const struct primitive_label *label) {
     (void)label;
     struct exit_search *search = (struct exit_search *)scan;
     if (search->latest == INFINITY) return;
     struct separation separation;
-    mover_separation(mover, piece, 0, &separation);
+    mover_separation(mover, primitive, 0, &separation);
     if (separation.gap >= scan->limit) return;
-    /* A little further, so that rounding does not find the same piece again. */
+    /* A little further, so that rounding does not find the same primitive again. */
     search->latest =
-        greater(search->latest, first_parting(mover, piece, 1.01 * scan->limit, search->duration));
+        greater(search->latest, first_parting(mover, primitive, 1.01 * scan->limit, search->duration));
 }
 
-/* Leaves all the pieces that the probe is in, then those that it is in by then, and so on. */
+/* Leaves all the primitives that the probe is in, then those that it is in by then, and so on. */
 static double exit_time(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
                         double duration, double clearance) {
     double time = 0;
     for (int round = 0; round < MAX_EXIT_ROUNDS; round++) {
-        struct leg leg;
-        leg_from(&leg, probe, shape, motion, time, duration);
-        struct exit_search search = {scan_for(probe, keep_latest_parting, true, clearance), leg.length, -1};
-        scan_leg(&search.scan, &leg, shape);
+        struct sweep_substep substep;
+        substep_from(&substep, probe, shape, motion, time, duration);
+        struct exit_search search = {scan_for(probe, keep_latest_parting, true, clearance), substep.length,
+                                     -1};
+        scan_substep(&search.scan, &substep, shape);
         if (search.latest < 0) return time;
         if (time == duration) break;
-        double step = lesser(search.latest, leg.length);
+        double step = lesser(search.latest, substep.length);
         time = step == duration - time ? duration : lesser(time + greater(step, time * 0x1p-50), duration);
     }
     return INFINITY;

@@ -1,4 +1,6 @@
 /* The walker that tests all eight children at once. */
+#include "geometry/bvh/tree_walker.h"
+
 #include <immintrin.h>
 #include <stdint.h>
 
@@ -16,6 +18,6 @@ static inline unsigned lanes_at_most(lanes a, lanes b) {
     return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
 }
 
-#include "geometry/bvh/tree_walk.h"
+#include "geometry/bvh/tree_walk_lanes.h"
 
 const struct tree_walker tree_walker_avx2 = {walk_along, walk_near};
