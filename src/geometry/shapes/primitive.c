@@ -72,8 +72,8 @@ static bool is_face_normal(const struct primitive *primitive, const struct hull 
 void separate_hull(const struct primitive *primitive, const struct hull *hull,
                    struct separation *separation) {
     if (primitive->kind == SHAPE_PLANE) {
-        vector lowest = hull_lowest_corner(hull, primitive->shape->as.normal);
-        primitive->shape->type->separate_point(primitive->shape, &lowest, separation);
+        vector normal = primitive->shape->as.normal, lowest = hull_lowest_corner(hull, normal);
+        set_separation(separation, lowest, normal, vec_dot(lowest, normal), true);
         return;
     }
     struct hull core;
