@@ -1,4 +1,4 @@
--- Each of these owes its character to a component in ../components.
+-- Each of these is built on a custom component in ../components.
 local salvo = require "salvo"
 local Boomerang = require "components.Boomerang"
 local ChainLightning = require "components.ChainLightning"

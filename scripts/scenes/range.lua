@@ -31,7 +31,7 @@ function Range:setup(world)
 end
 
 function Range:onUpdate(world, dt)
-  -- A new weapon's file reloads nothing of this scene, so it looks for one now and then.
+  -- Adding a weapon's file sends this scene no onReload, so it polls for new weapons.
   if world.time % 0.2 < dt then player.arm(self.me, world) end
   dummies.update(self, world, dt)
   sights.update(self, world)

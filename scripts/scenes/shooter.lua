@@ -132,7 +132,7 @@ end
 
 local function placeOf(pickup, time) return pickup.origin - AHEAD * (7 * (time - pickup.droppedAt)) end
 
--- Gives whether it is still there to be had.
+-- Gives whether the pickup can still be collected.
 function Shooter:offer(world, pickup)
   local place, powerUp = placeOf(pickup, world.time), POWER_UPS[pickup.kind]
   if place:distance(self.ship.position) > 1.3 then return place.x > -HALF_WIDTH - 4 end

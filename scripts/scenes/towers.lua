@@ -117,7 +117,7 @@ function Towers:march(creep, dt)
   creep:remove()
 end
 
--- The path bends, so it goes by turns: a flight time gives a place, and the place gives a flight time.
+-- The path bends, so this iterates: a flight time gives the creep's place, which gives a better flight time.
 local function leadAlongPath(world, muzzle, creep)
   local shot = nil
   for _ = 1, 3 do

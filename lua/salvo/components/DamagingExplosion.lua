@@ -26,7 +26,7 @@ local DamagingExplosion = salvo.component "DamagingExplosion" {
 }
 
 local INSTANT = 1e-6
--- A target that stands on a surface is not behind it.
+-- Cover this near the point that is measured to does not count, or a floor would shield what stands on it.
 local TOUCHING = 1e-3
 
 function DamagingExplosion:onCollision(p, hit)
@@ -35,7 +35,7 @@ end
 
 DamagingExplosion.onCollisionEnter = DamagingExplosion.onCollision
 
----A target that it bounced off or went through earlier is like any other.
+---The target that it is hitting at this instant or is stuck to, which takes the full damage.
 function DamagingExplosion:directHit(p)
   local body = self.struck and p.age - self.struckAt <= INSTANT and self.struck or p.attachedTo
   if not body or not body.isTarget then return nil end

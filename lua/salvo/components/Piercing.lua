@@ -45,7 +45,7 @@ function Piercing:isLeavingWall(p, hit)
     and hit.point:distance(wall.exit) <= 1e-3 + 2 * p.collisionRadius + wall.thickness / 10
 end
 
----Both of these give the part of its speed that it keeps, or nil if it does not get through.
+---This and pierceWall give the part of its speed that it keeps, or nil if it does not get through.
 function Piercing:pierceTarget()
   self.pierced = self.pierced or 0
   if self.pierced >= self.maxPierces or self.speedLoss == 1 then return nil end

@@ -17,7 +17,7 @@ local Launcher = salvo.component "Launcher" {
   pitch = salvo.field { default = 0, min = -360, max = 360, unit = "degrees", doc = "Turns its shots up." },
 }
 
--- Only what is listed in `components` is asked.
+-- The engine validates only what is listed in `components`, so this runs only for a misplaced Launcher.
 function Launcher:validate()
   return "it belongs in a weapon's launchers, not in components"
 end

@@ -24,7 +24,7 @@ function aim.look(weapon, mode)
   return sight.look(weapon.handle, mode.maxAimDistance, mode.aimRaycastLayers)
 end
 
--- How much of the way from the eye to the muzzle a shot could fly, if not all of it.
+-- The fraction of the line from the eye to the muzzle that is free for this shot, or nil if all of it is.
 local function findObstruction(weapon, mode, prefab, barrel)
   local definition = type(prefab) == "string" and salvo.find("projectile", prefab) or prefab
     or { collisionMask = mode.aimRaycastLayers }
@@ -43,7 +43,7 @@ end
 ---@return number spread
 function aim.muzzle(weapon, mode, launcher, point)
   local w, prefab, yaw, pitch = weapon.handle, launcher.prefab, launcher.yaw, launcher.pitch
-  -- Looking the prefab's own layers up is slow, and there is seldom anything there at all.
+  -- Finding a prefab's collisionMask is slow, so that waits until a ray on the default layers hits something.
   local layers = not prefab and mode.aimRaycastLayers or nil
   local position, direction, barrel = sight.muzzle(w, launcher.offset, point, layers)
   local clear = barrel and findObstruction(weapon, mode, prefab, barrel)

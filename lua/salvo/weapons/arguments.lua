@@ -70,7 +70,7 @@ function arguments.options(declaration, value)
   return checked
 end
 
----Finds a mistake before the shot has been paid for.
+---Checks the options of `shoot` first, so that a mistake in them costs no ammo.
 ---@param value any
 function arguments.launchOptions(value)
   local checked = arguments.options(LAUNCH_OPTIONS, value)

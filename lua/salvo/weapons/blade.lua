@@ -22,7 +22,7 @@ function blade.pose(weapon, pose)
   poses[math.min(#poses + 1, MAX_POSES)] = pose
 end
 
----What the host did with the blade before a swing is no part of that swing.
+---Forgets all but the latest pose, so that a new swing does not cut along moves made before it began.
 ---@param weapon salvo.WeaponState
 function blade.startFromLatestPose(weapon)
   weapon.poses = { weapon.poses[#weapon.poses] }
@@ -36,19 +36,20 @@ local function between(from, to, fraction)
   return { hilt, hilt + first:rotatedTowards(last, first:angleTo(last) * fraction):normalized() * length }
 end
 
--- Splits a span of time into equal legs, and gives the one that `time` is in, from 0, and when that ends.
-local function findLeg(start, finish, count, time)
+-- Splits a span of time into `count` equal substeps. Gives the index, from 0, of the one that holds `time`,
+-- when that one ends, and how far through it `time` is.
+local function findSubstep(start, finish, count, time)
   local length = (finish - start) / count
-  local leg = math.min(math.floor((time + clock.INSTANT - start) / length), count - 1)
-  return leg, start + (leg + 1) * length, (time - start) / length - leg
+  local substep = math.min(math.floor((time + clock.INSTANT - start) / length), count - 1)
+  return substep, start + (substep + 1) * length, (time - start) / length - substep
 end
 
 local function posed(weapon, time)
   local poses, world = weapon.poses, weapon.world
   local start, finish = world.stepStart, world.stepEnd
   if #poses < 2 or weapon.posedAt ~= start or finish <= start then return poses[#poses], clock.NEVER end
-  local leg, legEnd, fraction = findLeg(start, finish, #poses - 1, time)
-  return between(poses[leg + 1], poses[leg + 2], fraction), legEnd
+  local substep, substepEnd, fraction = findSubstep(start, finish, #poses - 1, time)
+  return between(poses[substep + 1], poses[substep + 2], fraction), substepEnd
 end
 
 local function onArc(weapon, swing, time)
@@ -58,17 +59,17 @@ local function onArc(weapon, swing, time)
     from, to = to, from
   end
   local count = math.floor(math.abs(to - from) / (arc.pitch == 0 and LEVEL_DEGREES or PITCHED_DEGREES)) + 1
-  local leg, legEnd, fraction = findLeg(swing.startsAt, swing.endsAt, count, time)
-  local yaw = from + (to - from) * (leg + fraction) / count
+  local substep, substepEnd, fraction = findSubstep(swing.startsAt, swing.endsAt, count, time)
+  local yaw = from + (to - from) * (substep + fraction) / count
   local w = weapon.handle
   local eye, direction = sight.eye(w), sight.turn(w, sight.direction(w), yaw, arc.pitch)
-  return { eye, eye + direction * arc.length }, legEnd
+  return { eye, eye + direction * arc.length }, substepEnd
 end
 
 ---@param weapon salvo.WeaponState
 ---@param time number
 ---@return salvo.BladePose? # Nil if there is no blade.
----@return number # Until when it keeps to one even turn.
+---@return number # Until when it turns in one plane at one rate, which is what one sweep can follow.
 function blade.at(weapon, time)
   local swing = weapon.swing
   if swing and swing.arc then return onArc(weapon, swing, time) end

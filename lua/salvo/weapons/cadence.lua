@@ -1,4 +1,5 @@
----When the next shot may be fired. Shots in a row are counted from the first, so that nothing drifts.
+---The cooldown. A row is an unbroken run of shots at one rate. Its times are counted from its first shot
+---instead of being added up, so that rounding errors do not grow.
 local clock = require "salvo.weapons.clock"
 
 local cadence = {}

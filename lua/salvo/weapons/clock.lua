@@ -1,4 +1,4 @@
----Times, as the engine counts them.
+---Time constants, and timers that can be rescheduled.
 local clock = {}
 
 ---Events this close, in seconds, are simultaneous.
@@ -8,7 +8,7 @@ clock.LONG_AGO = -math.huge
 
 ---One of the weapon's timers, which can be moved.
 ---@class salvo.Alarm
----@field time number Of its first ring.
+---@field time number When it first goes off.
 ---@field period? number
 ---@field method string The weapon's method that it calls.
 ---@field options? table
@@ -21,7 +21,7 @@ function clock.newAlarm(method, options)
   return { time = clock.NEVER, method = method, options = options }
 end
 
----With a period it may be set to repeat, which is cheaper than setting it again at each ring.
+---With a period it may be set to repeat, which is cheaper than setting it again each time.
 ---@param weapon salvo.WeaponState
 ---@param alarm salvo.Alarm
 ---@param time number

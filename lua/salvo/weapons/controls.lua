@@ -95,7 +95,7 @@ function controls.canShoot(weapon, mode)
     and not weapon:isUnattended()
 end
 
----In onFire and in a custom mode the trigger has paid for the shot, so that it only has to leave the muzzles.
+---In onFire and in a custom mode the ammo and the cooldown have been charged already, so it only launches.
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode
 ---@param options? table

@@ -6,9 +6,9 @@ local arguments = require "salvo.weapons.arguments"
 local blade = require "salvo.weapons.blade"
 local clock = require "salvo.weapons.clock"
 local controls = require "salvo.weapons.controls"
-local facade = require "salvo.weapons.facade"
 local fields = require "salvo.weapons.fields"
 local modes = require "salvo.weapons.modes"
+local proxy = require "salvo.weapons.proxy"
 local salvo = require "salvo"
 local shots = require "salvo.weapons.shots"
 local sight = require "salvo.core.sight"
@@ -153,7 +153,7 @@ function hooks.onRemove(weapon)
   if weapon.inventory then weapon.inventory:forget(weapon) end
 end
 
-local newFacade, stateOf = facade.define {
+local newProxy, stateOf = proxy.define {
   kind = "weapon", methods = methods, queries = queries, getters = getters, setters = setters, hooks = hooks,
 }
 
@@ -168,7 +168,7 @@ function handle.add(world, definition, options)
   local counts = arguments.options(arguments.WEAPON_OPTIONS, options)
   local weapon, given = Machine.new(world), options or {}
   local w = world:addObject("weapon", definition, {
-    state = newFacade(weapon), owner = given.owner, team = given.team, userId = given.userId,
+    state = newProxy(weapon), owner = given.owner, team = given.team, userId = given.userId,
     data = given.data,
   }) --[[@as salvo.Weapon]]
   weapon.handle, weapon.name = w, w.definition.name

@@ -1,9 +1,9 @@
 ---A list of weapons, of which at most one is in hand.
 local arguments = require "salvo.weapons.arguments"
 local controls = require "salvo.weapons.controls"
-local facade = require "salvo.weapons.facade"
 local handle = require "salvo.weapons.handle"
 local modes = require "salvo.weapons.modes"
+local proxy = require "salvo.weapons.proxy"
 local salvo = require "salvo"
 local sight = require "salvo.core.sight"
 
@@ -12,7 +12,7 @@ local sight = require "salvo.core.sight"
 ---@field world salvo.World
 ---@field weapons salvo.WeaponState[]
 ---@field current? salvo.WeaponState
----@field isSwitching? boolean The current weapon is waiting for the hand to be free.
+---@field isSwitching? boolean The current weapon is waiting for the old one to be put away.
 ---@field held integer[] The modes whose triggers were pressed through the inventory.
 ---@field team? any
 ---@field eye? salvo.Vec3
@@ -58,7 +58,7 @@ function Inventory:switchTo(weapon)
     local mode = weapon.modes[number]
     if mode and self.current == weapon then controls.startFiring(weapon, mode) end
   end
-  -- A script that heard of any of this may have chosen another.
+  -- The calls above send messages, and a script may have selected another weapon in one of them.
   if self.current == weapon and (weapon.state == "none" or weapon.state == "unequipping") then
     self.isSwitching = true
     self:handOver()
@@ -180,8 +180,8 @@ function hooks.onRemove(inventory)
   end
 end
 
-local newFacade =
-  facade.define { kind = "inventory", methods = methods, getters = getters, setters = {}, hooks = hooks }
+local newProxy =
+  proxy.define { kind = "inventory", methods = methods, getters = getters, setters = {}, hooks = hooks }
 
 local WEAPON_LIST = salvo.field { of = salvo.field { type = "any" }, required = true }
 
@@ -201,7 +201,7 @@ local function add(world, definitions, options)
   local given = options or {}
   local inventory = setmetatable({ world = world, team = given.team, weapons = {}, held = {} }, Inventory)
   inventory.handle = world:addObject("inventory", nil, {
-    state = newFacade(inventory), owner = given.owner, team = given.team, userId = given.userId,
+    state = newProxy(inventory), owner = given.owner, team = given.team, userId = given.userId,
     data = given.data,
   }) --[[@as salvo.Inventory]]
   local ok, message = pcall(stowAll, inventory, definitions)

@@ -21,7 +21,7 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field world salvo.World
 ---@field name string
 ---@field state salvo.WeaponStateName
----@field toldState salvo.WeaponStateName The last that scripts have heard of.
+---@field toldState salvo.WeaponStateName The last one that onStateChange reported.
 ---@field stateEndsAt number
 ---@field raisedBool? string The fireAnimBool that the host holds true.
 ---@field mode salvo.FireMode The one that the state is about.
@@ -41,7 +41,7 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field posedAt? number
 ---@field changeAlarm salvo.Alarm
 ---@field shotAlarm salvo.Alarm
----@field steadyUntil number Shots before this time are all alike.
+---@field steadyUntil number Until then nothing is due but evenly spaced shots, which take a fast path.
 ---@field inventory? salvo.InventoryState
 ---@field isRemoved boolean
 local Machine = {}
@@ -106,7 +106,7 @@ function Machine:firingEndsAt(nextMode, press)
   return triggers.find(self, mode) and cadence.readyAt(self.cadence) or clock.LONG_AGO
 end
 
----The time between shots, if they will be all alike until something changes or the clip runs low.
+---The time between shots during plain automatic fire, for which one repeating timer is enough.
 ---@return number?
 function Machine:steadyPeriod(mode, press)
   local isSteady = press and press.isUsed and self.state == "firing" and mode == self.mode
@@ -227,7 +227,8 @@ function Machine:ringChange()
   self:settle()
 end
 
--- A shot comes after all else that is due at its instant, whether or not a step ends there.
+-- Whatever else is due at this instant, such as a modifier's end, goes before the shot. Otherwise the order
+-- would depend on whether a step ends here.
 function Machine:ringShot()
   local now, mode = self.world.time, self.mode
   if now + INSTANT < self.steadyUntil and ammo.hasTwoShots(mode) and not self:isUnattended() then

@@ -29,7 +29,7 @@ end
 
 function Cut:land()
   local swing, hit, pose = self.swing, self.hit, self.pose
-  -- What only the host's physics knows has no body.
+  -- A hit that comes from the host's own physics has no body.
   local key = hit.body or hit.userId or 0
   if swing.isCancelled or swing.struck[key] or hit.body and not hit.body.alive then return end
   if hit.target and isBehindWall(swing.weapon, swing.mode, pose[1], hit) then return end
@@ -50,7 +50,8 @@ function Swing:cutBetween(from, to, duration)
   end
 end
 
--- Going on from the last pose leaves no gap when the eye has turned. A teleport is not followed.
+-- Starting from where the last sweep ended leaves no gap when the eye has turned between steps. A hilt that
+-- has jumped further than the blade's length is taken to have teleported.
 function Swing:startingPose(present)
   local last = self.pose
   return last and last[1]:distance(present[1]) <= present[1]:distance(present[2]) and last or present

@@ -85,7 +85,7 @@ local function resolve(settings, own, modifiers, number)
   return { __index = values }
 end
 
--- By the weapon's name. Weapons without modifiers share their values, which makes a crowd of them fast.
+-- A cache, by the weapon's name. Weapons without modifiers share their values, which keeps many of them fast.
 local unmodified = {}
 
 local function findValues(weapon, settings, own, number)

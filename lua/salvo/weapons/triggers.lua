@@ -5,7 +5,7 @@ local triggers = {}
 
 ---@class salvo.Press
 ---@field mode salvo.FireMode
----@field isUsed boolean It has had its shot.
+---@field isUsed boolean This press has fired at least once.
 
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode

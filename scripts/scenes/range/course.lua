@@ -115,7 +115,7 @@ local function buildMesh(world, path)
     if #seen > #inSight then start, inSight = floors[index], seen end
   end
   if #inSight == 0 then
-    -- It is a thing, not a place, so it gets ground to stand on.
+    -- The mesh is an object, not a level with floors, so add ground for the player to stand on.
     world:addCollider { shape = salvo.plane(stage.UP), position = low - stage.UP * 0.01 }
     start = vec3((low.x + high.x) / 2, low.y, high.z + 10)
     inSight = { start + { -4, 0, -7 }, start + { 4, 0, -8 } }

@@ -1,11 +1,12 @@
----Builds what stands between a handle and its state, so that scripts see only methods and properties.
+---The proxy table behind a weapon's or an inventory's handle. It shows scripts the methods and properties,
+---and hides the state.
 local salvo = require "salvo"
 
-local facade = {}
+local proxy = {}
 
 local STATE = 1
 
----@class salvo.FacadeClass
+---@class salvo.ProxyClass
 ---@field kind string
 ---@field methods table<string, function> Each takes the state in place of the handle.
 ---@field queries? table<string, function> Methods that change nothing, and so work during a prediction too.
@@ -13,10 +14,10 @@ local STATE = 1
 ---@field setters table<string, function>
 ---@field hooks table<string, function> What the engine calls. Each takes the state.
 
----@param class salvo.FacadeClass
+---@param class salvo.ProxyClass
 ---@return fun(state: table): table # Gives the `state` option of addObject.
 ---@return fun(handle: any, method?: string): table # Gives the state behind a handle.
-function facade.define(class)
+function proxy.define(class)
   local metatable, functions = {}, {}
 
   local function stateOf(handle, name)
@@ -63,4 +64,4 @@ function facade.define(class)
   return function(state) return setmetatable({ state }, metatable) end, stateOf
 end
 
-return facade
+return proxy
