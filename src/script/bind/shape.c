@@ -1,5 +1,8 @@
 #include "script/bind/shape.h"
 
+#include "geometry/shapes/compound.h"
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mesh.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/files.h"

@@ -1,5 +1,7 @@
 #include "script/defs/compiled_def.h"
 
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mirror.h"
 #include "script/defs/movement.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"

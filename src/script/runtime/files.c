@@ -1,5 +1,7 @@
 #include "script/runtime/files.h"
 
+#include "geometry/import/obj_mesh.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
