@@ -80,4 +80,18 @@ double first_negative(double (*gap)(const void *context, double time), const voi
 
 bool contacts_are_identical(const struct contact *a, const struct contact *b);
 
+static inline salvo_status shape_capsule(const struct shape_maker *maker, vector a, vector b, double radius,
+                                         salvo_shape **shape) {
+    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_CAPSULE, .a = a, .b = b, .radius = radius},
+                        shape);
+}
+
+static inline salvo_status shape_box(const struct shape_maker *maker, vector size, salvo_shape **shape) {
+    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_BOX, .size = size}, shape);
+}
+
+static inline salvo_status shape_plane(const struct shape_maker *maker, vector normal, salvo_shape **shape) {
+    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_PLANE, .normal = normal}, shape);
+}
+
 #endif

@@ -18,18 +18,4 @@ static inline salvo_status shape_sphere(const struct shape_maker *maker, double 
     return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_SPHERE, .radius = radius}, shape);
 }
 
-static inline salvo_status shape_capsule(const struct shape_maker *maker, vector a, vector b, double radius,
-                                         salvo_shape **shape) {
-    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_CAPSULE, .a = a, .b = b, .radius = radius},
-                        shape);
-}
-
-static inline salvo_status shape_box(const struct shape_maker *maker, vector size, salvo_shape **shape) {
-    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_BOX, .size = size}, shape);
-}
-
-static inline salvo_status shape_plane(const struct shape_maker *maker, vector normal, salvo_shape **shape) {
-    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_PLANE, .normal = normal}, shape);
-}
-
 #endif

@@ -18,12 +18,11 @@ enum {
 };
 
 static void get_field(lua_State *L, void *object, int field) {
-    static const char *const kinds[] = {"sphere", "capsule", "box", "plane", "mesh", "compound"};
     (void)object;
     const salvo_shape *shape = read_shape(L, 1, "the shape");
     size_t count = 0;
     switch (field) {
-    case SHAPE_KIND: lua_pushstring(L, kinds[shape->kind]); break;
+    case SHAPE_KIND: lua_pushstring(L, shape->type->name); break;
     case SHAPE_CENTER: push_vector(L, shape->center); break;
     case SHAPE_SIZE: push_vector(L, vec_scale(shape->extent, 2)); break;
     default: shape_triangles(shape, &count); lua_pushinteger(L, (lua_Integer)count);
@@ -60,32 +59,33 @@ static int finish_shape(lua_State *L, const struct making *making, salvo_status 
     return 1;
 }
 
-static int new_sphere(lua_State *L) {
-    double radius = read_number(L, 1, "radius");
-    struct making making = start_shape(L);
-    return finish_shape(L, &making, shape_sphere(&making.maker, radius, making.shape));
-}
-
-static int new_capsule(lua_State *L) {
-    vector a = check_vector(L, 1, "a"), b = check_vector(L, 2, "b");
-    double radius = read_number(L, 3, "radius");
-    struct making making = start_shape(L);
-    return finish_shape(L, &making, shape_capsule(&making.maker, a, b, radius, making.shape));
-}
-
-static int new_box(lua_State *L) {
-    vector size = check_vector(L, 1, "size");
-    /* In a 2D game a box is {width, height}, and any depth will do. */
-    bool is_flat = lua_istable(L, 1) && lua_geti(L, 1, 3) == LUA_TNIL && lua_getfield(L, 1, "z") == LUA_TNIL;
+static vector read_size(lua_State *L, int index) {
+    vector size = check_vector(L, index, "size");
+    /* In a 2D game a size is {width, height}, and any depth will do. */
+    int top = lua_gettop(L);
+    bool is_flat =
+        lua_istable(L, index) && lua_geti(L, index, 3) == LUA_TNIL && lua_getfield(L, index, "z") == LUA_TNIL;
+    lua_settop(L, top);
     if (is_flat) size.z = greater(size.x, size.y);
-    struct making making = start_shape(L);
-    return finish_shape(L, &making, shape_box(&making.maker, size, making.shape));
+    return size;
 }
 
-static int new_plane(lua_State *L) {
-    vector normal = check_vector(L, 1, "normal");
+/* The arguments are the dimensions of a convex type, whose number is the upvalue. */
+static int new_convex(lua_State *L) {
+    const struct shape_type *type = convex_type_at((size_t)lua_tointeger(L, lua_upvalueindex(1)));
+    salvo_shape_part description = {.type = type->public_type};
+    for (int index = 1; type->dimensions[index - 1]; index++) {
+        switch (type->dimensions[index - 1]) {
+        case DIMENSION_RADIUS: description.radius = read_number(L, index, "radius"); break;
+        case DIMENSION_A: description.a = check_vector(L, index, "a"); break;
+        case DIMENSION_B: description.b = check_vector(L, index, "b"); break;
+        case DIMENSION_SIZE: description.size = read_size(L, index); break;
+        case DIMENSION_NORMAL: description.normal = check_vector(L, index, "normal"); break;
+        case DIMENSION_NONE: break;
+        }
+    }
     struct making making = start_shape(L);
-    return finish_shape(L, &making, shape_plane(&making.maker, normal, making.shape));
+    return finish_shape(L, &making, shape_convex(&making.maker, &description, making.shape));
 }
 
 static size_t list_length(lua_State *L, int index, const char *name) {
@@ -180,8 +180,11 @@ int load_mesh(lua_State *L) {
 }
 
 void open_shapes(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"sphere", new_sphere},     {"capsule", new_capsule}, {"box", new_box}, {"plane", new_plane},
-        {"compound", new_compound}, {"mesh", new_mesh},       {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"compound", new_compound}, {"mesh", new_mesh}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
+    for (size_t i = 0; convex_type_at(i); i++) {
+        lua_pushinteger(L, (lua_Integer)i);
+        lua_pushcclosure(L, new_convex, 1);
+        lua_setfield(L, -2, convex_type_at(i)->name);
+    }
 }
