@@ -3,6 +3,10 @@
 #ifndef SALVO_TESTS_FIGURE_H
 #define SALVO_TESTS_FIGURE_H
 
+#include "geometry/import/obj_mesh.h"
+#include "geometry/shapes/compound.h"
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mesh.h"
 #include "geometry/sweep/sweep.h"
 
 #define ASSERT_NEAR(actual, expected, tolerance)                                                             \
@@ -75,5 +79,19 @@ double first_negative(double (*gap)(const void *context, double time), const voi
                       double duration, double samples);
 
 bool contacts_are_identical(const struct contact *a, const struct contact *b);
+
+static inline salvo_status shape_capsule(const struct shape_maker *maker, vector a, vector b, double radius,
+                                         salvo_shape **shape) {
+    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_CAPSULE, .a = a, .b = b, .radius = radius},
+                        shape);
+}
+
+static inline salvo_status shape_box(const struct shape_maker *maker, vector size, salvo_shape **shape) {
+    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_BOX, .size = size}, shape);
+}
+
+static inline salvo_status shape_plane(const struct shape_maker *maker, vector normal, salvo_shape **shape) {
+    return shape_convex(maker, &(salvo_shape_part){SALVO_SHAPE_PLANE, .normal = normal}, shape);
+}
 
 #endif
