@@ -32,6 +32,7 @@ include tools/mk/bench.mk
 -include tools/mk/demo.mk
 include tools/mk/embed.mk
 include tools/mk/install.mk
+include tools/mk/release.mk
 include tools/mk/lint.mk
 
 help:

@@ -66,7 +66,7 @@ find_missing() {
             need libclang-rt-dev compiles clang c 'int LLVMFuzzerTestOneInput() { return 0; }' -fsanitize=fuzzer,address
             ;;
         bench | hosts | check-threads) ;;
-        check-hosts)
+        check-hosts | check-release)
             need love has love
             need luajit has luajit
             need xvfb has xvfb-run
@@ -91,8 +91,9 @@ find_missing() {
             exit 2
             ;;
         esac
+        case $group in check-release) need git has git ;; esac
         # Linting compiles the benchmark too.
-        case $group in lint | bench | hosts | check-hosts)
+        case $group in lint | bench | hosts | check-hosts | check-release)
             need g++ has "${CXX:-c++}"
             need libbullet-dev has_library bullet
             need libembree-dev has_embree
