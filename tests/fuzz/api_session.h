@@ -17,6 +17,8 @@ enum {
 struct session {
     const uint8_t *bytes;
     size_t left;
+    bool
+        is_brief; /* It loads no scripts and starts no scene, either of which costs as much as many inputs. */
     salvo_engine *engine;
     salvo_world *worlds[WORLDS], *world;
     salvo_shape *shapes[SHAPES];
@@ -56,5 +58,12 @@ salvo_status call_aiming(struct session *session);
 
 /* Makes one call on `session->world`. */
 void call_world(struct session *session);
+
+/* Makes the engine, loads the scripts, and makes shapes and worlds, all as the bytes choose. */
+void session_start(struct session *session);
+/* Makes calls until the bytes run out. */
+void session_play(struct session *session);
+/* Destroys the engine, and checks that nothing has leaked. */
+void session_finish(struct session *session);
 
 #endif

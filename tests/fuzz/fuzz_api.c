@@ -1,227 +1,122 @@
 /* Any sequence of calls, with scripts that do anything, must leave the engine sound and leak nothing. The
- * scripts in tests/fuzz/scripts take their own choices from the same bytes. SALVO_FUZZ_LOG=1 shows errors. */
+ * scripts in tests/fuzz/scripts take their own choices from the same bytes. SALVO_FUZZ_LOG=1 shows errors.
+ *
+ * Making an engine and loading its scripts costs as much as thousands of calls. So most inputs start from one
+ * of a few games, whose memory is put back as it was saved. No input depends on an earlier one. */
 #include "api_session.h"
+#include "arena.h"
+#include "base/random.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
+int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
-enum {
-    MAX_CALLS = 1000,
-    MAX_SCRIPT_LENGTH = 16384
+/* An input's first byte is its kind. The second chooses the game, and the rest choose the calls. */
+enum kind {
+    KIND_BRIEF,    /* A few calls in a saved game. */
+    KIND_LONG,     /* Many calls, with reloads, in a saved game. */
+    KIND_OWN_GAME, /* The same in an engine of its own, on the ordinary heap. */
+    KINDS
 };
 
-static const char *const SCRIPT_NAMES[SCRIPTS] = {"definitions.lua", "draw.lua", "rogue.lua"};
+enum {
+    HEADER_BYTES = 2,
+    BRIEF_BYTES = 80,
+    LONG_BYTES = 1500,
+    GAMES = 32,
+    /* One input in so many. */
+    LONG_EVERY = 40,
+    OWN_GAME_EVERY = 400,
+    FINISH_EVERY = 16
+};
 
-static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
-    struct session *session = context;
-    void *resized = NULL;
-    if (new_size == 0) {
-        free(block);
-    } else {
-        /* Twice in a row, because Lua collects and tries again. */
-        size_t *left = &session->allocations_until_failure;
-        if (new_size > old_size && *left > 0 && --*left < 2) return NULL;
-        resized = realloc(block, new_size);
-        if (!resized) return NULL;
+/* The saved engines point at it. */
+static struct session session;
+
+static struct game {
+    struct session session;
+    struct arena_image image;
+} games[GAMES];
+
+/* Destroying an engine costs more than a brief input, so while fuzzing only some do. An input that is read
+ * from a file always does, and `make fuzz` ends by reading all that it kept. */
+static bool may_skip_finish;
+
+static void fill(uint8_t *bytes, size_t size, uint64_t *random) {
+    for (size_t index = 0; index < size; index++)
+        bytes[index] = (uint8_t)random_next(random);
+}
+
+static void feed(const uint8_t *bytes, size_t size) {
+    session.bytes = bytes;
+    session.left = size;
+}
+
+/* Plays a little, so that even a brief input finds bodies, weapons and projectiles. False if it lacks a
+ * world. */
+static bool start_game(uint64_t *random) {
+    uint8_t bytes[400];
+    fill(bytes, sizeof bytes, random);
+    session = (struct session){.bytes = bytes, .left = sizeof bytes};
+    session_start(&session);
+    fill(bytes, sizeof bytes, random);
+    feed(bytes, sizeof bytes);
+    session.is_brief = true;
+    session_play(&session);
+    feed(NULL, 0);
+    /* A collection that is nearly due would be paid for by every input. One refusal makes Lua do it now. */
+    session.allocations_until_failure = 1;
+    return succeeded(&session, salvo_load_string(session.engine, "", "collect")) && session.worlds[0] &&
+           session.worlds[1] && session.bytes_held < 2 << 20;
+}
+
+int LLVMFuzzerInitialize(int *count, char ***arguments) {
+    (void)count, (void)arguments;
+    for (size_t number = 0; number < GAMES; number++) {
+        uint64_t random = random_mix(number);
+        for (int tries = 0; !games[number].image.bytes; tries++) {
+            require(tries < 100, "a game can be started");
+            arena_start(ARENA_COMPACT);
+            if (start_game(&random)) games[number] = (struct game){session, arena_save()};
+            session_finish(&session);
+        }
     }
-    session->bytes_held += new_size - old_size;
-    return resized;
+    return 0;
 }
 
-static size_t find_script(const char *path) {
-    size_t index = 0;
-    while (index < SCRIPTS && !(strncmp(path, "game/", 5) == 0 && strcmp(path + 5, SCRIPT_NAMES[index]) == 0))
-        index++;
-    return index;
-}
-
-/* Each edit adds a line, and every fourth one is a mistake. */
-static const char *read_script(void *context, const char *path, size_t *size) {
-    static char texts[SCRIPTS][MAX_SCRIPT_LENGTH], edited[MAX_SCRIPT_LENGTH + 64];
-    const struct session *session = context;
-    size_t index = find_script(path);
-    if (index == SCRIPTS) return NULL;
-    if (!texts[index][0]) {
-        (void)snprintf(edited, sizeof edited, "tests/fuzz/scripts/%s", SCRIPT_NAMES[index]);
-        FILE *file = fopen(edited, "rb");
-        require(file, "the fuzzer runs from the top of the repository");
-        require(fread(texts[index], 1, MAX_SCRIPT_LENGTH, file) < MAX_SCRIPT_LENGTH, "the script fits");
-        (void)fclose(file);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+    uint64_t random = random_mix(seed);
+    enum kind kind = random_next(&random) % OWN_GAME_EVERY == 0 ? KIND_OWN_GAME
+                     : random_next(&random) % LONG_EVERY == 0   ? KIND_LONG
+                                                                : KIND_BRIEF;
+    size_t most = kind == KIND_BRIEF ? BRIEF_BYTES : LONG_BYTES;
+    if (most > max_size) most = max_size;
+    size = LLVMFuzzerMutate(data, size < most ? size : most, most);
+    if (kind != KIND_BRIEF && size <= BRIEF_BYTES) {
+        fill(data + size, most - size, &random);
+        size = most;
     }
-    unsigned edit = session->edits[index];
-    *size = (size_t)snprintf(edited, sizeof edited, "%s%s %u", texts[index], edit % 4 == 3 ? "" : "--", edit);
-    return edited;
-}
-
-static const char *list_scripts(void *context, const char *folder, size_t index) {
-    (void)context;
-    return strcmp(folder, "game") == 0 && index < SCRIPTS ? SCRIPT_NAMES[index] : NULL;
-}
-
-static bool sweep_host(void *context, const salvo_host_sweep *sweep, salvo_host_hit *hit) {
-    struct session *session = context;
-    (void)sweep;
-    if (draw(session, 4) < 3) return false;
-    hit->fraction = draw_size(session) / 4;
-    hit->point = draw_vector(session);
-    hit->normal = draw_vector(session);
-    hit->target = draw_id(session);
-    hit->material = hit->part = draw_name(session);
-    hit->started_inside = draw(session, 8) == 7;
-    return true;
-}
-
-static size_t track_host(void *context, salvo_vec3 center, double radius, salvo_id *targets,
-                         size_t capacity) {
-    const struct session *session = context;
-    (void)center, (void)radius;
-    for (size_t index = 0; index < IDS && index < capacity; index++)
-        targets[index] = session->ids[index];
-    return IDS;
-}
-
-static void replace_world(struct session *session, salvo_world **world) {
-    if (*world && !succeeded(session, salvo_world_destroy(*world))) return;
-    salvo_world_def def = salvo_world_def_default();
-    def.max_projectiles = 48;
-    def.max_event_chain = 40;
-    def.max_timers = 100;
-    def.plane = (salvo_plane)(draw(session, 16) / 5);
-    def.context = session;
-    size_t choice = draw(session, 16);
-    if (choice == 15) def.up = draw_vector(session);
-    if (choice == 14) def.wind = draw_vector(session);
-    if (choice == 13) def.gravity = draw_number(session);
-    if (choice == 12) def.air_density = def.speed_of_sound = draw_number(session);
-    if (choice == 11) def.sweep = sweep_host;
-    if (choice == 10) def.track = track_host;
-    if (choice == 9) def.events = draw(session, 256);
-    salvo_world *made = *world = NULL;
-    salvo_status status = choice >= 4 && choice < 9 ? salvo_scene_start(session->engine, "arena", &made)
-                                                    : salvo_world_create(session->engine, &def, &made);
-    if (!succeeded(session, status)) return;
-    /* The scene's setup may have called back and filled the place. */
-    if (*world)
-        require(salvo_world_destroy(*world) == SALVO_OK || session->depth > 0, "a world can be destroyed");
-    *world = made;
-}
-
-static salvo_status make_shape(struct session *session, salvo_shape **shape) {
-    salvo_engine *engine = session->engine;
-    size_t choice = draw(session, 6);
-    if (choice == 0) return salvo_shape_sphere(engine, draw_size(session), shape);
-    salvo_vec3 vector = draw_vector(session);
-    if (choice == 1) return salvo_shape_plane(engine, vector, shape);
-    if (choice == 2) return salvo_shape_capsule(engine, vector, (salvo_vec3){0}, draw_size(session), shape);
-    if (choice == 3) return salvo_shape_box(engine, (salvo_vec3){draw_size(session), vector.y, 2}, shape);
-    if (choice == 4) {
-        salvo_compound_part parts[] = {{.shape = session->shapes[0], .name = "head"}, {.position = vector}};
-        parts[1].shape = PICK(session, session->shapes);
-        parts[1].rotation = draw_rotation(session);
-        return salvo_shape_compound(engine, parts, draw(session, 3), shape);
-    }
-    float vertices[] = {-9, 0, -9, 9, 0, -9, 0, 0, 9, 0, 9, 0};
-    vertices[draw(session, LENGTH(vertices))] = vector.x > 1e30 ? 1e30F : (float)vector.x;
-    const uint32_t indices[] = {0, 1, 2, 0, 1, 3, 1, 2, 3, 2, 0, (uint32_t)draw(session, 5)};
-    return salvo_shape_mesh(engine, vertices, 4, indices, draw(session, 5), shape);
-}
-
-static void replace_shape(struct session *session) {
-    salvo_shape *shape;
-    if (!succeeded(session, make_shape(session, &shape))) return;
-    salvo_shape **place = &PICK(session, session->shapes);
-    if (*place) salvo_shape_release(*place);
-    *place = shape;
-}
-
-static void load(struct session *session) {
-    static const char *const sources[] = {
-        "require('salvo').projectile 'none' { extends = 'shot1' }",
-        "",
-        "require('salvo').component 'TimedFuse' { extends = 'TimedFuse', delay = 0 }",
-        "require('salvo').projectile 'shot1' {}",
-        "while true do end",
-        "require('salvo').host.callBack()",
-    };
-    size_t choice = draw(session, 4);
-    if (choice < 2) PICK(session, session->edits)++;
-    salvo_status status = choice < 2    ? salvo_reload(session->engine, NULL)
-                          : choice == 2 ? salvo_load(session->engine, "game")
-                                        : salvo_load_string(session->engine, PICK(session, sources), "text");
-    succeeded(session, status);
-}
-
-static void call_any(struct session *session) {
-    size_t choice = draw(session, 64);
-    salvo_world *outer = session->world;
-    session->world = session->worlds[choice % 8 == 7];
-    if (choice == 63) {
-        replace_world(session, &PICK(session, session->worlds));
-    } else if (choice == 62) {
-        session->allocations_until_failure = 2 + draw(session, 256);
-    } else if (choice == 61) {
-        if (session->world) succeeded(session, salvo_scene_finish(session->world));
-    } else if (choice >= 58) {
-        load(session);
-    } else if (choice >= 54) {
-        replace_shape(session);
-    } else if (session->world) {
-        call_world(session);
-    }
-    session->world = outer;
-}
-
-static const char *draw_for_script(void *context, const salvo_value *arguments, size_t count,
-                                   salvo_value *result) {
-    struct session *session = context;
-    result->type = SALVO_NUMBER;
-    result->as.number = count ? (double)draw(session, (size_t)arguments[0].as.number) : draw_number(session);
-    return NULL;
-}
-
-static const char *call_back(void *context, const salvo_value *arguments, size_t count, salvo_value *result) {
-    struct session *session = context;
-    (void)arguments, (void)count;
-    session->depth++;
-    session->calls_back++;
-    call_any(session);
-    session->depth--;
-    *result = draw_value(session);
-    return draw(session, 8) == 7 ? "the host refuses" : NULL;
-}
-
-static void start(struct session *session) {
-    salvo_engine_def def = salvo_engine_def_default();
-    def.allocator = (salvo_allocator){resize, session};
-    def.file_reader = (salvo_file_reader){.read = read_script, .list = list_scripts, .context = session};
-    def.log = log_text;
-    def.callback_budget = 50000;
-    def.load_budget = 5000000;
-    def.max_script_bytes = 16 << 20;
-    def.force_portable = draw(session, 2);
-    require(salvo_engine_create(&def, &session->engine) == SALVO_OK &&
-                salvo_register_function(session->engine, "draw", draw_for_script, session) == SALVO_OK &&
-                salvo_register_function(session->engine, "callBack", call_back, session) == SALVO_OK,
-            "an engine starts");
-    /* Drawn fields may contradict each other. Those that come once the bytes have run out never do. */
-    bool is_plain = session->left == 0;
-    for (; !succeeded(session, salvo_load(session->engine, "game")); is_plain = session->left == 0)
-        require(!is_plain, salvo_engine_error(session->engine));
-    for (size_t index = 0; index < SHAPES; index++)
-        succeeded(session, make_shape(session, &session->shapes[index]));
-    for (size_t index = 0; index < WORLDS; index++)
-        replace_world(session, &session->worlds[index]);
+    data[0] = (uint8_t)kind;
+    may_skip_finish = kind == KIND_BRIEF && random_next(&random) % FINISH_EVERY != 0;
+    return size;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct session session = {.bytes = data, .left = size};
-    start(&session);
-    for (int calls = 0; calls < MAX_CALLS && session.left > 0; calls++)
-        call_any(&session);
-    require(salvo_engine_destroy(session.engine) == SALVO_OK, "the engine can be destroyed");
-    require(session.bytes_held == 0, "everything is freed, at the size that it was allocated with");
+    if (size < HEADER_BYTES) return 0;
+    enum kind kind = (enum kind)(data[0] % KINDS);
+    if (kind == KIND_OWN_GAME) {
+        arena_start(ARENA_OFF);
+        session = (struct session){0};
+    } else {
+        const struct game *game = &games[data[1] % GAMES];
+        arena_restore(&game->image);
+        session = game->session;
+    }
+    session.is_brief = kind == KIND_BRIEF;
+    feed(data + HEADER_BYTES, size - HEADER_BYTES);
+    if (kind == KIND_OWN_GAME) session_start(&session);
+    session_play(&session);
+    if (!may_skip_finish || arena_has_spilled()) session_finish(&session);
     return 0;
 }
