@@ -38,6 +38,6 @@ include tools/mk/lint.mk
 help:
 	@cat tools/mk/help.txt
 
--include $(call files_under,$(BUILD)/obj $(BUILD)/lto $(BUILD)/lint,*.d)
+-include $(call files_under,$(BUILD)/obj $(BUILD)/checked $(BUILD)/lto $(BUILD)/lint,*.d)
 
 endif

@@ -35,8 +35,7 @@ src/api src/cli"
         if (!definitions) refuse("there are no objects to read the calls from")
         for (use in uses) {
             split(use, part)
-            if (part[2] in home && part[2] !~ /^salvo_/ || part[2] in home && folder(part[1]) != "src/cli")
-                check(part[1], "uses " part[2] " of", home[part[2]])
+            if (part[2] in home) check(part[1], "uses " part[2] " of", home[part[2]])
         }
         exit failed
     }'

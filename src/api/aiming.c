@@ -5,6 +5,7 @@
 #include "script/runtime/call.h"
 #include "script/world/refresh.h"
 #include "sim/predict.h"
+#include "sim/solve_aim.h"
 #include "sim/store/check.h"
 
 static salvo_status check_intercept(struct error *error, salvo_intercept_def *def) {

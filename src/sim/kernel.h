@@ -3,6 +3,7 @@
 #ifndef SALVO_SIM_KERNEL_H
 #define SALVO_SIM_KERNEL_H
 
+#include "sim/motion/kernel_program.h"
 #include "sim/world.h"
 
 struct world;

@@ -3,6 +3,7 @@
 #define SALVO_SIM_PROJECTILE_H
 
 #include "sim/drawing.h"
+#include "sim/rules/life.h"
 #include "sim/world.h"
 
 struct world;

@@ -6,6 +6,8 @@ SANITIZE ?=
 WERROR ?= 0
 # It makes each link slow, so by default only what is installed or timed pays for it.
 LTO ?= $(if $(filter install bench,$(MAKECMDGOALS)),1,0)
+ASSERTIONS ?= $(if $(SANITIZE)$(filter test test-% spec,$(MAKECMDGOALS)),1,0)
+KERNELS ?= 1
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
@@ -64,8 +66,21 @@ else
 for_this_processor = $(filter-out %_avx2.c,$1)
 endif
 
-sources_under = $(call for_this_processor,$(call files_under,$1,*.c))
-objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$1)
+ifeq ($(KERNELS),0)
+ALL_CPPFLAGS += -DSALVO_NO_KERNELS
+LEFT_OUT := src/sim/motion/kernel_%
+endif
+
+# Without a sanitizer, the library's objects with assertions have a folder of their own, so that `make` and
+# `make test` do not undo each other's work.
+ifeq ($(ASSERTIONS)$(SANITIZE),1)
+CHECKED_SOURCES := $(addsuffix /%.c,src/base src/geometry src/sim src/script src/api)
+else ifeq ($(ASSERTIONS),1)
+ALL_CPPFLAGS += -DSALVO_ASSERTIONS
+endif
+
+sources_under = $(filter-out $(LEFT_OUT),$(call for_this_processor,$(call files_under,$1,*.c)))
+objects_of = $(foreach source,$1,$(BUILD)/$(if $(filter $(CHECKED_SOURCES),$(source)),checked,obj)/$(source:.c=.o))
 
 $(BUILD)/flags: FORCE
 	$(if $(LUA_CFLAGS)$(LUA_LIBS),,$(error $(PKG_CONFIG) cannot find Lua 5.4; `make setup` installs it))
@@ -78,3 +93,6 @@ compile = $(CC) $(ALL_CPPFLAGS) $(TUNING) $(ALL_CFLAGS) $(OWN_CFLAGS) $(processo
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags
 	$(call step,CC) $(compile)
+
+$(BUILD)/checked/%.o: %.c $(BUILD)/flags
+	$(call step,CC) $(compile) -DSALVO_ASSERTIONS

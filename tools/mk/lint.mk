@@ -7,7 +7,7 @@ LANGUAGE_SERVER ?= $(or $(wildcard .tools/bin/lua-language-server),lua-language-
 # Other makefiles add the flags of the libraries that their sources use.
 LINT_CFLAGS += $(CHECK_CFLAGS)
 
-lint_flags = $(ALL_CPPFLAGS) $(LINT_CFLAGS) $(if $(filter %.cpp,$<),-std=c++17,-std=c11) -O2 $(WARNINGS) -Werror \
+lint_flags = $(ALL_CPPFLAGS) -DSALVO_ASSERTIONS $(LINT_CFLAGS) $(if $(filter %.cpp,$<),-std=c++17,-std=c11) -O2 $(WARNINGS) -Werror \
   $(processor_flags)
 
 $(BUILD)/lint/%.checked: % .clang-tidy $(BUILD)/flags
@@ -15,14 +15,17 @@ $(BUILD)/lint/%.checked: % .clang-tidy $(BUILD)/flags
 	  clang $(lint_flags) -fsyntax-only $< && \
 	  clang-tidy --quiet $< -- $(lint_flags) -fno-caret-diagnostics && touch $@
 
-.PHONY: lint lint-format lint-c lint-lua lint-luacheck lint-types lint-shell format
-lint: lint-format lint-lua lint-shell lint-c
+.PHONY: lint lint-layers lint-format lint-c lint-lua lint-luacheck lint-types lint-shell format
+lint: lint-format lint-layers lint-lua lint-shell lint-c
 
 lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
 
 # FILE narrows it to some files or folders.
 lint-c: $(patsubst %,$(BUILD)/lint/%.checked,$(filter $(addsuffix %,$(or $(FILE),$(LINT_FOLDERS))),$(LINT_SOURCES)))
+
+lint-layers: $(LIBRARY_OBJECTS) $(COMMAND_OBJECTS)
+	@sh tools/check_layers.sh $(BUILD)/obj
 
 lint-lua: lint-luacheck lint-types
 

@@ -7,6 +7,7 @@
 #include "script/world/refresh.h"
 #include "sim/predict.h"
 #include "sim/projectile.h"
+#include "sim/solve_aim.h"
 
 enum {
     OPTION_POSITION,

@@ -12,6 +12,7 @@
 #include "script/world/events.h"
 #include "script/world/report.h"
 #include "sim/predict.h"
+#include "sim/solve_aim.h"
 
 enum {
     FIELD_TIME,

@@ -1,5 +1,6 @@
-/* Reads a steering component's fields for its kernel. A designer's own component may select a kernel and
- * declare its fields differently, so the ranges are checked again. */
+/* Reads a builtin movement's values from a component's fields. A designer's own component may select one and
+ * leave fields out or declare wider ranges, so these are the limits of the C code, and what a missing field
+ * means. */
 #include "script/defs/movement.h"
 
 #include "script/runtime/arguments.h"
@@ -7,9 +8,8 @@
 
 #include <string.h>
 
-/* In the order of enum steering_kind. */
-const char *const movement_names[] = {"straight", "gravity", "ballistic", "thrust",
-                                      "homing",   "chase",   "tumbling",  NULL};
+#define MOVEMENT_NAME(constant, name, movement) name,
+const char *const movement_names[] = {BUILTIN_MOVEMENTS(MOVEMENT_NAME) NULL};
 
 enum {
     MAX_DRAG_POINTS = 1024
