@@ -45,7 +45,7 @@ salvo_status timer_start(struct world *world, const struct timer_def *def, salvo
                timer);
 }
 
-salvo_status watch_start(struct world *world, const struct watch_def *def, salvo_id *watch) {
+salvo_status timer_start_watch(struct world *world, const struct watch_def *def, salvo_id *watch) {
     TRY(check_range(error_of(world), "radius", def->radius, 0, MAX_MAGNITUDE));
     TRY(check_range(error_of(world), "searchPeriod", def->search_period, 0, MAX_MAGNITUDE));
     struct projectile *p = projectiles_find(&world->state.projectiles, def->projectile);

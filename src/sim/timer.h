@@ -26,7 +26,7 @@ struct watch_def {
 /* During a prediction only the ghost gets them; for another owner the id is 0. */
 salvo_status timer_start(struct world *world, const struct timer_def *def, salvo_id *timer);
 /* It fires once for each enemy, and again if that enemy leaves the radius and comes back. */
-salvo_status watch_start(struct world *world, const struct watch_def *def, salvo_id *watch);
+salvo_status timer_start_watch(struct world *world, const struct watch_def *def, salvo_id *watch);
 /* Takes either. Does nothing to one that has ended. */
 void timer_cancel(struct world *world, salvo_id timer);
 

@@ -28,7 +28,7 @@ static void launch_one(struct random_world *world, vector position) {
     struct timer_def fuse = {.owner = id, .delay = random_between(&world->seed, 0, 0.5)};
     struct watch_def watch = {id, world->size, pick(world, 2), 0, DEFAULT_MASK};
     REQUIRE_OK(pick(world, 2) ? timer_start(world->bare->world, &fuse, &timer)
-                              : watch_start(world->bare->world, &watch, &timer));
+                              : timer_start_watch(world->bare->world, &watch, &timer));
 }
 
 static void meddle_in_collision(void *context, salvo_id projectile, enum message message,

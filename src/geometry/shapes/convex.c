@@ -1,9 +1,9 @@
 #include "geometry/shapes/convex.h"
 
-#include "geometry/shapes/types/box.h"
-#include "geometry/shapes/types/capsule.h"
-#include "geometry/shapes/types/plane.h"
-#include "geometry/shapes/types/sphere.h"
+#include "geometry/shapes/box.h"
+#include "geometry/shapes/capsule.h"
+#include "geometry/shapes/plane.h"
+#include "geometry/shapes/sphere.h"
 
 /* A row here also gives Lua its function. */
 static const struct shape_type *const convex_types[] = {

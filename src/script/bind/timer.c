@@ -120,6 +120,6 @@ int timer_watch(lua_State *L) {
 
     struct timer_handle *timer = prepare_timer(L, owner->world, owner, "watch");
     salvo_id id = 0;
-    salvo_status status = is_wanted ? watch_start(owner->world->sim, &def, &id) : SALVO_OK;
+    salvo_status status = is_wanted ? timer_start_watch(owner->world->sim, &def, &id) : SALVO_OK;
     return finish_timer(L, timer, status, id);
 }

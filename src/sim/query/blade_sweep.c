@@ -1,7 +1,6 @@
 #include "sim/query/blade_sweep.h"
 
 #include "geometry/sweep/blade.h"
-#include "sim/body.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/sweeps.h"
 #include "sim/space/body_index.h"
@@ -22,9 +21,14 @@ struct blade_search {
     salvo_status status;
 };
 
+static uint64_t serial_of(const struct world *world, salvo_id id) {
+    const struct body *body = bodies_find_readable(world, id);
+    return body ? body->serial : 0;
+}
+
 static bool comes_before(const struct world *world, const salvo_hit *a, const salvo_hit *b) {
     if (a->fraction != b->fraction) return a->fraction < b->fraction;
-    return body_serial(world, a->body) < body_serial(world, b->body);
+    return serial_of(world, a->body) < serial_of(world, b->body);
 }
 
 static salvo_status add_hit(struct world *world, hit_list *hits, salvo_hit hit) {
@@ -78,8 +82,10 @@ static salvo_status cut_host(const struct blade_search *search) {
         salvo_hit hit;
         bool found;
         TRY(world_sweep(search->world, &def, &hit, &found));
+        if (!found) continue;
         /* Bodies with a shape have had the exact sweep. */
-        if (!found || body_shape(search->world, hit.body) || is_listed(search->hits, &hit)) continue;
+        const struct body *body = bodies_find_readable(search->world, hit.body);
+        if ((body && body->shape) || is_listed(search->hits, &hit)) continue;
         hit.fraction = fraction;
         hit.started_inside &= pose == 0;
         TRY(add_hit(search->world, search->hits, hit));

@@ -1,6 +1,6 @@
 /* A sphere about the origin. Sweeps measure it directly, in separate_point. */
-#ifndef SALVO_GEOMETRY_SHAPES_TYPES_SPHERE_H
-#define SALVO_GEOMETRY_SHAPES_TYPES_SPHERE_H
+#ifndef SALVO_GEOMETRY_SHAPES_SPHERE_H
+#define SALVO_GEOMETRY_SHAPES_SPHERE_H
 
 #include "geometry/shapes/shape_type.h"
 

@@ -1,6 +1,6 @@
 /* A segment with a radius. */
-#ifndef SALVO_GEOMETRY_SHAPES_TYPES_CAPSULE_H
-#define SALVO_GEOMETRY_SHAPES_TYPES_CAPSULE_H
+#ifndef SALVO_GEOMETRY_SHAPES_CAPSULE_H
+#define SALVO_GEOMETRY_SHAPES_CAPSULE_H
 
 #include "geometry/shapes/shape_type.h"
 

@@ -1,6 +1,6 @@
 /* A box about the origin. */
-#ifndef SALVO_GEOMETRY_SHAPES_TYPES_BOX_H
-#define SALVO_GEOMETRY_SHAPES_TYPES_BOX_H
+#ifndef SALVO_GEOMETRY_SHAPES_BOX_H
+#define SALVO_GEOMETRY_SHAPES_BOX_H
 
 #include "geometry/shapes/shape_type.h"
 

@@ -1,6 +1,6 @@
 /* A plane through the origin, solid behind its normal. */
-#ifndef SALVO_GEOMETRY_SHAPES_TYPES_PLANE_H
-#define SALVO_GEOMETRY_SHAPES_TYPES_PLANE_H
+#ifndef SALVO_GEOMETRY_SHAPES_PLANE_H
+#define SALVO_GEOMETRY_SHAPES_PLANE_H
 
 #include "geometry/shapes/shape_type.h"
 
