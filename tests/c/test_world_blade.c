@@ -76,7 +76,7 @@ static bool sweep_wall(void *context, const salvo_host_sweep *sweep, salvo_host_
 
 START_TEST(a_hosts_surface_is_cut_once) {
     struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
-    bare->world->settings.sweep = sweep_wall;
+    bare->world->env.settings.sweep = sweep_wall;
     bare_add(bare, bare_body_def(kept_sphere(0.1), out_at(0.7, 1)), true);
     hit_list hits = {0};
     REQUIRE_OK(world_sweep_blade(bare->world, &quarter_turn, &hits));

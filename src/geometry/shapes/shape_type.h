@@ -1,4 +1,4 @@
-/* What differs between types of shape. The convex ones are in types/, and are listed in convex.c. */
+/* What differs between types of shape. Each convex one has a header here, listed in convex.c. */
 #ifndef SALVO_GEOMETRY_SHAPES_SHAPE_TYPE_H
 #define SALVO_GEOMETRY_SHAPES_SHAPE_TYPE_H
 
