@@ -1,6 +1,7 @@
 #include "bare_world.h"
 
 #include "reference_walker.h"
+#include "sim/space/cull.h"
 
 #include <check.h>
 #include <stdlib.h>

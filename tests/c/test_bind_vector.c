@@ -1,3 +1,4 @@
+#include "script/runtime/rotation.h"
 #include "suite.h"
 
 #include "bare_lua.h"
