@@ -28,6 +28,25 @@ local function declarationsOf(header)
     :gsub("SALVO_DEF%(([%w_]+)%)", "void %1_init(%1 *def, size_t size);"))
 end
 
+-- A game calls these for each event, and they run no callback, so LuaJIT may compile calls to them.
+local NEVER_CALLS_BACK = { salvo_world_events = true, salvo_event_type_name = true, salvo_prefab_name = true }
+
+---LuaJIT panics if compiled code calls C that calls back into Lua, as almost any function may do to log.
+---So each is reached through a Lua function that is never compiled.
+local function interpreted(library)
+  return setmetatable({}, {
+    __index = function(known, name)
+      local symbol = library[name]
+      known[name] = symbol
+      if name:find "^salvo_" and not name:find "_def_init$" and not NEVER_CALLS_BACK[name] then
+        known[name] = function(...) return symbol(...) end
+        jit.off(known[name])
+      end
+      return known[name]
+    end,
+  })
+end
+
 ---Call it once, first.
 ---@param library? string [libsalvo.so.0]
 ---@param header? string [the salvo.h beside this file]
@@ -39,7 +58,7 @@ function salvo.open(library, header)
   ffi.cdef "void *dlopen(const char *path, int flags); const char *dlerror(void);"
   -- LuaJIT has functions with the same names as Lua 5.4's, and without this it would get Salvo's calls.
   if ffi.C.dlopen(library, RTLD_NOW + RTLD_DEEPBIND) == nil then error(ffi.string(ffi.C.dlerror()), 2) end
-  salvo.C = ffi.load(library)
+  salvo.C = interpreted(ffi.load(library))
   return salvo
 end
 
@@ -56,19 +75,63 @@ local function call(engine, name, ...)
   local message = engine.pointer and salvo.C.salvo_engine_error(engine.pointer)
   error(ffi.string(message or salvo.C.salvo_status_text(status)), 3)
 end
--- Compiled code must not call C that calls back into Lua, as the log does.
-jit.off(call)
+
+---LuaJIT turns a function that is stored in a struct into a callback. It has room for about 900, and
+---never collects one.
+---@param callbacks any[] Gets those that storing `value` in `struct[field]` made.
+local function noteCallbacks(struct, field, value, callbacks)
+  if type(value) == "function" then
+    callbacks[#callbacks + 1] = struct[field]
+  elseif type(value) == "table" then
+    for key, inner in pairs(value) do
+      if type(key) == "string" then noteCallbacks(struct[field], key, inner, callbacks) end
+    end
+  end
+end
+
+---@param callbacks any[]
+local function freeCallbacks(callbacks)
+  while #callbacks > 0 do table.remove(callbacks):free() end
+end
 
 ---A def from a table with the names that Lua scripts use: `userId` for user_id.
-local function defOf(kind, options)
+---@param callbacks? any[] Gets those that the def holds.
+local function defOf(kind, options, callbacks)
   local def = ffi.new("salvo_" .. kind .. "_def")
   salvo.C["salvo_" .. kind .. "_def_init"](def, ffi.sizeof(def))
   for key, value in pairs(options or {}) do
     local field = key:gsub("%u", function(letter) return "_" .. letter:lower() end)
     def[field] = key == "plane" and "SALVO_PLANE_" .. value:upper() or value
+    if callbacks then noteCallbacks(def, field, value, callbacks) end
     if key == "center" or key == "aimPoint" then def["has_" .. field] = true end
   end
   return def
+end
+
+---Makes an engine or a world with salvo_<kind>_create, whose arguments before the def are `...`.
+---@return any pointer
+---@return any[] callbacks To free once it is destroyed.
+local function create(engine, kind, options, ...)
+  local pointer, callbacks, arguments = ffi.new("salvo_" .. kind .. " *[1]"), {}, { ... }
+  local count = select("#", ...)
+  local ok, problem = pcall(function()
+    arguments[count + 1], arguments[count + 2] = defOf(kind, options, callbacks), pointer
+    call(engine, kind .. "_create", rawget(_G, "unpack")(arguments, 1, count + 2))
+  end)
+  if ok then return pointer[0], callbacks end
+  freeCallbacks(callbacks)
+  error((tostring(problem):gsub("^.-salvo_ffi%.lua:%d+: ", "")), 3)
+end
+
+local function cdataToValue(value)
+  if ffi.istype("salvo_vec3", value) then
+    return ffi.new("salvo_value", "SALVO_VECTOR", { vector = { value.x, value.y, value.z } })
+  elseif ffi.istype("salvo_quat", value) then
+    return ffi.new("salvo_value", "SALVO_ROTATION", { rotation = { value.x, value.y, value.z, value.w } })
+  elseif ffi.istype("uint64_t", value) or ffi.istype("int64_t", value) then
+    return ffi.new("salvo_value", "SALVO_OBJECT", { object = value })
+  end
+  error(("a cdata value must be a salvo_id, salvo_vec3 or salvo_quat, not %s"):format(ffi.typeof(value)), 4)
 end
 
 ---@param keep any[] Holds what the value points at, for as long as the call takes.
@@ -87,8 +150,8 @@ local function toValue(value, keep)
     return ffi.new("salvo_value", "SALVO_ENTRIES", { entries = { items, #keys } })
   end
   if kind == "nil" then return ffi.new "salvo_value" end
-  local member = kind == "cdata" and "object" or kind
-  return ffi.new("salvo_value", "SALVO_" .. member:upper(), { [member] = value })
+  if kind == "cdata" then return (cdataToValue(value)) end
+  return ffi.new("salvo_value", "SALVO_" .. kind:upper(), { [kind] = value })
 end
 
 local function fromValue(value)
@@ -109,6 +172,15 @@ end
 ---@field pointer any
 local World = {}
 World.__index = World
+
+---It must not be used afterwards.
+function World:destroy()
+  local callbacks = self.engine.callbacks[self]
+  if not callbacks then return end
+  call(self.engine, "world_destroy", self.pointer)
+  freeCallbacks(callbacks)
+  self.engine.callbacks[self], self.pointer = nil, nil
+end
 
 ---@param dt number
 function World:step(dt) call(self.engine, "world_step", self.pointer, dt) end
@@ -181,30 +253,31 @@ end
 
 ---@class salvo_ffi.Engine
 ---@field pointer any
----@field log any
+---@field callbacks table<table, any[]> Its own and those of each of its worlds.
 local Engine = {}
 Engine.__index = Engine
 
 ---@param options? table The fields of salvo_engine_def. Its `log` takes one string. [print]
 ---@return salvo_ffi.Engine
 function salvo.newEngine(options)
-  local settings, pointer = {}, ffi.new "salvo_engine *[1]"
+  local settings = {}
   for key, value in pairs(options or {}) do settings[key] = value end
   local log = settings.log or print
-  settings.log = ffi.cast("void (*)(void *, salvo_log_level, const char *)", function(_, _, text)
+  settings.log = function(_, _, text)
     -- An error must not jump across the engine's frames.
     pcall(log, ffi.string(text))
-  end)
-  call({}, "engine_create", defOf("engine", settings), pointer)
-  return setmetatable({ pointer = pointer[0], log = settings.log }, Engine)
+  end
+  local engine = setmetatable({ callbacks = {} }, Engine)
+  engine.pointer, engine.callbacks[engine] = create(engine, "engine", settings)
+  return engine
 end
 
 ---Its worlds and shapes go with it, and must not be used afterwards.
 function Engine:destroy()
   if not self.pointer then return end
   call(self, "engine_destroy", self.pointer)
-  self.log:free()
-  self.pointer = nil
+  for _, callbacks in pairs(self.callbacks) do freeCallbacks(callbacks) end
+  self.pointer, self.callbacks = nil, {}
 end
 
 ---@param path string A real file or folder. For one inside a .love archive, use loadString.
@@ -232,9 +305,9 @@ function Engine:prefabName(prefab) return salvo.text(salvo.C.salvo_prefab_name(s
 ---@param options? table The fields of salvo_world_def. Its `plane` is "xy" or "xz".
 ---@return salvo_ffi.World
 function Engine:newWorld(options)
-  local pointer = ffi.new "salvo_world *[1]"
-  call(self, "world_create", self.pointer, defOf("world", options), pointer)
-  return setmetatable({ engine = self, pointer = pointer[0] }, World)
+  local world = setmetatable({ engine = self }, World)
+  world.pointer, self.callbacks[world] = create(self, "world", options, self.pointer)
+  return world
 end
 
 return salvo

@@ -27,4 +27,7 @@ export SALVO_LIBRARY="$build/libsalvo.so"
 expect "LÖVE" "[1-9][0-9]* drones down in 240 ticks." \
     timeout 120 xvfb-run -a love love --frames 240 --screenshot "$build/hosts/love.png"
 expect "LuaJIT" "The wrapper works." luajit ../../tests/hosts/wrapper.lua
+for subject in compiled_calls cdata_values callback_slots; do
+    expect "LuaJIT, $subject" "It holds." luajit "../../tests/hosts/$subject.lua"
+done
 expect "LuaJIT without the wrapper" "another Lua in this process .*" luajit ../../tests/hosts/wrong_lua.lua
