@@ -71,6 +71,8 @@ check_hosts() {
     quietly c++ -std=c++11 "${strict[@]}" -x c++ host.c "${flags[@]}" -o cpp_host
     flies "a C++ host built with pkg-config" env LD_LIBRARY_PATH="$prefix/lib" ./cpp_host
 
+    quietly cmake -DPREFIX="$prefix" -P versions.cmake
+    echo "  ok: the versions that find_package accepts"
     quietly cmake -S . -B cmake -DCMAKE_PREFIX_PATH="$prefix"
     quietly cmake --build cmake
     flies "a CMake host of salvo::salvo" cmake/shared_host
