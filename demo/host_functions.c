@@ -29,6 +29,11 @@ QUESTION(was_pressed) {
     return boolean(demo->input.was_pressed[(int)given[0].number]);
 }
 
+QUESTION(key_label) {
+    (void)demo;
+    return (salvo_value){SALVO_STRING, .as.string = input_key_label((int)given[0].number)};
+}
+
 QUESTION(mouse_travel) {
     return vector(demo->input.travelled_x, demo->input.travelled_y, 0);
 }
@@ -196,6 +201,7 @@ const struct host_function host_functions[] = {
     {"hasPlayer", "", .ask = has_player},
     {"isDown", "k", .ask = is_down},
     {"wasPressed", "k", .ask = was_pressed},
+    {"keyLabel", "k", .ask = key_label},
     {"mouseTravel", "", .ask = mouse_travel},
     {"pointerRay", "", .ask = pointer_ray},
     {"screenSize", "", .ask = screen_size},

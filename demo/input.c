@@ -15,12 +15,41 @@ int input_pressed_key(const SDL_Event *event) {
     return 0;
 }
 
+static const char *const MOUSE_NAMES[] = {"Left Mouse", "Middle Mouse", "Right Mouse", "Wheel Up",
+                                          "Wheel Down"};
+
 int input_key_named(const char *name) {
-    static const char *const names[] = {"Left Mouse", "Middle Mouse", "Right Mouse", "Wheel Up",
-                                        "Wheel Down"};
-    for (size_t index = 0; index < COUNT_OF(names); index++)
-        if (SDL_strcasecmp(name, names[index]) == 0) return KEY_MOUSE_LEFT + (int)index;
+    for (size_t index = 0; index < COUNT_OF(MOUSE_NAMES); index++)
+        if (SDL_strcasecmp(name, MOUSE_NAMES[index]) == 0) return KEY_MOUSE_LEFT + (int)index;
     return SDL_GetScancodeFromName(name);
+}
+
+const char *input_key_label(int key) {
+    if (key >= KEY_MOUSE_LEFT) return MOUSE_NAMES[key - KEY_MOUSE_LEFT];
+    /* AZERTY types its digits with Shift, but players still know those keys by them. */
+    bool is_digit = key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_0;
+    const char *label = is_digit ? "" : SDL_GetKeyName(SDL_GetKeyFromScancode((SDL_Scancode)key));
+    return *label ? label : SDL_GetScancodeName((SDL_Scancode)key);
+}
+
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (SDL_isalnum((unsigned char)text[length]) || (unsigned char)text[length] > 127)
+        length++;
+    return length;
+}
+
+const char *input_relabel(const char *text, char *copy, size_t size) {
+    *copy = 0;
+    while (*text) {
+        size_t length = SDL_max(word_length(text), 1);
+        bool is_keys =
+            length == 1 ? *text >= 'A' && *text <= 'Z' : length == 4 && strncmp(text, "WASD", 4) == 0;
+        for (; length > 0; length--, text++)
+            SDL_strlcat(copy, is_keys ? input_key_label(SDL_SCANCODE_A + *text - 'A') : (char[]){*text, 0},
+                        size);
+    }
+    return copy;
 }
 
 void input_press(struct input *input, int key) {

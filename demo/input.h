@@ -26,6 +26,11 @@ struct input {
 int input_pressed_key(const SDL_Event *event);
 /* 0 if there is none of that name. */
 int input_key_named(const char *name);
+/* What is printed on a key in the player's layout. It lasts until the next call. */
+const char *input_key_label(int key);
+/* Copies a text in which each lone capital, and each letter of "WASD", is a place on a US keyboard, and puts
+ * the player's labels in their stead. The copy is cut to fit. */
+const char *input_relabel(const char *text, char *copy, size_t size);
 void input_press(struct input *input, int key);
 /* Follows releases and the mouse. */
 void input_follow(struct input *input, const SDL_Event *event, SDL_Window *window);

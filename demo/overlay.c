@@ -24,6 +24,12 @@ static void panel(const struct hud *hud, struct rectangle area, uint32_t color, 
     hud_rectangle(hud, area, paint(rgb(color), opacity));
 }
 
+/* For a text that names keys. */
+static void draw_keys(const struct hud *hud, float x, float y, struct lettering style, const char *text) {
+    char copy[256];
+    hud_text(hud, x, y, style, input_relabel(text, copy, sizeof copy));
+}
+
 static struct view scene_view(const struct demo *demo, const char *scene, const char *path) {
     return view_of_definition(demo->engine, "scene", scene, path);
 }
@@ -70,11 +76,11 @@ static void draw_menu(const struct demo *demo) {
         draw_menu_row(demo, first + row, MENU_TOP + row * MENU_ROW);
     struct lettering hint = lettering(FACE_REGULAR, 14, GREY, ALIGN_LEFT);
     if (first + MENU_ROWS < count) hud_text(hud, 84, MENU_TOP + MENU_ROWS * MENU_ROW + 8, hint, "More below");
-    hud_text(hud, 50, hud->height - 56, hint, "Enter  play       H  help       Esc  back       Q  quit");
+    draw_keys(hud, 50, hud->height - 56, hint, "Enter  play       H  help       Esc  back       Q  quit");
 }
 
 static void draw_help_row(const struct hud *hud, float x, float y, const char *keys, const char *action) {
-    if (keys) hud_text(hud, x, y, lettering(FACE_BOLD, 15, AMBER, ALIGN_LEFT), keys);
+    if (keys) draw_keys(hud, x, y, lettering(FACE_BOLD, 15, AMBER, ALIGN_LEFT), keys);
     if (action) hud_text(hud, x + 150, y, lettering(FACE_REGULAR, 15, WHITE, ALIGN_LEFT), action);
 }
 
@@ -131,9 +137,9 @@ static void draw_status(const struct demo *demo) {
     struct lettering small = lettering(FACE_REGULAR, 13, 0xC9D2DE, ALIGN_LEFT);
     hud_text(hud, MARGIN, 16, lettering(FACE_BOLD, 20, WHITE, ALIGN_LEFT),
              view_text(&view, "title", demo->stage.scene));
-    hud_text(hud, MARGIN, 43, small,
-             demo->input.has_player ? "H  help     Esc  menu"
-                                    : "Playing itself: click to take over     H  help");
+    draw_keys(hud, MARGIN, 43, small,
+              demo->input.has_player ? "H  help     Esc  menu"
+                                     : "Playing itself: click to take over     H  help");
 
     char text[128];
     snprintf(text, sizeof text, "step %.2f ms    frame %.1f ms%s", demo->step_time * 1e3,
