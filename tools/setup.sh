@@ -51,6 +51,7 @@ find_missing() {
         test-demo)
             need xvfb has Xvfb
             need xdotool has xdotool
+            need x11-xkb-utils has setxkbmap
             need libgl1-mesa-dri has_software_driver
             ;;
         lint)
@@ -79,6 +80,13 @@ find_missing() {
             need gcc-aarch64-linux-gnu has aarch64-linux-gnu-gcc
             need libc6-dev-arm64-cross compiles aarch64-linux-gnu-gcc c '#include <stdio.h>' -E
             need qemu-user has qemu-aarch64
+            ;;
+        check-symbols)
+            need gcc has gcc
+            need clang has clang
+            need gcc-i686-linux-gnu has i686-linux-gnu-gcc
+            need libc6-dev-i386-cross compiles i686-linux-gnu-gcc c 'int main(void) { return 0; }'
+            need qemu-user has qemu-i386
             ;;
         check-install)
             need g++ has "${CXX:-c++}"

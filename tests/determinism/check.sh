@@ -16,15 +16,6 @@ compare_both_paths() {
     compare "$1, portable, three threads" "$2" run tests/determinism/scenes.lua --portable --threads 3
 }
 
-# Debian's own build of Lua for Arm, unpacked beside the build so that the system stays as it is.
-fetch_lua_for_arm() {
-    [ -d "$1/usr" ] && return
-    mkdir -p "$1/lists/partial"
-    local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User="$(id -un)"
-        -o Dir::State::Lists=./lists -o Dir::Cache=./ -o Dir::State::status=/dev/null)
-    (cd "$1" && "${apt[@]}" update && "${apt[@]}" download liblua5.4-dev && dpkg -x liblua5.4-dev_*.deb .)
-}
-
 compare_both_paths "This build" "$build/salvo"
 for setting in "gcc -O0" "clang -O0" "clang -O2"; do
     read -r compiler level <<< "$setting"
@@ -33,7 +24,7 @@ for setting in "gcc -O0" "clang -O0" "clang -O2"; do
 done
 
 lua="$build/aarch64/lua"
-fetch_lua_for_arm "$lua"
+bash tools/fetch_lua.sh arm64 "$lua"
 "$MAKE" -s BUILD="$build/aarch64" CC=aarch64-linux-gnu-gcc CFLAGS=-O2 LTO=0 \
     LUA_CFLAGS="-isystem $lua/usr/include/lua5.4 -isystem $lua/usr/include/aarch64-linux-gnu" \
     LUA_LIBS="$lua/usr/lib/aarch64-linux-gnu/liblua5.4.a" "$build/aarch64/salvo" > /dev/null

@@ -11,7 +11,7 @@ INSTALL_SETTINGS = $(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADI
   SONAME LIBRARY_LIBS,$(name)=$(call quote,$($(name))))
 ARCHIVE := $(BUILD)/salvo-$(VERSION).tar.gz
 
-.PHONY: install uninstall dist check-install
+.PHONY: install uninstall dist check-install check-symbols
 install: all
 	@$(INSTALL_SETTINGS) sh tools/install.sh install
 
@@ -26,3 +26,6 @@ dist:
 
 check-install: dist
 	@bash tests/install/check.sh $(ARCHIVE)
+
+check-symbols:
+	+@MAKE=$(call quote,$(MAKE)) LUA_FLAGS=$(call quote,$(LUA_CFLAGS) $(LUA_LIBS)) bash tests/install/symbols.sh $(BUILD)

@@ -20,12 +20,18 @@ $(EMBEDDED_OBJECT): $(BUILD)/embedded_files.c $(BUILD)/flags
 
 # Link-time optimisation has its own objects, so that tests, which use the plain ones, link quickly. It ends
 # in ordinary machine code, so a host needs no particular compiler.
-LTO_LINK_FLAGS := -flto=auto -flinker-output=nolto-rel
-ifeq ($(LTO)$(shell $(CC) $(LTO_LINK_FLAGS) -r -nostdlib -x c /dev/null -o /dev/null >/dev/null 2>&1 && echo +),1+)
+GCC_LTO_FLAGS := -flto=auto -flinker-output=nolto-rel
+LTO_LINK_FLAGS := $(shell $(CC) $(GCC_LTO_FLAGS) -r -nostdlib -x c /dev/null -o /dev/null >/dev/null 2>&1 && echo $(GCC_LTO_FLAGS))
+ifeq ($(LTO)$(if $(LTO_LINK_FLAGS),+),1+)
 SHIPPED_OBJECTS := $(patsubst %.c,$(BUILD)/lto/%.o,$(LIBRARY_SOURCES)) $(EMBEDDED_OBJECT)
-MERGE_FLAGS := $(ALL_CFLAGS) $(LTO_LINK_FLAGS)
 else
 SHIPPED_OBJECTS := $(LIBRARY_OBJECTS)
+endif
+
+# A distribution's own flags may ask for it too. That must also end in machine code, because objcopy cannot hide
+# a name in the compiler's intermediate code.
+ifneq ($(filter $(BUILD)/lto/%,$(SHIPPED_OBJECTS))$(filter -flto%,$(CC) $(CPPFLAGS) $(CFLAGS)),)
+MERGE_FLAGS := $(filter-out -pthread,$(ALL_CFLAGS)) $(LTO_LINK_FLAGS)
 endif
 
 $(BUILD)/lto/%.o: %.c $(BUILD)/flags
@@ -35,8 +41,11 @@ $(BUILD)/objects.list: FORCE
 	$(call remember,$(SHIPPED_OBJECTS))
 
 # The whole library as one object whose internal names are local, so that they cannot clash with a host's.
+# Section groups are dissolved: the linker would drop one that the host has too, such as i686's
+# __x86.get_pc_thunk.bx, and a name that is now local could not be found in the host's copy.
 $(BUILD)/salvo.o: $(SHIPPED_OBJECTS) $(BUILD)/objects.list
-	$(call step,MERGE) $(CC) $(MERGE_FLAGS) -r -nostdlib $(SHIPPED_OBJECTS) -o $@ && $(OBJCOPY) --localize-hidden $@
+	$(call step,MERGE) $(CC) $(MERGE_FLAGS) -r -nostdlib $(SHIPPED_OBJECTS) -o $@ && \
+	  $(OBJCOPY) --localize-hidden --remove-section=.group $@
 
 $(BUILD)/libsalvo.a: $(BUILD)/salvo.o
 	$(call step,AR) rm -f $@ && $(AR) rcs $@ $<
