@@ -4,6 +4,7 @@
 #include "sim/motion/bare_line.h"
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
+#include "sim/space/body_index.h"
 #include "sim/store/check.h"
 #include "sim/store/links.h"
 #include "sim/store/marks.h"
@@ -189,7 +190,10 @@ salvo_status projectile_set_team(struct world *world, salvo_id projectile, const
     TRY(catalog_name(world->env.catalog, team, &name));
     p->team = name;
     struct body *proxy = bodies_find(world, projectile);
-    if (proxy) proxy->team = name;
+    if (proxy) {
+        proxy->team = name;
+        sets_note_team(world, proxy);
+    }
     flight_reschedule(world, p, flight_now(world, p));
     return SALVO_OK;
 }
@@ -305,6 +309,7 @@ salvo_status projectile_detach(struct world *world, salvo_id projectile) {
 salvo_status projectile_clear_hits(struct world *world, salvo_id projectile) {
     FIND_TO_CHANGE(p);
     if (!p->cold) return SALVO_OK;
+    marks_forget_gone(world, &cold_of(world, p)->passing);
     /* One that it is still inside must be left before it can be entered again. */
     for (struct mark *mark = projectiles_mark(&world->state.projectiles, cold_of(world, p)->passing); mark;
          mark = projectiles_mark(&world->state.projectiles, mark->next))

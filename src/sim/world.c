@@ -65,6 +65,10 @@ void world_destroy(struct world *world) {
     array_free(allocator, &world->state.updating);
     array_free(allocator, &world->state.raised);
     array_free(allocator, &world->state.reported);
+    tree_free(allocator, &world->cache.projectile_index.tree);
+    array_free(allocator, &world->cache.projectile_index.members);
+    array_free(allocator, &world->cache.projectile_index.strays);
+    array_free(allocator, &world->cache.projectile_index.boxes);
     array_free(allocator, &world->cache.ranked);
     array_free(allocator, &world->cache.kernel_scratch);
     array_free(allocator, &world->cache.drawing.ids);

@@ -2,6 +2,7 @@
 
 #include "sim/motion/flight_change.h"
 #include "sim/space/body_index.h"
+#include "sim/space/projectile_index.h"
 #include "sim/store/links.h"
 
 /* The next link that is another projectile's, since renewing a flight remakes all of its supports. */
@@ -36,6 +37,7 @@ static void set_motion(struct world *world, struct body *body, struct motion mot
     bool moves = !vec_is_zero(motion.arc.velocity) || !vec_is_zero(motion.arc.acceleration) ||
                  !vec_is_zero(motion.spin);
     body->stirred |= moves || body->moves;
+    if (body->load_count > 0) projectile_index_drop(world);
     body->motion = motion;
     body->since = world->state.clock.now;
     body->moves = moves;

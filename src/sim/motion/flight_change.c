@@ -5,6 +5,7 @@
 #include "sim/motion/forces.h"
 #include "sim/motion/steering.h"
 #include "sim/motion/support.h"
+#include "sim/space/projectile_index.h"
 #include "sim/store/links.h"
 
 static void hold_rotation(struct world *world, struct projectile *p, double time, quaternion rotation,
@@ -28,6 +29,7 @@ void flight_pose(struct world *world, struct projectile *p, double time, quatern
 void flight_reschedule(struct world *world, struct projectile *p, double time) {
     struct frame *frame = &world->frame;
     p->next_event = 0;
+    projectile_index_note_change(world, p);
     projectiles_block(&world->state.projectiles, p->slot)->wake[p->slot % LANES] = -INFINITY;
     if (p->queued || !(frame->all_scheduled || p->unsteered)) return;
     p->queued = remember_failure(world, array_push(world->env.allocator, &frame->reschedulings,

@@ -112,9 +112,11 @@ salvo_status world_sweep_blade(struct world *world, const struct blade_sweep *sw
     vector middle = swing_hilt(&swing, 0.5);
     double until = world->state.clock.shown + sweep->duration;
     sets_prepare(world, SET_MOVING);
-    set_walk_near(world, SET_STATIC, middle, reach, until, cut_body, &search);
+    set_walk_near(world, SET_STATIC, middle, reach, until,
+                  &(struct visitor){cut_body, &search, sweep->mask, 0});
     search.skips_static = true;
-    set_walk_near(world, SET_MOVING, middle, reach, until, cut_body, &search);
+    set_walk_near(world, SET_MOVING, middle, reach, until,
+                  &(struct visitor){cut_body, &search, sweep->mask, 0});
     TRY(search.status);
     return world->env.settings.sweep ? cut_host(&search) : SALVO_OK;
 }

@@ -1,5 +1,6 @@
 #include "sim/query/first_contact.h"
 
+#include "geometry/sweep/first_contact.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
 
@@ -25,7 +26,8 @@ void search_first_contact(struct first_contact *search, enum set_name name) {
     if (set_is_empty(&search->world->cache.index.sets[name])) return;
     double duration = search->body ? search->contact.time : search->duration;
     set_walk_along(search->world, name, &search->probe->arc, duration, probe_reach(search->probe),
-                   search->time + (search->frozen ? 0 : duration), sweep_body, search);
+                   search->time + (search->frozen ? 0 : duration),
+                   &(struct visitor){sweep_body, search, search->filter->mask, 0});
 }
 
 bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time) {

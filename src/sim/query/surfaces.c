@@ -1,5 +1,6 @@
 #include "sim/query/surfaces.h"
 
+#include "geometry/sweep/nearby.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
@@ -49,9 +50,11 @@ void search_surfaces(struct world *world, const struct probe *probe, const struc
     double distance = probe_reach(probe) + max_gap;
     surfaces->count = 0;
     sets_prepare(world, SET_MOVING);
-    set_walk_near(world, SET_STATIC, probe->arc.position, distance, time, gather_surfaces, &search);
+    set_walk_near(world, SET_STATIC, probe->arc.position, distance, time,
+                  &(struct visitor){gather_surfaces, &search, filter->mask, 0});
     search.skips_static = true;
-    set_walk_near(world, SET_MOVING, probe->arc.position, distance, time, gather_surfaces, &search);
+    set_walk_near(world, SET_MOVING, probe->arc.position, distance, time,
+                  &(struct visitor){gather_surfaces, &search, filter->mask, 0});
 }
 
 vector surfaces_push(const struct surfaces *surfaces, vector start, const double *floors, double *pushes) {

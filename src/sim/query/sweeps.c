@@ -1,5 +1,6 @@
 #include "sim/query/sweeps.h"
 
+#include "geometry/sweep/nearby.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
 #include "sim/space/body_index.h"

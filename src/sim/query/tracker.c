@@ -1,13 +1,13 @@
 #include "sim/query/tracker.h"
 
 #include "geometry/math/elementary.h"
+#include "geometry/sweep/nearby.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
+#include "sim/space/projectile_index.h"
 #include "sim/store/check.h"
 #include "sim/store/deferred.h"
 #include "sim/store/flight.h"
-
-#include <float.h>
 
 bool is_enemy(const struct allegiance *allegiance, const struct body *target) {
     return target->id != allegiance->self && target->id != allegiance->owner &&
@@ -73,7 +73,8 @@ static double gather_target(void *context, const struct body *target) {
     return gathering->radius;
 }
 
-void tracker_gather(struct world *world, vector center, double radius, double until, id_list *found) {
+void tracker_gather(struct world *world, vector center, double radius, double until, uint64_t mask,
+                    name_id own_team, id_list *found) {
     sets_prepare(world, SET_TARGETS);
     if (is_replaced(world)) {
         double drift = set_drift(&world->cache.index.sets[SET_TARGETS], until - world->state.clock.shown);
@@ -81,14 +82,16 @@ void tracker_gather(struct world *world, vector center, double radius, double un
         return;
     }
     found->count = 0;
-    set_walk_near(world, SET_TARGETS, center, radius, until, gather_target,
-                  &(struct gathering){world, found, radius});
+    set_walk_near(
+        world, SET_TARGETS, center, radius, until,
+        &(struct visitor){gather_target, &(struct gathering){world, found, radius}, mask, own_team});
 }
 
 struct ranking {
     struct world *world;
     struct search search;
     double least_cosine, padding, ball_radius;
+    double inner, outer; /* Only distances above the first and up to the second count. */
     bool failed;
 };
 
@@ -123,7 +126,7 @@ static double rank_target(void *context, const struct body *target) {
                 vec_distance(search->center, shape_closest_point(ranking->world->env.catalog->walker,
                                                                  target->shape, &pose, search->center));
         }
-        if (in_cone && distance <= search->radius)
+        if (in_cone && distance <= search->radius && distance > ranking->inner && distance <= ranking->outer)
             keep(ranking, (struct ranked_id){distance, target->serial, target->id});
     }
     return search->radius + ranking->padding;
@@ -134,32 +137,54 @@ static double rank_target_in_ball(void *context, const struct body *target) {
     return ((const struct ranking *)context)->ball_radius;
 }
 
-/* Walks the least ball that holds the cone, as far out as `range`. */
-static void walk_cone(struct ranking *ranking, double range) {
+static void walk_ball(struct ranking *ranking, vector center, double radius, body_visit *visit) {
+    const struct search *search = &ranking->search;
+    ranking->ball_radius = radius;
+    set_walk_near(ranking->world, SET_TARGETS, center, radius, ranking->world->state.clock.shown,
+                  &(struct visitor){visit, ranking, search->mask, search->enemies_of.team});
+}
+
+/* Walks a ball that holds the part of the cone between two distances from its apex. */
+static void walk_slice(struct ranking *ranking, double near, double far) {
     double cosine = ranking->least_cosine;
-    double ahead = cosine * cosine > 0.5 ? range / (2 * cosine) : range * cosine;
-    double radius = cosine * cosine > 0.5 ? ahead : range * sqrt(1 - cosine * cosine);
-    vector center = vec_add_scaled(ranking->search.center, ranking->search.direction, ahead);
-    ranking->ball_radius = radius + 1e-5 * range;
-    set_walk_near(ranking->world, SET_TARGETS, center, ranking->ball_radius,
-                  ranking->world->state.clock.shown, rank_target_in_ball, ranking);
+    /* From this far along the axis, the slice's near rim and far rim are equally distant. */
+    double ahead = cosine > 0 ? lesser((near + far) / (2 * cosine), far * cosine) : 0;
+    double radius = sqrt(greater(
+        0, ahead * ahead + greater(far * (far - 2 * ahead * cosine), near * (near - 2 * ahead * cosine))));
+    walk_ball(ranking, vec_add_scaled(ranking->search.center, ranking->search.direction, ahead),
+              radius + 1e-5 * far, rank_target_in_ball);
+}
+
+/* Works outwards in slices, so that the cost follows the distance to the answer and not the radius. */
+static void walk_slices(struct ranking *ranking) {
+    const struct search *search = &ranking->search;
+    struct world *world = ranking->world;
+    const struct body_set *set = &world->cache.index.sets[SET_TARGETS];
+    vector low = vec_from_floats(set->bounds.low), high = vec_from_floats(set->bounds.high);
+    double furthest = 0, range = 0;
+    if (set->members.count > 0 && low.x <= high.x) {
+        furthest = 1.001 * vec_length(vec_max(vec_abs(vec_sub(low, search->center)),
+                                              vec_abs(vec_sub(high, search->center)))) +
+                   set_drift(set, world->state.clock.shown - set->until);
+        double spacing = vec_distance(low, high) / sqrt((double)set->members.count);
+        range =
+            greater(search->limit ? 4 * spacing : lesser(search->radius, furthest) / 2, furthest * 0x1p-12);
+    }
+    for (;; range *= 2) {
+        bool is_last = range >= lesser(search->radius, furthest);
+        ranking->outer = is_last ? INFINITY : range;
+        walk_slice(ranking, greater(0, ranking->inner), lesser(range, search->radius));
+        if (is_last || (search->limit && world->cache.ranked.count >= search->limit)) return;
+        ranking->inner = range;
+    }
 }
 
 static void walk_targets(struct ranking *ranking) {
-    struct world *world = ranking->world;
     const struct search *search = &ranking->search;
-    if (ranking->least_cosine <= 0 || search->to_surface || search->radius > MAX_MAGNITUDE) {
-        set_walk_near(world, SET_TARGETS, search->center, search->radius + ranking->padding,
-                      world->state.clock.shown, rank_target, ranking);
-        return;
-    }
-    /* A walk that is not centred on the apex cannot close in on the nearest, so it starts small instead. */
-    double range = search->limit == 1 ? search->radius / 4 : search->radius;
-    walk_cone(ranking, range);
-    while (range < search->radius) {
-        range = lesser(greater(2 * range, DBL_MIN), search->radius);
-        walk_cone(ranking, range);
-    }
+    if (search->to_surface || (ranking->least_cosine <= 0 && search->limit <= 1))
+        walk_ball(ranking, search->center, search->radius + ranking->padding, rank_target);
+    else
+        walk_slices(ranking);
 }
 
 /* Repeats are next to each other once sorted. */
@@ -186,7 +211,7 @@ static salvo_status check_search(struct error *error, struct search *search) {
 }
 
 salvo_status world_find_targets(struct world *world, const struct search *search, id_list *found) {
-    struct ranking ranking = {.world = world, .search = *search};
+    struct ranking ranking = {.world = world, .search = *search, .inner = -1, .outer = INFINITY};
     TRY(check_search(error_of(world), &ranking.search));
     ranking.least_cosine =
         search->max_angle < 180 ? elementary_cos(search->max_angle * RADIANS_PER_DEGREE) : -1;
@@ -210,18 +235,21 @@ salvo_status world_find_targets(struct world *world, const struct search *search
     return ranking.failed ? error_out_of_memory(error_of(world)) : list_ranked(world, search->limit, found);
 }
 
+static void rank_projectile(void *context, const struct projectile *p) {
+    struct ranking *ranking = context;
+    struct world *world = ranking->world;
+    double radius = ranking->search.radius;
+    vector offset = vec_sub(flight_position(world, p, flight_now(world, p)), ranking->search.center);
+    world->env.work += WORK_PER_VISIT;
+    if (vec_largest_magnitude(offset) <= radius && vec_length(offset) <= radius)
+        keep(ranking, (struct ranked_id){vec_length(offset), p->serial, projectile_id(p)});
+}
+
 salvo_status world_find_projectiles(struct world *world, vector center, double radius, id_list *found) {
     TRY(check_coordinates(error_of(world), "center", center));
     TRY(check_range(error_of(world), "radius", radius, 0, INFINITY));
+    struct ranking ranking = {.world = world, .search = {.center = center, .radius = radius}};
     world->cache.ranked.count = 0;
-    world->env.work += WORK_PER_VISIT * world->state.projectiles.count;
-    for (const struct projectile *p = projectiles_next(&world->state.projectiles, NULL); p;
-         p = projectiles_next(&world->state.projectiles, p)) {
-        vector offset = vec_sub(flight_position(world, p, flight_now(world, p)), center);
-        if (vec_largest_magnitude(offset) > radius || vec_length(offset) > radius) continue;
-        struct ranked_id entry = {vec_length(offset), p->serial, projectile_id(p)};
-        if (!array_push(world->env.allocator, &world->cache.ranked, entry))
-            return error_out_of_memory(error_of(world));
-    }
-    return list_ranked(world, 0, found);
+    projectile_index_walk(world, center, radius, rank_projectile, &ranking);
+    return ranking.failed ? error_out_of_memory(error_of(world)) : list_ranked(world, 0, found);
 }

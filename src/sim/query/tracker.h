@@ -31,7 +31,8 @@ bool is_enemy(const struct allegiance *allegiance, const struct body *target);
 salvo_status world_allegiance(const struct world *world, salvo_id object, struct allegiance *allegiance);
 
 /* At least the targets whose centres are within `radius` at some time from now to `until`. */
-void tracker_gather(struct world *world, vector center, double radius, double until, id_list *found);
+void tracker_gather(struct world *world, vector center, double radius, double until, uint64_t mask,
+                    name_id own_team, id_list *found);
 
 /* Both fill `found`, nearest first, with the catalog's allocator. The first may call the `track` hook. */
 salvo_status world_find_targets(struct world *world, const struct search *search, id_list *found);

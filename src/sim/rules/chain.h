@@ -6,5 +6,7 @@
 
 /* Counts an event in the present chain. False once the chain is too long; the first time, it says so. */
 bool chain_extend(struct world *world, salvo_id projectile, salvo_id timer);
+/* If the present chain is cut, it takes this projectile with it. */
+void chain_note_launch(struct world *world, salvo_id projectile);
 
 #endif

@@ -6,6 +6,7 @@
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
 #include "sim/rules/body_removal.h"
+#include "sim/rules/chain.h"
 #include "sim/store/check.h"
 #include "sim/store/deferred.h"
 #include "sim/store/host_events.h"
@@ -120,6 +121,7 @@ salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo
     TRY(create(world, prefab, &launch, false, &p));
     p->lineage = generation < UINT16_MAX ? (uint16_t)generation : UINT16_MAX;
     *projectile = projectile_id(p);
+    chain_note_launch(world, *projectile);
     return SALVO_OK;
 }
 

@@ -42,7 +42,7 @@ static void remember_candidates(struct world *world, struct timer *watch, const 
     marks_clear(&world->state.projectiles, &watch->candidates);
     for (size_t i = 0; i < found->count; i++) {
         const struct body *body = bodies_find(world, found->items[i]);
-        if (body && may_come_within(lookout, body))
+        if (body && watch->mask >> body->layer & 1 && may_come_within(lookout, body))
             remember_failure(world, marks_add(world->env.allocator, &world->state.projectiles,
                                               &watch->candidates, body->id, false));
     }
@@ -51,11 +51,13 @@ static void remember_candidates(struct world *world, struct timer *watch, const 
 void watch_gather(struct world *world, const struct projectile *p, double from) {
     double radius = -1;
     double period = 0;
+    uint64_t mask = 0;
     world->frame.sensed.count = 0;
     for (const struct timer *watch = first_watch(world, p); watch; watch = timer_at(world, watch->next)) {
         if (!search_is_due(watch, from)) continue;
         radius = greater(radius, watch->radius);
         period = greater(period, watch->period);
+        mask |= watch->mask;
     }
     if (radius < 0 || observer_ignores_bodies(world)) return;
 
@@ -63,7 +65,9 @@ void watch_gather(struct world *world, const struct projectile *p, double from) 
     double span = half + period;
     struct arc middle = flight_arc(world, p, from + half);
     struct lookout lookout = {middle.position, radius + arc_reach(&middle, span), from, from + half + span};
-    tracker_gather(world, lookout.center, lookout.radius, lookout.until, &world->frame.sensed);
+    /* Candidates are kept between searches, and a friend among them may change sides. */
+    tracker_gather(world, lookout.center, lookout.radius, lookout.until, mask, period > 0 ? 0 : p->team,
+                   &world->frame.sensed);
     for (struct timer *watch = first_watch(world, p); watch; watch = timer_at(world, watch->next))
         if (watch->period > 0 && search_is_due(watch, from)) remember_candidates(world, watch, &lookout);
 }

@@ -1,5 +1,6 @@
 #include "sim/space/body_index.h"
 
+#include "sim/space/body_trees.h"
 #include "sim/space/body_walk.h"
 
 /* Sweeps against turning bodies are this exact, at worst. */
@@ -14,24 +15,38 @@ enum {
     STATIC_BODIES_PER_STEP = 32
 };
 
-static void put_aside(struct world *world, enum set_name name, struct body *body) {
+static bool is_unbounded(enum set_name name, const struct body *body) {
+    return name != SET_TARGETS && body->reach == INFINITY;
+}
+
+static void forget_unbounded(struct body_set *set, uint32_t slot) {
+    size_t index = 0;
+    while (set->unbounded.items[index].slot != slot)
+        index++;
+    set->unbounded.items[index] = set->unbounded.items[--set->unbounded.count];
+}
+
+/* It keeps its place among the members, in case it has not gone far. */
+static void make_pending(struct world *world, enum set_name name, struct body *body) {
     struct body_set *set = &world->cache.index.sets[name];
+    uint32_t slot = bodies_slot(&world->state.bodies, body);
     if (body->membership[name] == PENDING) return;
-    set->has_newcomers |= body->membership[name] == NOT_IN_SET;
-    body->membership[name] = PENDING;
-    if (set->aside_count < MAX_ASIDE) set->aside[set->aside_count] = bodies_slot(&world->state.bodies, body);
-    set->aside_count += set->aside_count <= MAX_ASIDE;
+    if (body->membership[name] == IN_TREE && is_unbounded(name, body)) forget_unbounded(set, slot);
+    body_set_add_pending(set, name, body, slot);
 }
 
 static void take_out(struct world *world, enum set_name name, struct body *body) {
     struct body_set *set = &world->cache.index.sets[name];
-    if (body->membership[name] == PENDING && set->aside_count <= MAX_ASIDE) {
-        size_t place = 0;
-        while (set->aside[place] != bodies_slot(&world->state.bodies, body))
-            place++;
-        set->aside[place] = set->aside[--set->aside_count];
+    if (body->membership[name] == PENDING) {
+        uint32_t last = set->pending.items[--set->pending.count];
+        set->pending.items[body->pending_at[name]] = last;
+        bodies_at(&world->state.bodies, last)->pending_at[name] = body->pending_at[name];
+    } else if (body->membership[name] == NOT_IN_SET) {
+        return;
+    } else if (is_unbounded(name, body)) {
+        forget_unbounded(set, bodies_slot(&world->state.bodies, body));
     }
-    set->has_gaps |= body->membership[name] != NOT_IN_SET;
+    body_trees_vacate(set, name, body);
     body->membership[name] = NOT_IN_SET;
 }
 
@@ -59,19 +74,25 @@ void sets_insert(struct world *world, struct body *body) {
     if (body->is_target) raise_reach(&world->cache.index.sets[SET_TARGETS], body);
     if (body->shape) {
         take_out(world, SET_STATIC, body);
-        put_aside(world, SET_MOVING, body);
+        make_pending(world, SET_MOVING, body);
     }
-    if (body->is_target) put_aside(world, SET_TARGETS, body);
+    if (body->is_target) make_pending(world, SET_TARGETS, body);
     sets_note_motion(world, body);
 }
 
 void sets_note_motion(struct world *world, struct body *body) {
     if (body->moves && body->membership[SET_STATIC] != NOT_IN_SET) {
         take_out(world, SET_STATIC, body);
-        put_aside(world, SET_MOVING, body);
+        make_pending(world, SET_MOVING, body);
     }
     if (body->membership[SET_MOVING] != NOT_IN_SET) raise_bounds(world, SET_MOVING, body);
     if (body->membership[SET_TARGETS] != NOT_IN_SET) raise_bounds(world, SET_TARGETS, body);
+}
+
+void sets_note_team(struct world *world, struct body *body) {
+    if (body->membership[SET_TARGETS] == NOT_IN_SET) return;
+    take_out(world, SET_TARGETS, body);
+    make_pending(world, SET_TARGETS, body);
 }
 
 void sets_remove(struct world *world, struct body *body) {
@@ -111,64 +132,76 @@ static struct unbounded_body describe_unbounded(enum set_name name, const struct
     return (struct unbounded_body){slot, normal, vec_dot(normal, body->motion.arc.position)};
 }
 
-static bool enlist(struct world *world, enum set_name name, uint32_t slot) {
-    struct body_set *set = &world->cache.index.sets[name];
-    const struct body *body = bodies_at(&world->state.bodies, slot);
-    if (body->membership[name] == NOT_IN_SET) return true;
-    if (name != SET_TARGETS && body->reach == INFINITY)
-        return array_push(world->env.allocator, &set->unbounded, describe_unbounded(name, body, slot));
-    return array_push(world->env.allocator, &set->members, slot);
-}
-
-static bool list_members(struct world *world, enum set_name name) {
-    struct body_store *bodies = &world->state.bodies;
-    struct body_set *set = &world->cache.index.sets[name];
-    set->members.count = set->unbounded.count = 0;
-    /* Every moving body is active, and there may be far fewer of those. */
-    size_t count = name == SET_MOVING ? bodies->active.count : bodies->pool.count;
-    for (uint32_t i = 0; i < count; i++)
-        if (!enlist(world, name, name == SET_MOVING ? bodies->active.items[i] : i)) return false;
-    return array_reserve(world->env.allocator, &set->boxes, set->members.count);
-}
-
-static bool mark_in_tree(struct world *world, enum set_name name, struct body *body) {
-    if (body->membership[name] == NOT_IN_SET) return false;
-    body->membership[name] = IN_TREE;
+static inline void note_extent(struct world *world, enum set_name name, const struct body *body) {
     raise_bounds(world, name, body);
     if (name == SET_TARGETS) raise_reach(&world->cache.index.sets[name], body);
-    return true;
 }
 
 static void measure_members(struct world *world, enum set_name name) {
     struct body_set *set = &world->cache.index.sets[name];
     set->top_speed = set->top_acceleration = set->top_reach = 0;
-    set->boxes.count = set->members.count;
     set->bounds = box_empty();
     for (size_t i = 0; i < set->members.count; i++) {
-        struct body *body = bodies_fetch_in_turn(&world->state.bodies, set->members.items, i,
-                                                 set->members.count, offsetof(struct body, goal));
-        set->boxes.items[i] = mark_in_tree(world, name, body) ? box_of(world, name, body) : box_empty();
+        const struct body *body = bodies_fetch_in_turn(&world->state.bodies, set->members.items, i,
+                                                       set->members.count, offsetof(struct body, goal));
+        if (!set->members.items[i]) continue;
+        note_extent(world, name, body);
+        set->boxes.items[i] = box_of(world, name, body);
         set->bounds = box_union(set->bounds, set->boxes.items[i]);
     }
     for (size_t i = 0; i < set->unbounded.count; i++)
-        mark_in_tree(world, name, bodies_at(&world->state.bodies, set->unbounded.items[i].slot));
+        note_extent(world, name, bodies_at(&world->state.bodies, set->unbounded.items[i].slot));
+    set->until = set->judged_until = world->cache.index.until;
 }
 
-/* If memory runs out, the set is left overflowing, and walks visit every body until a refresh succeeds. */
-static void refresh(struct world *world, enum set_name name) {
+static bool has_shifted_less(const struct box *old, const struct box *box, double distance) {
+    return vec_largest_magnitude(vec_sub(vec_from_floats(old->low), vec_from_floats(box->low))) < distance;
+}
+
+/* Gives each pending body a place. One that has jumped less than `near` keeps its old one, for a refit. */
+static void place_pending(struct world *world, enum set_name name, double near) {
     struct body_set *set = &world->cache.index.sets[name];
-    bool rebuilds = set->has_newcomers || ++set->wear >= WEAR_BEFORE_REBUILD ||
-                    (set->has_gaps && set->unbounded.count > 0);
-    set->aside_count = MAX_ASIDE + 1;
-    set->has_newcomers = true;
-    if (rebuilds && !list_members(world, name)) return;
-    measure_members(world, name);
-    if (rebuilds && !tree_build(world->env.allocator, &set->tree, set->boxes.items, set->boxes.count)) return;
-    if (!rebuilds) tree_refit(&set->tree, set->boxes.items);
-    if (rebuilds) set->wear = 0;
-    set->aside_count = 0;
-    set->has_newcomers = set->has_gaps = false;
-    set->until = set->judged_until = world->cache.index.until;
+    for (size_t i = 0; i < set->pending.count; i++) {
+        uint32_t slot = set->pending.items[i];
+        struct body *body = bodies_at(&world->state.bodies, slot);
+        body->membership[name] = IN_TREE;
+        note_extent(world, name, body);
+        if (is_unbounded(name, body)) {
+            set->unbounded.items[set->unbounded.count++] = describe_unbounded(name, body, slot);
+            continue;
+        }
+        struct box box = box_of(world, name, body);
+        if (body->place[name] && has_shifted_less(&set->boxes.items[body->place[name] - 1], &box, near))
+            continue;
+        body_trees_vacate(set, name, body);
+        set->members.items[set->members.count++] = slot;
+        set->boxes.items[set->boxes.count++] = box;
+    }
+    set->pending.count = 0;
+}
+
+static bool make_room_for_pending(const struct world *world, enum set_name name, struct body_set *set) {
+    size_t unbounded = set->unbounded.count, members = set->members.count + set->pending.count;
+    for (size_t i = 0; i < set->pending.count; i++)
+        unbounded += is_unbounded(name, bodies_at(&world->state.bodies, set->pending.items[i]));
+    return array_reserve(world->env.allocator, &set->members, members) &&
+           array_reserve(world->env.allocator, &set->boxes, members) &&
+           array_reserve(world->env.allocator, &set->unbounded, unbounded);
+}
+
+/* If memory runs out, some bodies stay pending, and walks visit those one by one. */
+static void refresh(struct world *world, enum set_name name, bool refits) {
+    struct body_set *set = &world->cache.index.sets[name];
+    if (!make_room_for_pending(world, name, set)) return;
+    size_t first_new = set->members.count;
+    refits = refits || set->pending.count * 8 >= first_new;
+    double side =
+        vec_largest_magnitude(vec_sub(vec_from_floats(set->bounds.high), vec_from_floats(set->bounds.low)));
+    place_pending(world, name,
+                  refits && first_new > 0 ? side / sqrt((double)first_new) / SPACING_PER_DRIFT : 0);
+    if (refits) measure_members(world, name);
+    bool is_worn = (refits && ++set->wear >= WEAR_BEFORE_REBUILD) || set->gaps * 2 > set->members.count;
+    body_trees_build(world, name, is_worn ? 0 : first_new, refits);
 }
 
 /* Whether the bodies would be further apart than this, if they were spread evenly through their bounds. */
@@ -191,21 +224,24 @@ static bool may_lag(const struct world *world, enum set_name name) {
            are_sparser_than(set, SPACING_PER_DRIFT * set_drift(set, lag));
 }
 
-void sets_prepare(struct world *world, enum set_name name) {
+static void prepare(struct world *world, enum set_name name, size_t most_pending) {
     struct body_set *set = &world->cache.index.sets[name];
     bool has_moved = set->top_speed > 0 && set->judged_until < world->cache.index.until;
-    if (set->aside_count > MAX_ASIDE || (has_moved && !may_lag(world, name))) {
-        refresh(world, name);
-    } else if (has_moved) {
+    bool refits = has_moved && !may_lag(world, name);
+    if (refits || set->pending.count > most_pending || set->gaps * 2 > set->members.count)
+        refresh(world, name, refits);
+    if (has_moved && !refits) {
         set->judged_until = world->cache.index.until;
         set->wear++;
     }
 }
 
+void sets_prepare(struct world *world, enum set_name name) {
+    prepare(world, name, MAX_PENDING);
+}
+
 void sets_tidy(struct world *world, enum set_name name) {
-    const struct body_set *set = &world->cache.index.sets[name];
-    if (set->aside_count > 0 || set->has_gaps) refresh(world, name);
-    sets_prepare(world, name);
+    prepare(world, name, 0);
 }
 
 static bool may_settle(const struct body *body) {
@@ -251,18 +287,20 @@ void sets_settle(struct world *world, struct still_ones still) {
         struct body *body = bodies_fetch_in_turn(&world->state.bodies, bodies->active.items, i,
                                                  bodies->active.count, offsetof(struct body, change));
         if (!may_settle(body)) continue;
-        put_aside(world, SET_STATIC, body);
+        make_pending(world, SET_STATIC, body);
         /* It stays moving as well, for the flights that looked ahead before it was there. */
         body->moving_until = world->cache.index.looked_ahead;
         end_moving_spell(world, body);
     }
     world->cache.index.steps_waited = 0;
-    refresh(world, SET_STATIC);
+    refresh(world, SET_STATIC, false);
 }
 
 void sets_free(const salvo_allocator *allocator, struct body_index *index) {
     for (struct body_set *set = index->sets; set < index->sets + SET_COUNT; set++) {
-        tree_free(allocator, &set->tree);
+        for (size_t i = 0; i < MAX_SET_TREES; i++)
+            tree_free(allocator, &set->trees[i].tree);
+        array_free(allocator, &set->pending);
         array_free(allocator, &set->members);
         array_free(allocator, &set->boxes);
         array_free(allocator, &set->unbounded);

@@ -14,10 +14,11 @@ struct still_ones {
 void sets_insert(struct world *world, struct body *body);
 /* For a body whose motion changed without a jump. */
 void sets_note_motion(struct world *world, struct body *body);
+void sets_note_team(struct world *world, struct body *body);
 void sets_remove(struct world *world, struct body *body);
 /* Makes a set fit to walk. After it, walks write nothing and may run on several threads. */
 void sets_prepare(struct world *world, enum set_name name);
-/* The same, and leaves nothing aside unless memory runs out. */
+/* The same, and leaves nothing pending unless memory runs out. */
 void sets_tidy(struct world *world, enum set_name name);
 
 /* For each active body that stands still, at the start of a step. */

@@ -4,22 +4,38 @@ struct walk {
     const struct body_store *bodies;
     const struct body_set *set;
     enum set_name name;
-    body_visit *visit;
-    void *context;
+    const struct visitor *visitor;
     double limit;
-    double slack; /* Added to a limit that is a distance. */
+    double slack;            /* Added to a limit that is a distance. */
+    const uint32_t *members; /* Of the tree that is being walked. */
 };
-
-static double visit_member(void *context, uint32_t item) {
-    struct walk *walk = context;
-    const struct body *body = bodies_at(walk->bodies, walk->set->members.items[item]);
-    if (body->membership[walk->name] == IN_TREE) walk->limit = walk->visit(walk->context, body);
-    return walk->limit < 0 ? -1 : walk->limit + walk->slack;
-}
 
 static void visit_slot(struct walk *walk, uint32_t slot, enum membership membership) {
     const struct body *body = bodies_at(walk->bodies, slot);
-    if (body->membership[walk->name] == membership) walk->limit = walk->visit(walk->context, body);
+    if (body->membership[walk->name] == membership)
+        walk->limit = walk->visitor->visit(walk->visitor->context, body);
+}
+
+static double visit_member(void *context, uint32_t item) {
+    struct walk *walk = context;
+    visit_slot(walk, walk->members[item], IN_TREE);
+    return walk->limit < 0 ? -1 : walk->limit + walk->slack;
+}
+
+/* Returns whether the tree is worth walking. */
+static bool enter_tree(struct walk *walk, const struct body_tree *tree) {
+    walk->members = walk->set->members.items + tree->first;
+    return walk->limit >= 0 && tree->layers & walk->visitor->layers &&
+           (!tree->team || tree->team != walk->visitor->except_team);
+}
+
+static inline void visit_trees_along(const struct world *world, struct walk *walk, const struct arc *arc,
+                                     double duration, double radius) {
+    for (const struct body_tree *tree = walk->set->trees; tree < walk->set->trees + walk->set->tree_count;
+         tree++)
+        if (enter_tree(walk, tree))
+            world->env.catalog->walker->along(&tree->tree, arc, lesser(duration, walk->limit), radius,
+                                              visit_member, walk);
 }
 
 /* Passes over the planes that the arc stays well in front of. */
@@ -34,19 +50,9 @@ static void visit_unbounded(struct walk *walk, const struct arc *arc, double dur
     }
 }
 
-/* Returns whether the tree and the planes are still to be walked. */
-static bool visit_aside(struct walk *walk) {
-    const struct body_set *set = walk->set;
-    if (set->aside_count <= MAX_ASIDE) {
-        for (size_t i = 0; i < set->aside_count && walk->limit >= 0; i++)
-            visit_slot(walk, set->aside[i], PENDING);
-        return walk->limit >= 0;
-    }
-    for (uint32_t slot = 1; slot < walk->bodies->pool.count && walk->limit >= 0; slot++) {
-        const struct body *body = bodies_at(walk->bodies, slot);
-        if (body->membership[walk->name] != NOT_IN_SET) walk->limit = walk->visit(walk->context, body);
-    }
-    return false;
+static void visit_pending(struct walk *walk) {
+    for (size_t i = 0; i < walk->set->pending.count && walk->limit >= 0; i++)
+        visit_slot(walk, walk->set->pending.items[i], PENDING);
 }
 
 double set_drift(const struct body_set *set, double seconds) {
@@ -58,37 +64,40 @@ static double slack_of(const struct body_set *set, double until) {
     return set_drift(set, until - set->until - 2 * INSTANT);
 }
 
+static struct walk start_walk(const struct world *world, enum set_name name, const struct visitor *visitor,
+                              double limit) {
+    return (struct walk){&world->state.bodies, &world->cache.index.sets[name], name, visitor, .limit = limit};
+}
+
 void set_walk_along(const struct world *world, enum set_name name, const struct arc *arc, double duration,
-                    double radius, double until, body_visit *visit, void *context) {
-    const struct body_set *set = &world->cache.index.sets[name];
-    struct walk walk = {&world->state.bodies, set, name, visit, context, duration, 0};
-    if (!visit_aside(&walk)) return;
-    if (set->members.count > 0)
-        world->env.catalog->walker->along(&set->tree, arc, lesser(duration, walk.limit),
-                                          radius + slack_of(set, until), visit_member, &walk);
+                    double radius, double until, const struct visitor *visitor) {
+    struct walk walk = start_walk(world, name, visitor, duration);
+    visit_pending(&walk);
+    visit_trees_along(world, &walk, arc, duration, radius + slack_of(walk.set, until));
     visit_unbounded(&walk, arc, lesser(duration, walk.limit), radius);
 }
 
-void set_walk_tree_along(const struct world *world, const struct arc *arc, double duration, double radius,
-                         body_visit *visit, void *context) {
-    const struct body_set *set = &world->cache.index.sets[SET_STATIC];
-    struct walk walk = {&world->state.bodies, set, SET_STATIC, visit, context, duration, 0};
-    world->env.catalog->walker->along(&set->tree, arc, duration, radius, visit_member, &walk);
+void set_walk_trees_along(const struct world *world, const struct arc *arc, double duration, double radius,
+                          const struct visitor *visitor) {
+    struct walk walk = start_walk(world, SET_STATIC, visitor, duration);
+    visit_trees_along(world, &walk, arc, duration, radius);
 }
 
 void set_walk_planes_along(const struct world *world, const struct arc *arc, double duration, double radius,
-                           body_visit *visit, void *context) {
-    struct walk walk = {
-        &world->state.bodies, &world->cache.index.sets[SET_STATIC], SET_STATIC, visit, context, duration, 0};
+                           const struct visitor *visitor) {
+    struct walk walk = start_walk(world, SET_STATIC, visitor, duration);
     visit_unbounded(&walk, arc, duration, radius);
 }
 
 void set_walk_near(const struct world *world, enum set_name name, vector point, double distance, double until,
-                   body_visit *visit, void *context) {
-    const struct body_set *set = &world->cache.index.sets[name];
-    struct walk walk = {&world->state.bodies, set, name, visit, context, distance, slack_of(set, until)};
-    if (!visit_aside(&walk)) return;
+                   const struct visitor *visitor) {
+    struct walk walk = start_walk(world, name, visitor, distance);
+    walk.slack = slack_of(walk.set, until);
+    visit_pending(&walk);
     visit_unbounded(&walk, &(struct arc){.position = point}, 0, walk.limit);
-    if (walk.limit >= 0 && set->members.count > 0)
-        world->env.catalog->walker->near(&set->tree, point, walk.limit + walk.slack, visit_member, &walk);
+    for (const struct body_tree *tree = walk.set->trees; tree < walk.set->trees + walk.set->tree_count;
+         tree++)
+        if (enter_tree(&walk, tree))
+            world->env.catalog->walker->near(&tree->tree, point, walk.limit + walk.slack, visit_member,
+                                             &walk);
 }

@@ -10,15 +10,23 @@ typedef double body_visit(void *context, const struct body *body);
 /* The furthest that any body of the set moves in this long. */
 double set_drift(const struct body_set *set, double seconds);
 
+/* Which bodies are wanted, and who gets them. Others may be visited too. */
+struct visitor {
+    body_visit *visit;
+    void *context;
+    uint64_t layers;
+    name_id except_team;
+};
+
 /* Both visit at least the bodies that are in reach at some time from now to `until`. */
 void set_walk_along(const struct world *world, enum set_name name, const struct arc *arc, double duration,
-                    double radius, double until, body_visit *visit, void *context);
-/* Its two halves, for a static set with nothing aside. */
-void set_walk_tree_along(const struct world *world, const struct arc *arc, double duration, double radius,
-                         body_visit *visit, void *context);
-void set_walk_planes_along(const struct world *world, const struct arc *arc, double duration, double radius,
-                           body_visit *visit, void *context);
+                    double radius, double until, const struct visitor *visitor);
 void set_walk_near(const struct world *world, enum set_name name, vector point, double distance, double until,
-                   body_visit *visit, void *context);
+                   const struct visitor *visitor);
+/* The two halves of the first, for a static set with nothing pending. */
+void set_walk_trees_along(const struct world *world, const struct arc *arc, double duration, double radius,
+                          const struct visitor *visitor);
+void set_walk_planes_along(const struct world *world, const struct arc *arc, double duration, double radius,
+                           const struct visitor *visitor);
 
 #endif

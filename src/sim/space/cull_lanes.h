@@ -104,6 +104,19 @@ static inline uint64_t overlaps(const struct cubes *cubes, const struct box *box
     return bits_of(outside <= cubes->reach);
 }
 
+/* A cube's corners are the square root of 3 times as far out as its faces. */
+static inline uint64_t may_reach(const struct cubes *cubes, const struct moving_plane *plane) {
+    floats height = {0}, distance = {0};
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        floats offset = cubes->middle[axis] - plane->origin[axis];
+        height = multiply_add(offset, all(plane->normal[axis]), height);
+        distance += magnitude(offset);
+    }
+    floats reach = cubes->reach * 1.74F + plane->travel;
+    return bits_of(height <= reach + (reach + distance) * plane->turn);
+}
+
 /* A flight that is out of bounds is never looked up, so it may convert to anything. */
 static inline words whole_part(floats value) {
 #if WIDTH == 8
@@ -243,7 +256,7 @@ static void find_due(const struct cull *cull, const struct page *page, const str
 /* It is inlined for each number of tiers and of large boxes, so that the usual case has no inner loop. */
 __attribute__((always_inline)) static inline void
 find_due_and_near(const struct cull *cull, const struct page *page, const struct page *next,
-                  size_t tier_count, size_t large_count, struct survivors *survivors) {
+                  size_t tier_count, size_t large_count, size_t plane_count, struct survivors *survivors) {
     const struct mover_grid *movers = cull->movers;
     const struct tier tiers[MAX_TIERS] = {movers->tiers[0], movers->tiers[1]};
     const struct box bounds = movers->bounds;
@@ -265,6 +278,8 @@ find_due_and_near(const struct cull *cull, const struct page *page, const struct
             inside |= overlaps(&cubes, &bounds) << bit;
             for (size_t i = 0; i < large_count; i++)
                 near |= overlaps(&cubes, &movers->large[i]) << bit;
+            for (size_t i = 0; i < plane_count; i++)
+                near |= may_reach(&cubes, &movers->planes[i]) << bit;
             for (size_t i = 0; i < tier_count; i++) {
                 words cells = cells_of(&cubes, &tiers[i]);
                 memcpy(&lookups[i].cells[slot], &cells, sizeof cells);
@@ -292,9 +307,10 @@ void CULL_NAME(const struct cull *cull, const struct page *page, const struct pa
             survivors->near[word] = movers->unbounded ? UINT64_MAX : 0;
         }
         find_due(cull, page, next, survivors->due);
-    } else if (movers->tier_count == 1 && movers->large_count == 0) {
-        find_due_and_near(cull, page, next, 1, 0, survivors);
+    } else if (movers->tier_count == 1 && movers->large_count + movers->plane_count == 0) {
+        find_due_and_near(cull, page, next, 1, 0, 0, survivors);
     } else {
-        find_due_and_near(cull, page, next, movers->tier_count, movers->large_count, survivors);
+        find_due_and_near(cull, page, next, movers->tier_count, movers->large_count, movers->plane_count,
+                          survivors);
     }
 }

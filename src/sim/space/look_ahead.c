@@ -1,5 +1,6 @@
 #include "sim/space/look_ahead.h"
 
+#include "geometry/sweep/first_contact.h"
 #include "sim/space/body_walk.h"
 
 struct look_ahead {
@@ -67,7 +68,8 @@ static void look_among_boxes(struct look_ahead *look, double tick, double walk_l
     }
     double span = time_inside(&set->bounds, 2 * margin, arc, walk_limit);
     look_until(look, span);
-    set_walk_tree_along(look->world, arc, span, look->probe.radius, look_at_body, look);
+    set_walk_trees_along(look->world, arc, span, look->probe.radius,
+                         &(struct visitor){look_at_body, look, look->filter->mask, 0});
     if (look->touched) return;
     struct arc rest = arc_from(arc, span);
     look_until(look, lesser(span + time_outside(&set->bounds, margin, &rest), limit));
@@ -75,14 +77,14 @@ static void look_among_boxes(struct look_ahead *look, double tick, double walk_l
 
 struct outlook search_ahead(const struct world *world, const struct probe *probe, const struct filter *filter,
                             double tick, double walk_limit, double limit) {
-    if (world->cache.index.sets[SET_STATIC].aside_count > 0) return (struct outlook){0};
+    if (world->cache.index.sets[SET_STATIC].pending.count > 0) return (struct outlook){0};
     /* A shape may turn before it gets there, so its bounding sphere looks ahead for it. */
     struct look_ahead look = {
         world, filter, .probe = {probe->arc, probe_reach(probe), NULL, quat_identity(), probe->walker}};
     look_among_boxes(&look, tick, walk_limit, limit);
     if (world->cache.index.sets[SET_STATIC].unbounded.count > 0)
-        set_walk_planes_along(world, &probe->arc, look.touch.alone_until, look.probe.radius, look_at_body,
-                              &look);
+        set_walk_planes_along(world, &probe->arc, look.touch.alone_until, look.probe.radius,
+                              &(struct visitor){look_at_body, &look, filter->mask, 0});
     struct outlook outlook = {look.touch.time, .ends_at_surface = look.touched != NULL};
     if (look.touched && look.touch.time > 0 && touch_is_lone(&look.touch) && !probe->shape)
         outlook.foreseen =

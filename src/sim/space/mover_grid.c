@@ -188,6 +188,25 @@ static bool draw_tiers(struct world *world, size_t box_count, size_t body_count,
     return draw_all(world, box_count);
 }
 
+/* False if the set has an unbounded body that the cull cannot rule out. */
+static bool describe_planes(struct world *world, const struct body_set *set) {
+    struct mover_grid *map = &world->cache.movers;
+    double half_tick = world->state.clock.dt / 2, span = 1.001 * half_tick + 4 * INSTANT;
+    map->plane_count = 0;
+    for (size_t i = 0; i < set->unbounded.count; i++) {
+        const struct body *body = bodies_at(&world->state.bodies, set->unbounded.items[i].slot);
+        if (body->shape->kind != SHAPE_PLANE || i == MAX_MOVING_PLANES) return false;
+        struct motion motion = body_motion(body, world->state.clock.step_start + half_tick);
+        struct moving_plane *plane = &map->planes[map->plane_count++];
+        vec_to_floats(motion.arc.position, plane->origin);
+        vec_to_floats(quat_rotate(motion.rotation, body->shape->as.normal), plane->normal);
+        plane->travel = (float)(vec_length(motion.arc.velocity) * span +
+                                1e-5 * vec_taxicab_length(motion.arc.position) + 0.01);
+        plane->turn = (float)(vec_length(motion.spin) * span + 1e-5);
+    }
+    return true;
+}
+
 static void draw_map(struct world *world) {
     struct mover_grid *map = &world->cache.movers;
     sets_tidy(world, SET_MOVING);
@@ -196,11 +215,12 @@ static void draw_map(struct world *world) {
     map->bounds = set->bounds;
     map->large_count = map->tier_count = 0;
     map->largest_drawn = MAX_MAGNITUDE;
-    map->unbounded = set->unbounded.count > 0 || set->aside_count > 0;
+    map->unbounded = !describe_planes(world, set) || set->pending.count > 0;
+    bool has_others = map->unbounded || map->plane_count > 0;
     double drift = set_drift(set, world->cache.index.until - set->until);
     if (drift > 0) {
         /* The boxes lag, which they do only when flights are few. */
-        map->any = set->members.count > 0 || map->unbounded;
+        map->any = set->members.count > 0 || has_others;
         if (!is_empty(&set->bounds))
             map->bounds =
                 box_around(vec_from_floats(set->bounds.low), vec_from_floats(set->bounds.high), drift);
@@ -214,7 +234,7 @@ static void draw_map(struct world *world) {
         root_sides += sqrtf(longest_side(&set->boxes.items[i]));
         body_count++;
     }
-    map->any = body_count > 0 || map->unbounded;
+    map->any = body_count > 0 || has_others;
     /* With few flights, it is cheaper for each to ask the tree. */
     if (body_count == 0 || map->unbounded || world->state.projectiles.count < SAMPLES + body_count / 2)
         return;

@@ -7,7 +7,7 @@ struct open_air open_air_measure(const struct world *world) {
     struct open_air air = {.span = world->state.clock.dt * 1.01 + 16 * INSTANT,
                            .half_size = {-INFINITY, -INFINITY, -INFINITY}};
     /* A body that settles later stays moving for only as long as a look ahead can last. */
-    if (world->env.settings.sweep || set->aside_count > 0 || set->unbounded.count > MAX_OPEN_AIR_PLANES ||
+    if (world->env.settings.sweep || set->pending.count > 0 || set->unbounded.count > MAX_OPEN_AIR_PLANES ||
         air.span > look_ahead_limit(world))
         return (struct open_air){0};
 
@@ -18,7 +18,6 @@ struct open_air open_air_measure(const struct world *world) {
     }
     for (size_t i = 0; i < set->unbounded.count; i++) {
         const struct unbounded_body *plane = &set->unbounded.items[i];
-        if (bodies_at(&world->state.bodies, plane->slot)->membership[SET_STATIC] == NOT_IN_SET) continue;
         if (vec_is_zero(plane->normal)) return (struct open_air){0};
         air.planes[air.plane_count].normal = plane->normal;
         air.planes[air.plane_count++].offset = plane->offset;

@@ -12,6 +12,10 @@
 #include "sim/store/deferred.h"
 #include "sim/store/marks.h"
 
+enum {
+    MARKS_BETWEEN_CLEANINGS = 32
+};
+
 static enum rank rank_of(enum event_kind kind) {
     if (kind <= EVENT_LEAVING) return RANK_COLLISION;
     if (kind == EVENT_SENSING) return RANK_PROXIMITY;
@@ -95,6 +99,10 @@ static void leave_body(struct world *world, struct projectile *p, const struct n
 
 static void carry_out(struct world *world, struct projectile *p, struct next_event *event) {
     if (event->kind == EVENT_CONTACT || event->kind == EVENT_ARRIVAL) {
+        const struct mark *passed =
+            p->cold ? projectiles_mark(&world->state.projectiles, cold_of(world, p)->passing) : NULL;
+        if (passed && passed->ordinal % MARKS_BETWEEN_CLEANINGS == 0)
+            marks_forget_gone(world, &cold_of(world, p)->passing);
         collide(world, p, event);
         return;
     }

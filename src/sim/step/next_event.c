@@ -1,6 +1,7 @@
 #include "sim/step/next_event.h"
 
 #include "base/random.h"
+#include "geometry/sweep/nearby.h"
 #include "sim/motion/steering.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"

@@ -4,14 +4,18 @@
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
 #include "sim/space/look_ahead.h"
+#include "sim/space/projectile_index.h"
 #include "sim/step/broad_phase.h"
 #include "sim/step/dispatch.h"
 #include "sim/store/deferred.h"
 #include "sim/store/host_events.h"
 
 static void steer_all(struct world *world) {
+    projectile_index_drop(world);
     steering_tick_all(world);
     kernel_tick_all(world);
+    /* Steering turns flights without telling the index. */
+    projectile_index_drop(world);
     /* Those that a steering launched, or handed over to another. */
     dispatch_catch_up(world);
 }
@@ -70,7 +74,7 @@ static void stop_clock(struct world *world) {
     for (size_t i = 0; i < frame->awaiting_input.count; i++)
         remember_failure(world, event_queue_push(world->env.allocator, &present_timers(world)->queue,
                                                  frame->awaiting_input.items[i]));
-    frame->awaiting_input.count = frame->chain_lengths.count = 0;
+    frame->awaiting_input.count = frame->chain_lengths.count = frame->chain_launches.count = 0;
     frame->stepping = false;
 }
 

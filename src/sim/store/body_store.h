@@ -59,6 +59,8 @@ struct body {
     uint64_t user_id;
     double health;
     double moving_until;
+    uint32_t place[SET_COUNT]; /* Among a set's members, counted from 1, or 0. */
+    uint32_t pending_at[SET_COUNT];
     name_id ragdoll;
     uint32_t generation, random_count, first_link, first_timer, teleports;
     struct pose next_pose;

@@ -10,7 +10,11 @@ void defer_end(struct world *world) {
     ASSERT(world->frame.defer_depth > 0);
     struct frame *frame = &world->frame;
     if (frame->defer_depth == 1 && frame->actions.count > 0) world->env.perform_actions(world);
-    if (--frame->defer_depth == 0 && !frame->in_event) frame->chain_length = 0;
+    if (--frame->defer_depth > 0 || frame->in_event) return;
+    frame->chain_length = 0;
+    while (frame->chain_launches.count > 0 &&
+           frame->chain_launches.items[frame->chain_launches.count - 1].chain == 0)
+        frame->chain_launches.count--;
 }
 
 void defer_action(struct world *world, struct action action) {

@@ -11,4 +11,5 @@ void frame_free(const salvo_allocator *allocator, struct frame *frame) {
     array_free(allocator, &frame->damages);
     array_free(allocator, &frame->sensed);
     array_free(allocator, &frame->chain_lengths);
+    array_free(allocator, &frame->chain_launches);
 }

@@ -3,7 +3,7 @@
 #define SALVO_SIM_STORE_FRAME_H
 
 #include "base/pool.h"
-#include "geometry/sweep/sweep.h"
+#include "geometry/sweep/probe.h"
 #include "sim/store/clock.h"
 #include "sim/store/event_queue.h"
 #include "sim/store/hooks.h"
@@ -64,6 +64,13 @@ struct rescheduling {
 
 struct projectile;
 
+/* A projectile that a script launched. Outside an event its chain is 0, and the record lasts for that call.
+ */
+struct chain_launch {
+    salvo_id projectile;
+    uint32_t chain;
+};
+
 /* The contact that is being resolved. */
 struct encounter {
     const struct projectile *projectile;
@@ -92,6 +99,7 @@ struct frame {
     /* A chain is the events that descend from one. It gets a number only if it goes on after its root. */
     uint32_t chain, chain_length;
     ARRAY(uint32_t) chain_lengths;
+    ARRAY(struct chain_launch) chain_launches;
 };
 
 static inline struct next_event *frame_event(const struct frame *frame, uint32_t index) {

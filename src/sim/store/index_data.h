@@ -6,7 +6,8 @@
 #include "sim/store/body_store.h"
 
 enum {
-    MAX_ASIDE = 48
+    MAX_PENDING = 48, /* A walk looks at this many one by one. More get a tree first. */
+    MAX_SET_TREES = 32
 };
 
 /* A body that no box holds. If it is one plane that stands still, it is all behind this; if not, the normal
@@ -17,24 +18,33 @@ struct unbounded_body {
     double offset;
 };
 
-struct body_set {
+/* A tree over the members from `first` on. */
+struct body_tree {
     struct tree tree;
-    ARRAY(uint32_t) members;
+    uint32_t first;
+    uint32_t batch;  /* The first member of all the trees that were built together with it. */
+    uint64_t layers; /* Of its bodies. */
+    name_id team;    /* If they all have the same. */
+};
+
+struct body_set {
+    size_t tree_count;
+    ARRAY(uint32_t) members; /* Slots. 0 is a gap, and has an empty box. */
     ARRAY(struct box) boxes;
-    struct box bounds; /* Of all the boxes. */
+    struct box bounds; /* Holds all the boxes. */
     ARRAY(struct unbounded_body) unbounded;
-    uint32_t aside[MAX_ASIDE];
-    size_t aside_count; /* Above MAX_ASIDE, the tree must be refreshed before it is used. */
-    bool has_newcomers, has_gaps;
-    unsigned wear;       /* Refits and steps of lag since the tree was built. */
+    ARRAY(uint32_t) pending; /* Those that are new or have jumped. It has room for every body. */
+    size_t gaps;
+    unsigned wear;       /* Refits and steps of lag since it was all one batch. */
     double until;        /* The boxes hold their bodies up to this time; later, the two bounds below do. */
     double judged_until; /* The end of the last step for which they were renewed, or found good enough. */
     double top_speed, top_acceleration;
     double top_reach; /* From a target's centre to the far side of its shape. */
+    struct body_tree trees[MAX_SET_TREES];
 };
 
 static inline bool set_is_empty(const struct body_set *set) {
-    return set->members.count + set->unbounded.count + set->aside_count == 0;
+    return set->members.count + set->unbounded.count + set->pending.count == 0;
 }
 
 struct body_index {
@@ -46,6 +56,7 @@ struct body_index {
 
 enum {
     MAX_LARGE_MOVERS = 8,
+    MAX_MOVING_PLANES = 8,
     MAX_TIERS = 2
 };
 
@@ -64,6 +75,12 @@ struct occupant {
     uint32_t box, next;
 };
 
+/* A plane in the middle of the tick, with how far it can get from there in half a tick. */
+struct moving_plane {
+    float origin[3], normal[3];
+    float travel, turn;
+};
+
 /* Where the moving bodies are in this tick. It is measured afresh on each, so it assumes no scale. */
 struct mover_grid {
     bool any;
@@ -74,11 +91,21 @@ struct mover_grid {
     double largest_drawn; /* A box with a longer side is large. */
     struct box large[MAX_LARGE_MOVERS];
     size_t large_count;
+    struct moving_plane planes[MAX_MOVING_PLANES];
+    size_t plane_count;
     struct tier tiers[MAX_TIERS]; /* By rising reach. A flight beyond them all is near anything in bounds. */
     size_t tier_count;
     const struct box *boxes;
     ARRAY(uint32_t) words;
     ARRAY(struct occupant) occupants;
+};
+
+struct projectile_index {
+    bool is_built;
+    size_t scanned; /* Projectiles that searches have looked at one by one since it was built or dropped. */
+    struct tree tree;
+    ARRAY(uint32_t) members, strays; /* Slots. A stray's box is missing or wrong. */
+    ARRAY(struct box) boxes;
 };
 
 #endif

@@ -4,10 +4,14 @@
 
 #include "sim/store/projectile_store.h"
 
+struct world;
+
 /* A body in one of a projectile's lists. */
 struct mark {
     salvo_id body;
-    uint32_t next;
+    uint64_t list; /* The same for all the marks of a list, and for no others. */
+    uint32_t next, next_in_bucket;
+    uint8_t ordinal; /* One more than the mark before it had. */
     bool until_left; /* Passing: it counts again once the projectile is out of it. */
 };
 
@@ -22,6 +26,8 @@ bool marks_contain(const struct projectile_store *store, uint32_t list, salvo_id
 /* Removes the mark that `place` points at. */
 void marks_unlink(struct projectile_store *store, uint32_t *place);
 void marks_remove(struct projectile_store *store, uint32_t *list, salvo_id body);
+/* Drops the marks that only keep out a body that no longer exists, which changes no result. */
+void marks_forget_gone(struct world *world, uint32_t *list);
 void marks_clear(struct projectile_store *store, uint32_t *list);
 
 #endif

@@ -86,6 +86,7 @@ void projectiles_free(const salvo_allocator *allocator, struct projectile_store 
         if (allocation_size(i)) memory_free(allocator, store->pages.items[i], 1, allocation_size(i));
     array_free(allocator, &store->pages);
     pool_free(allocator, &store->colds, sizeof(struct projectile_cold));
+    array_free(allocator, &store->mark_buckets);
     pool_free(allocator, &store->marks, sizeof(struct mark));
     pool_free(allocator, &store->tunings, sizeof(struct steering));
 }

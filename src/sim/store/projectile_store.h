@@ -129,6 +129,8 @@ struct projectile_store {
     size_t first_open_word; /* Slots are taken lowest first, which keeps blocks full. */
     uint64_t launches;
     struct pool colds, marks, tunings;
+    ARRAY(uint32_t) mark_buckets; /* A hash table of all marks, by list and body. */
+    uint64_t mark_lists;
 };
 
 static inline struct page *projectiles_page(const struct projectile_store *store, uint32_t slot) {

@@ -61,6 +61,7 @@ struct state {
 struct cache {
     struct body_index index;
     struct mover_grid movers;
+    struct projectile_index projectile_index;
     ARRAY(struct ranked_id) ranked;
     struct drawing drawing;
     ARRAY(double) kernel_scratch;

@@ -1,0 +1,15 @@
+/* The trees of one set. Bodies that come or jump get a new tree, and small trees merge into larger ones, so a
+ * change costs about its own size and a walk meets few trees. */
+#ifndef SALVO_SIM_SPACE_BODY_TREES_H
+#define SALVO_SIM_SPACE_BODY_TREES_H
+
+#include "sim/store/world_data.h"
+
+/* Leaves a gap where the body was, if it had a place among the members. */
+void body_trees_vacate(struct body_set *set, enum set_name name, struct body *body);
+/* Makes trees for the members from `first` on, and refits the earlier trees if their boxes have changed. If
+ * memory runs out, those that are left without a tree become pending. */
+void body_trees_build(struct world *world, enum set_name name, size_t first, bool refits);
+void body_set_add_pending(struct body_set *set, enum set_name name, struct body *body, uint32_t slot);
+
+#endif
