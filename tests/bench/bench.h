@@ -23,6 +23,7 @@ benchmark_function bench_reload;
 benchmark_function bench_swarm, bench_aim;
 benchmark_function bench_mesh_build;
 benchmark_function bench_scripted;
+benchmark_function bench_growth;
 
 void bench_curve(const struct settings *settings);
 
