@@ -12,6 +12,7 @@
 #include "script/sandbox/libraries.h"
 #include "script/world/handle_state.h"
 #include "sim/body.h"
+#include "sim/hit_list.h"
 #include "sim/predict.h"
 #include "sim/projectile.h"
 
@@ -272,6 +273,39 @@ static int clear_hits(lua_State *L) {
     return p ? finish(L, p, projectile_clear_hits(p->world->sim, p->id)) : 0;
 }
 
+static salvo_id read_target(lua_State *L, const struct handle *p) {
+    const struct handle *target = optional_handle(L, p->world, 2, "the target");
+    bool is_target =
+        target && (target->class == &target_class ||
+                   (target->class == &projectile_class && (!target->compiled || is_targetable(target))));
+    if (!is_target) script_type_error(L, 2, "the target", "a target or a targetable projectile");
+    return target->id;
+}
+
+static int mark_hit(lua_State *L) {
+    struct handle *p = changing_self(L, "mark a hit");
+    return p ? finish(L, p, projectile_mark_hit(p->world->sim, p->id, read_target(L, p))) : 0;
+}
+
+static int has_hit(lua_State *L) {
+    const struct handle *p = class_self(L, &projectile_class);
+    /* An aim may be at a collider, which is never hit once and for all, so any handle will do. */
+    const struct handle *body = optional_handle(L, p->world, 2, "the target");
+    if (!body) script_type_error(L, 2, "the target", "a target or a targetable projectile");
+    lua_pushboolean(L, !p->is_released && projectile_has_hit(p->world->sim, p->id, body->id));
+    return 1;
+}
+
+static int range_between(lua_State *L) {
+    const struct handle *p = class_self(L, &projectile_class);
+    vector from = check_vector(L, 2, "launchPoint"), to = check_vector(L, 3, "point");
+    if (p->is_released)
+        script_error(L,
+                     "cannot measure its range: this projectile is no longer alive; check its `alive` first");
+    lua_pushnumber(L, projectile_range(p->world->sim, p->id, from, to));
+    return 1;
+}
+
 static int detach_child(lua_State *L) {
     struct handle *p = changing_self(L, "detach a child");
     if (!p) return 0;
@@ -339,6 +373,9 @@ static const struct member members[] = {
     {"detach", .method = detach},
     {"detachChild", .method = detach_child},
     {"clearHits", .method = clear_hits},
+    {"markHit", .method = mark_hit},
+    {"hasHit", .method = has_hit},
+    {"rangeBetween", .method = range_between},
     {"random", .method = random_method},
     {"after", .method = timer_after},
     {"every", .method = timer_every},

@@ -114,11 +114,10 @@ static int scatter(lua_State *L) {
 
 /* ---- Rays, which pass through the owner ---- */
 
-static bool cast(lua_State *L, const struct object_handle *weapon, vector translation, uint64_t mask,
-                 salvo_hit *hit) {
+static bool cast(lua_State *L, const struct object_handle *weapon, vector eye, vector translation,
+                 uint64_t mask, salvo_hit *hit) {
     salvo_world *world = weapon->handle.world;
-    salvo_sweep_def def = {
-        .size = sizeof def, .origin = weapon->eye, .translation = translation, .mask = mask};
+    salvo_sweep_def def = {.size = sizeof def, .origin = eye, .translation = translation, .mask = mask};
     salvo_id owner = handle_owner(L, 1);
     def.ignore = body_is_alive(world->sim, owner) ? owner : 0;
     engine_charge(world->engine, L, COST_OF_QUERY);
@@ -127,38 +126,44 @@ static bool cast(lua_State *L, const struct object_handle *weapon, vector transl
     return found;
 }
 
-/* (weapon, distance, layers) gives what is under the crosshair: a point, and perhaps a target. */
+/* (weapon, distance, layers, eye or nil) gives what is under the crosshair: a point, and perhaps a target. */
 static int look(lua_State *L) {
     const struct object_handle *weapon = open_weapon_self(L);
     vector ray = vec_scale(weapon->gaze, read_number(L, 2, "maxAimDistance"));
+    vector eye = optional_vector(L, 4, "eye", weapon->eye);
     salvo_hit hit;
-    bool sees = cast(L, weapon, ray, optional_mask(L, 3, "aimRaycastLayers"), &hit) && !hit.started_inside;
-    push_vector(L, sees ? hit.point : vec_add(weapon->eye, ray));
+    bool sees =
+        cast(L, weapon, eye, ray, optional_mask(L, 3, "aimRaycastLayers"), &hit) && !hit.started_inside;
+    push_vector(L, sees ? hit.point : vec_add(eye, ray));
     handle_push_body(L, weapon->handle.world, sees && hit.is_target ? hit.body : 0, true,
                      sees ? hit.user_id : 0);
     return 2;
 }
 
-/* (weapon, offset, aim point, layers) gives a muzzle's position and direction. If there is anything between
- * it and the eye, it also gives the way from the one to the other. */
+/* (weapon, offset, aim point, layers, eye or nil) gives a muzzle's position and direction. If there is
+ * anything between it and the eye, or it is past the aim point, it also gives the way from the one to the
+ * other. */
 static int muzzle(lua_State *L) {
     const struct object_handle *weapon = open_weapon_self(L);
     vector offset = check_vector(L, 2, "offset"), point = check_vector(L, 3, "point");
+    vector eye = optional_vector(L, 5, "eye", weapon->eye);
     if (vec_is_zero(offset)) {
-        push_vector(L, weapon->eye);
+        push_vector(L, eye);
         push_vector(L, weapon->gaze);
         return 2;
     }
     struct space space = space_of(weapon);
-    vector barrel = relative_to(&space, weapon->gaze, offset), position = vec_add(weapon->eye, barrel);
+    vector barrel = relative_to(&space, weapon->gaze, offset), position = vec_add(eye, barrel);
     salvo_hit hit;
-    bool is_in_the_way = cast(L, weapon, barrel, optional_mask(L, 4, "aimRaycastLayers"), &hit);
+    bool is_in_the_way = cast(L, weapon, eye, barrel, optional_mask(L, 4, "aimRaycastLayers"), &hit);
     /* A shot never turns back to a point that the muzzle has passed. */
     vector to_point = vec_sub(point, position);
     push_vector(L, position);
-    push_vector(L, vec_dot(to_point, weapon->gaze) > LEAST_RANGE ? unit(to_point) : weapon->gaze);
-    if (is_in_the_way) push_vector(L, barrel);
-    return 2 + is_in_the_way;
+    bool is_past = vec_dot(to_point, weapon->gaze) <= LEAST_RANGE;
+    push_vector(L, is_past ? weapon->gaze : unit(to_point));
+    if (!is_in_the_way && !is_past) return 2;
+    push_vector(L, barrel);
+    return 3;
 }
 
 /* (weapon, mode number, position, direction, aim point or nil) sends the host the `fire` event. */
@@ -180,16 +185,30 @@ static int announce(lua_State *L) {
     return 0;
 }
 
+/* (handle) gives a list of the scripted objects whose owner it is. */
+static int objects_owned_by(lua_State *L) {
+    const struct handle *owner = handle_test(L, 1);
+    if (!owner) script_type_error(L, 1, "the owner", "a target");
+    salvo_world *world = owner->world;
+    engine_charge(world->engine, L, world->objects.count);
+    lua_settop(L, 1);
+    lua_newtable(L);
+    lua_Integer found = 0;
+    for (size_t i = 0; i < world->objects.count; i++) {
+        if (!world->objects.items[i]) continue;
+        script_world_push_anchored(L, world, world->objects.items[i]->reference);
+        if (handle_owner(L, 3) == owner->id) lua_rawseti(L, 2, ++found);
+        lua_settop(L, 2);
+    }
+    return 1;
+}
+
 void push_sight(lua_State *L) {
-    static const luaL_Reg functions[] = {{"announce", announce},
-                                         {"direction", get_direction},
-                                         {"eye", get_eye},
-                                         {"look", look},
-                                         {"muzzle", muzzle},
-                                         {"scatter", scatter},
-                                         {"setEye", set_eye},
-                                         {"turn", turn},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"announce", announce}, {"direction", get_direction},
+                                         {"eye", get_eye},       {"look", look},
+                                         {"muzzle", muzzle},     {"objectsOwnedBy", objects_owned_by},
+                                         {"scatter", scatter},   {"setEye", set_eye},
+                                         {"turn", turn},         {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
 }
