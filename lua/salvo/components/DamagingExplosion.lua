@@ -47,7 +47,8 @@ function DamagingExplosion:shareFor(p, target)
   local point = self.measureTo == "surface" and target:closestPoint(p.position) or target.center
   local offset = point - p.position
   if offset:length() == 0 then return 1 end
-  local cover = p.world:raycast(p.position, offset, { mask = self.affectedLayers, ignore = target })
+  local layers = self.affectedLayers
+  local cover = layers[1] and p.world:raycast(p.position, offset, { mask = layers, ignore = target })
   if cover and cover.point:distance(point) > TOUCHING then return 0 end
   return self.falloff == "linear" and 1 - offset:length() / self.explosionRadius or 1
 end

@@ -21,12 +21,18 @@ local EnemySeeker = salvo.component "EnemySeeker" {
   targetLayers = salvo.field {
     type = "layers", defaultDoc = 'all but "projectiles"', doc = "The layers of the enemies that it seeks.",
   },
+  needsSight = salvo.field { default = false, doc = "Pick no target whose centre is behind cover." },
+  coverLayers = salvo.field {
+    type = "layers", default = { "world" }, doc = "The layers that hide a target from needsSight.",
+  },
 }
 
 local INSTANT = 1e-6
+-- Cover this near a target's centre does not count, or a floor would hide what stands on it.
+local TOUCHING = 1e-3
 
 local function mayUseAim(part)
-  -- A seeker has a setAim too, but only to hear that it must look again.
+  -- A seeker has a setAim too, but only to keep track of its target.
   if part.planLook then return false end
   local movement = part.movement and part.movement.name
   return movement == "homing" or movement == "chase" or part.calculateVelocity or part.setAim or part.onUpdate
@@ -40,40 +46,77 @@ function EnemySeeker:warn(prefab)
   return ("'%s' has no steering that uses the aim; add a HomingMovement or ChaseMovement"):format(prefab.name)
 end
 
+-- Why a target is not an enemy, or nil if it is one.
+local function friendship(p, target)
+  if target == p.owner then return "owner" end
+  local team = target.team
+  return team ~= nil and team == p.team and "team" or nil
+end
+
 function EnemySeeker:onLaunch(p)
-  if self.delay == 0 then return self:look(p) end
-  self.idle = true
+  self:setAim(p)
+  if self.delay == 0 then self:look(p) end
   self:planLook(p)
 end
 
----It sleeps while it has a target that it would keep anyway, so most missiles in a swarm run no Lua.
-function EnemySeeker:planLook(p)
-  if not self.idle or p.aimTarget and not self.retarget and not self.loseIfAngleMoreThanMax then return end
-  local looks = math.max(0, math.floor((p.age - self.delay + INSTANT) / self.checkPeriod) + 1)
-  self.idle = false
-  p:after(self.delay + looks * self.checkPeriod - p.age, self, "look")
+---A friend that it was aimed at on purpose is kept, unlike a target that becomes one.
+function EnemySeeker:setAim(p)
+  local target = p.aimTarget
+  self.friendship = target and friendship(p, target)
 end
 
-EnemySeeker.setAim = EnemySeeker.planLook
+---Looks fall on delay + n * checkPeriod.
+function EnemySeeker:planLook(p)
+  local looks = math.max(0, math.floor((p.age - self.delay + INSTANT) / self.checkPeriod) + 1)
+  if self.timer then self.timer:cancel() end
+  self.timer, self.period = p:after(self.delay + looks * self.checkPeriod - p.age, self, "tick"), nil
+end
+
 EnemySeeker.onReload = EnemySeeker.planLook
 
+function EnemySeeker:tick(p)
+  if self.period ~= self.checkPeriod then
+    self.timer:cancel()
+    self.timer, self.period = p:every(self.checkPeriod, self, "tick"), self.checkPeriod
+  end
+  self:look(p)
+end
+
 function EnemySeeker:keeps(p, target)
-  if self.retarget then return false end
+  if self.retarget or p:hasHit(target) then return false end
+  local present = friendship(p, target)
+  if present and present ~= self.friendship then return false end
+  self.friendship = present
   return not self.loseIfAngleMoreThanMax or p.forward:angleTo(target.center - p.position) <= self.maxAngle
 end
 
-function EnemySeeker:look(p)
-  self.idle = false
-  local target = p.aimTarget
-  if not (target and self:keeps(p, target)) then
-    local nearest = p.world:findTargets(p.position, self.radius, {
-      direction = p.forward, maxAngle = self.maxAngle, enemiesOf = p, mask = self.targetLayers, limit = 1,
-    })[1]
-    -- An aim at a point stands until there is an enemy to replace it.
-    if nearest ~= target then p:setAim(nearest) end
+function EnemySeeker:mayPick(p, target)
+  if p:hasHit(target) then return false end
+  if not self.needsSight then return true end
+  local center = target.center
+  local cover = p.world:raycast(p.position, center - p.position, { mask = self.coverLayers, ignore = target })
+  return not cover or cover.point:distance(center) <= TOUCHING
+end
+
+---The nearest enemy will usually do, and finding only that one is much faster than listing them all.
+function EnemySeeker:pick(p)
+  local search = {
+    direction = p.forward, maxAngle = self.maxAngle, enemiesOf = p, mask = self.targetLayers, limit = 1,
+  }
+  local nearest = p.world:findTargets(p.position, self.radius, search)[1]
+  if not nearest or self:mayPick(p, nearest) then return nearest end
+  search.limit = nil
+  for _, target in ipairs(p.world:findTargets(p.position, self.radius, search)) do
+    if target ~= nearest and self:mayPick(p, target) then return target end
   end
-  self.idle = true
-  self:planLook(p)
+end
+
+function EnemySeeker:look(p)
+  local target = p.aimTarget
+  if target and self:keeps(p, target) then return end
+  local picked = self:pick(p)
+  -- An aim at a point stands until there is an enemy to replace it.
+  if picked ~= target then p:setAim(picked) end
 end
 
 return EnemySeeker

@@ -10,7 +10,8 @@ local ImpactDamage = salvo.component "ImpactDamage" {
     type = "table", default = {}, doc = "Scales the damage by hit zone, such as { head = 3 }.",
   },
   falloffStart = salvo.field {
-    default = 0, min = 0, max = 1e9, unit = "m", doc = "The range from the launch where fading begins.",
+    default = 0, min = 0, max = 1e9, unit = "m",
+    doc = "The range from the launch where fading begins. A teleport adds nothing to it.",
   },
   falloffEnd = salvo.field {
     min = 0, max = 1e9, unit = "m", defaultDoc = "no falloff",
@@ -47,7 +48,8 @@ end
 
 function ImpactDamage:share(hit)
   local share = self.fullDamageSpeed and math.min(1, hit.velocity:length() / self.fullDamageSpeed) or 1
-  local range = self.origin and self.falloffEnd and hit.point:distance(self.origin) or 0
+  if not (self.origin and self.falloffEnd) then return share end
+  local range = hit.projectile:rangeBetween(self.origin, hit.point)
   if range <= self.falloffStart then return share end
   local faded = math.min(1, (range - self.falloffStart) / (self.falloffEnd - self.falloffStart))
   return share * (1 - faded * (1 - self.falloffMultiplier))

@@ -23,6 +23,9 @@ local Piercing = salvo.component "Piercing" {
   },
 }
 
+-- How many times longer a wall's own motion may make the way through it.
+local MAX_STRETCH = 100
+
 function Piercing:warn(prefab)
   if prefab.collisionBehaviour == "nothing" then
     return 'with collisionBehaviour = "nothing" the projectile passes through everything already'
@@ -38,11 +41,17 @@ function Piercing:validate()
   end
 end
 
+-- A point on a wall keeps these coordinates as the wall moves. A surface of the host's has no body.
+local function inBodyAxes(body, point)
+  return body and body.rotation:inverse() * (point - body.position) or point
+end
+
 ---Whether this is the far face of a mesh wall that it went into, which is a collision of its own.
 function Piercing:isLeavingWall(p, hit)
   local wall = self.wall
-  return wall ~= nil and hit.body == wall.body and p.age > wall.enteredAt
-    and hit.point:distance(wall.exit) <= 1e-3 + 2 * p.collisionRadius + wall.thickness / 10
+  if not wall or hit.body ~= wall.body or p.age <= wall.enteredAt then return false end
+  local miss = inBodyAxes(hit.body, hit.point):distance(wall.exit)
+  return miss <= 1e-3 + 2 * p.collisionRadius + wall.thickness / 10
 end
 
 ---This and pierceWall give the part of its speed that it keeps, or nil if it does not get through.
@@ -62,9 +71,16 @@ function Piercing:pierceWall(p, hit)
   local cost = resistance * (thickness > 0 and thickness or self.sheetThickness or math.huge)
   if cost >= left then return nil end
   self.spent = (self.spent or 0) + cost
-  local exit = hit.point + direction * thickness
-  self.wall = { body = hit.body, enteredAt = p.age, thickness = thickness, exit = exit }
-  return math.sqrt(1 - cost / left)
+  local kept, body = math.sqrt(1 - cost / left), hit.body
+  -- It comes out where its path relative to the wall does.
+  local relative = body and body.velocity:length() > 0 and hit.velocity * kept - body.velocity
+  if body and relative and relative:length() > 0 then
+    direction = relative:normalized()
+    thickness = body:thickness(hit.point, direction, MAX_STRETCH * thickness)
+  end
+  local exit = inBodyAxes(body, hit.point + direction * thickness)
+  self.wall = { body = body, enteredAt = p.age, thickness = thickness, exit = exit }
+  return kept
 end
 
 function Piercing:onCollision(p, hit)
