@@ -1,4 +1,5 @@
 ---From the eye to where each shot starts and which way it goes.
+local eye = require "salvo.weapons.eye"
 local salvo = require "salvo"
 local sight = require "salvo.core.sight"
 
@@ -21,33 +22,58 @@ end
 ---@return salvo.Vec3 point What is under the crosshair.
 ---@return salvo.Body? target
 function aim.look(weapon, mode)
-  return sight.look(weapon.handle, mode.maxAimDistance, mode.aimRaycastLayers)
+  return sight.look(weapon.handle, mode.maxAimDistance, mode.aimRaycastLayers, eye.carried(weapon, mode))
 end
 
--- The fraction of the line from the eye to the muzzle that is free for this shot, or nil if all of it is.
-local function findObstruction(weapon, mode, prefab, barrel)
-  local definition = type(prefab) == "string" and salvo.find("projectile", prefab) or prefab
+local function collisionRules(mode, prefab)
+  return type(prefab) == "string" and salvo.find("projectile", prefab) or prefab
     or { collisionMask = mode.aimRaycastLayers }
-  local hit = aim.cast(weapon, sight.eye(weapon.handle), barrel, definition.collisionMask)
-  if not hit or hit.target and definition.hitsOnlyAim then return nil end
-  return hit.fraction - (CLEARANCE + (definition.collisionRadius or 0)) / barrel:length()
 end
 
----A muzzle that pokes through something fires into it, from just in front.
+-- What a shot would hit along a line from the eye, and where on that line it can start, just short of it.
+local function findObstacle(weapon, rules, origin, line, aimed)
+  local hit = aim.cast(weapon, origin, line, rules.collisionMask)
+  if not hit or rules.hitsOnlyAim and hit.target and hit.target ~= aimed then return nil end
+  local clear = hit.fraction - (CLEARANCE + (rules.collisionRadius or 0)) / line:length()
+  return hit, origin + line * math.max(clear, 0)
+end
+
+-- Gives another start for a shot whose muzzle pokes through something, or reaches past the aim point. If the
+-- muzzle is blocked, it also gives the direction in which the shot must leave.
+local function startShort(weapon, mode, launcher, barrel, point, target)
+  local origin, gaze = eye.position(weapon, mode), sight.direction(weapon.handle)
+  local rules, range = collisionRules(mode, launcher.prefab), point:distance(origin)
+  local blocker, start = findObstacle(weapon, rules, origin, barrel, target)
+  local facesAim = math.abs(launcher.yaw) < 90 and math.abs(launcher.pitch) < 90
+  local isPointBlank = (blocker or facesAim) and range <= barrel:dot(gaze) + CLEARANCE
+    or blocker and target and blocker.target == target
+  if isPointBlank then
+    local _, onAimLine = findObstacle(weapon, rules, origin, gaze * (range + CLEARANCE), target)
+    if onAimLine then return onAimLine, blocker and gaze end
+  end
+  return start, blocker and barrel:normalized()
+end
+
+---A point-blank shot starts on the aim line. Any other whose muzzle pokes through something fires into that.
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode
 ---@param launcher salvo.Muzzle
 ---@param point salvo.Vec3 The aim point.
+---@param target? salvo.Body What that is on.
 ---@return salvo.Vec3 position
 ---@return salvo.Vec3 direction
 ---@return number spread
-function aim.muzzle(weapon, mode, launcher, point)
-  local w, prefab, yaw, pitch = weapon.handle, launcher.prefab, launcher.yaw, launcher.pitch
+function aim.muzzle(weapon, mode, launcher, point, target)
+  local w, yaw, pitch = weapon.handle, launcher.yaw, launcher.pitch
   -- Finding a prefab's collisionMask is slow, so that waits until a ray on the default layers hits something.
-  local layers = not prefab and mode.aimRaycastLayers or nil
-  local position, direction, barrel = sight.muzzle(w, launcher.offset, point, layers)
-  local clear = barrel and findObstruction(weapon, mode, prefab, barrel)
-  if barrel and clear then return sight.eye(w) + barrel * math.max(clear, 0), barrel:normalized(), 0 end
+  local layers = not launcher.prefab and mode.aimRaycastLayers or nil
+  local carried = eye.carried(weapon, mode)
+  local position, direction, barrel = sight.muzzle(w, launcher.offset, point, layers, carried)
+  if barrel then
+    local start, forced = startShort(weapon, mode, launcher, barrel, point, target)
+    if start and forced then return start, forced, 0 end
+    position = start or position
+  end
   if yaw ~= 0 or pitch ~= 0 then direction = sight.turn(w, direction, yaw, pitch) end
   return position, direction, mode.aimSpread
 end

@@ -42,8 +42,17 @@ function ammo.hasTwoShots(mode)
 end
 
 ---@param mode salvo.FireMode
+---@return integer # The rounds that it took.
 function ammo.spend(mode)
-  if not mode.infiniteClip then mode.magazine.clip = mode.magazine.clip - mode.ammoPerShot end
+  local rounds = mode.infiniteClip and 0 or mode.ammoPerShot
+  mode.magazine.clip = mode.magazine.clip - rounds
+  return rounds
+end
+
+---@param mode salvo.FireMode
+---@param rounds integer
+function ammo.refund(mode, rounds)
+  mode.magazine.clip = mode.magazine.clip + rounds
 end
 
 ---@param mode salvo.FireMode

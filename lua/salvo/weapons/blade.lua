@@ -1,5 +1,6 @@
 ---Where the blade is at any time: as the host poses it, or on the arc of a `swing` field.
 local clock = require "salvo.weapons.clock"
+local eye = require "salvo.weapons.eye"
 local sight = require "salvo.core.sight"
 
 local blade = {}
@@ -10,11 +11,71 @@ local MAX_POSES = 32
 -- Between two poses the blade turns in a plane. A pitched swing is a cone, which takes more poses to follow.
 local LEVEL_DEGREES, PITCHED_DEGREES = 90, 3
 
+-- The owner's position may differ by this much, in metres, from rounding alone.
+local ROUNDING = 1e-4
+
+---@class salvo.Placement
+---@field position salvo.Vec3
+---@field rotation salvo.Rotation
+
+---@class salvo.Teleport
+---@field from salvo.Placement
+---@field to salvo.Placement
+---@field isSpent? boolean The blade has been carried across it.
+
+local function placeOfOwner(weapon)
+  local owner = eye.carrier(weapon)
+  return owner and { position = owner.position, rotation = owner.rotation }
+end
+
+---Carries a pose across the owner's last teleport, if that brings it nearer to the pose that follows.
+---@param weapon salvo.WeaponState
+---@param pose salvo.BladePose
+---@param following salvo.BladePose
+---@return salvo.BladePose?
+function blade.acrossTeleport(weapon, pose, following)
+  local teleport = weapon.teleport
+  if not teleport then return nil end
+  local from, to = teleport.from, teleport.to
+  local hilt, tip = pose[1] - from.position, pose[2] - from.position
+  -- A host that walks its owner by teleporting it every frame also turns it that way, and a spin must cut.
+  if from.position:distance(to.position) > hilt:distance(tip) then
+    local turn = to.rotation * from.rotation:inverse()
+    hilt, tip = turn * hilt, turn * tip
+  end
+  if following[1]:distance(to.position + hilt) >= following[1]:distance(pose[1]) then return nil end
+  teleport.isSpent = true
+  return { to.position + hilt, to.position + tip }
+end
+
+---Bodies move only during steps, so an owner that is not where the last step left it has been teleported.
+---The poses from before that are carried across, and the swing goes on at the far side.
+---@param weapon salvo.WeaponState
+function blade.skipTeleport(weapon)
+  local from, to = weapon.ownerPlace, placeOfOwner(weapon)
+  if from and to and from.position:distance(to.position) > ROUNDING then
+    weapon.teleport = { from = from, to = to }
+  end
+  local poses = weapon.poses
+  if weapon.posedAt ~= weapon.world.stepStart then return end
+  for index = #poses - 1, 1, -1 do
+    poses[index] = blade.acrossTeleport(weapon, poses[index], poses[index + 1]) or poses[index]
+  end
+end
+
+---@param weapon salvo.WeaponState
+function blade.endStep(weapon)
+  weapon.ownerPlace, weapon.hasNewPose = placeOfOwner(weapon), weapon.posedAt == weapon.world.time
+  if weapon.teleport and weapon.teleport.isSpent then weapon.teleport = nil end
+end
+
 ---The blade moves from its last pose through each new one, evenly over the next step.
 ---@param weapon salvo.WeaponState
 ---@param pose salvo.BladePose
 function blade.pose(weapon, pose)
   local poses, now = weapon.poses, weapon.world.time
+  if not poses[1] then weapon.ownerPlace = placeOfOwner(weapon) end
+  weapon.hasNewPose = true
   if weapon.posedAt ~= now then
     poses = { poses[#poses] }
     weapon.poses, weapon.posedAt = poses, now
@@ -62,8 +123,8 @@ local function onArc(weapon, swing, time)
   local substep, substepEnd, fraction = findSubstep(swing.startsAt, swing.endsAt, count, time)
   local yaw = from + (to - from) * (substep + fraction) / count
   local w = weapon.handle
-  local eye, direction = sight.eye(w), sight.turn(w, sight.direction(w), yaw, arc.pitch)
-  return { eye, eye + direction * arc.length }, substepEnd
+  local hilt = eye.position(weapon, swing.mode, time - weapon.world.time)
+  return { hilt, hilt + sight.turn(w, sight.direction(w), yaw, arc.pitch) * arc.length }, substepEnd
 end
 
 ---@param weapon salvo.WeaponState

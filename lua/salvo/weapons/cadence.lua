@@ -9,7 +9,7 @@ local cadence = {}
 ---@field count integer Shots since that one.
 ---@field rate number
 ---@field mode? salvo.FireMode The last shot's, whose present fireRate sets the cooldown.
----@field pause number After the last shot.
+---@field pause number The burstDelay that follows the last shot, unless its burst goes on.
 
 ---@return salvo.Cadence
 function cadence.new()
@@ -23,11 +23,13 @@ function cadence.lastShotAt(row)
 end
 
 ---@param row salvo.Cadence
+---@param continuesBurst? boolean
 ---@return number
-function cadence.readyAt(row)
+function cadence.readyAt(row, continuesBurst)
+  local pause = continuesBurst and 0 or row.pause
   local rate = row.mode and row.mode.fireRate or row.rate
-  if rate == row.rate then return row.start + (row.count + 1) / rate + row.pause end
-  return cadence.lastShotAt(row) + 1 / rate + row.pause
+  if rate == row.rate then return row.start + (row.count + 1) / rate + pause end
+  return cadence.lastShotAt(row) + 1 / rate + pause
 end
 
 ---@param row salvo.Cadence
@@ -40,8 +42,9 @@ end
 ---@param row salvo.Cadence
 ---@param mode salvo.FireMode
 ---@param now number
----@param pause number
-function cadence.noteShot(row, mode, now, pause)
+---@param continuesBurst boolean
+function cadence.noteShot(row, mode, now, continuesBurst)
+  if continuesBurst then row.pause = 0 end
   local due = cadence.readyAt(row)
   local isOnTime = now <= due + clock.INSTANT and now >= due - clock.INSTANT
   if isOnTime and cadence.isEven(row, mode) then
@@ -49,7 +52,7 @@ function cadence.noteShot(row, mode, now, pause)
   else
     row.start, row.count, row.rate, row.mode = isOnTime and due or now, 0, mode.fireRate, mode
   end
-  row.pause = pause
+  row.pause = mode.burstCount > 1 and mode.burstDelay or 0
 end
 
 return cadence

@@ -38,6 +38,23 @@ function clock.setAlarm(weapon, alarm, time, now, period)
     alarm.timer = weapon.handle:after(time - now, weapon, alarm.method, alarm.options)
   end
   alarm.time = time
+  if clock.mayBeLost(weapon, time) or not alarm.timer.alive then weapon.alarmsAtRisk = true end
+end
+
+---A timer that is due in the step that set it is cancelled if its chain of events passes maxEventChain.
+---@param weapon salvo.WeaponState
+---@param time number
+---@return boolean
+function clock.mayBeLost(weapon, time)
+  return time <= weapon.world.stepEnd + clock.INSTANT
+end
+
+---@param alarm salvo.Alarm
+---@return boolean # Whether the engine had cancelled its timer.
+function clock.clearIfLost(alarm)
+  if not alarm.timer or alarm.timer.alive then return false end
+  clock.clearAlarm(alarm)
+  return true
 end
 
 ---@param alarm salvo.Alarm

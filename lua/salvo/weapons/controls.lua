@@ -11,12 +11,6 @@ local controls = {}
 
 ---@param weapon salvo.WeaponState
 ---@return boolean
-local function isInHand(weapon)
-  return weapon.state == "idle" or weapon.state == "firing" or weapon.state == "reloading"
-end
-
----@param weapon salvo.WeaponState
----@return boolean
 function controls.equip(weapon)
   if weapon.state ~= "none" or weapon.inventory and not weapon.inventory:allows(weapon) then return false end
   weapon:enter("equipping", weapon.modes[1])
@@ -27,7 +21,9 @@ end
 ---@return boolean
 function controls.unequip(weapon)
   if weapon.state == "none" or weapon.state == "unequipping" then return false end
-  weapon:enter("unequipping", weapon.modes[1])
+  states.enter(weapon, "unequipping", weapon.modes[1], weapon.world.time)
+  weapon:suspendTriggers()
+  weapon:settle()
   return true
 end
 
@@ -62,11 +58,12 @@ end
 ---@param mode salvo.FireMode
 ---@return boolean
 function controls.startFiring(weapon, mode)
-  local press = not weapon:isUnattended() and triggers.press(weapon, mode)
+  weapon:checkOwnerBeforeInput()
+  local press = not weapon.isRemoved and not weapon:isUnattended() and triggers.press(weapon, mode)
   if not press then return false end
   chainSwing(weapon, press)
   weapon:settle()
-  if not weapon.isRemoved then weapon.handle:sendMessage("onTrigger", mode.number, true) end
+  weapon:tellTrigger(mode, true)
   weapon:act(weapon.world.time)
   return true
 end
@@ -75,9 +72,11 @@ end
 ---@param mode salvo.FireMode
 ---@return boolean
 function controls.stopFiring(weapon, mode)
-  if not triggers.release(weapon, mode) then return false end
+  weapon:checkOwnerBeforeInput()
+  local press = triggers.release(weapon, mode)
+  if not press then return false end
   weapon:settle()
-  if not weapon.isRemoved then weapon.handle:sendMessage("onTrigger", mode.number, false) end
+  if not press.isSuspended then weapon:tellTrigger(mode, false) end
   return true
 end
 
@@ -102,17 +101,18 @@ end
 ---@return boolean
 function controls.shoot(weapon, mode, options)
   local now = weapon.world.time
-  if weapon.paidAt == now or mode.fireType == "custom" and isInHand(weapon) and not weapon:isUnattended() then
-    shots.discharge(weapon, mode, options)
-  elseif controls.canShoot(weapon, mode) then
-    weapon.owedShots = 0
-    weapon:fire(mode, now, nil, options)
-    weapon:settle(now)
-  else
+  weapon:checkOwner()
+  if weapon.isRemoved then return false end
+  local isCustom = mode.fireType == "custom" and weapon:isInHand() and not weapon:isUnattended()
+  if weapon.paidAt == now or isCustom then return shots.discharge(weapon, mode, options) end
+  if not controls.canShoot(weapon, mode) then
     if not ammo.hasShot(mode) then controls.reload(weapon, mode) end
     return false
   end
-  return true
+  weapon.owedShots = 0
+  local hasFired = weapon:fire(mode, now, nil, options)
+  weapon:settle(now)
+  return hasFired
 end
 
 return controls

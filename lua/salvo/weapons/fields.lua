@@ -61,6 +61,9 @@ fields.overridable = {
     type = "prefab", orFalse = true, defaultDoc = "none",
     doc = "Every launcher launches this instead of its own prefab. It is meant for power-ups.",
   },
+  eyeFollowsOwner = field {
+    default = false, doc = "The eye rides along with the owner from where setEye last put it.",
+  },
   aimSpread = amount(0, "m", "The largest miss at 100 m, drawn for each projectile."),
   maxAimDistance = field {
     default = 1000, above = 0, max = 1e8, unit = "m", doc = "The reach of the aim ray and of an instant hit.",

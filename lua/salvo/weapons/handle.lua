@@ -6,12 +6,14 @@ local arguments = require "salvo.weapons.arguments"
 local blade = require "salvo.weapons.blade"
 local clock = require "salvo.weapons.clock"
 local controls = require "salvo.weapons.controls"
+local eye = require "salvo.weapons.eye"
 local fields = require "salvo.weapons.fields"
 local modes = require "salvo.weapons.modes"
 local proxy = require "salvo.weapons.proxy"
 local salvo = require "salvo"
 local shots = require "salvo.weapons.shots"
 local sight = require "salvo.core.sight"
+local steps = require "salvo.weapons.steps"
 local triggers = require "salvo.weapons.triggers"
 
 local methods, queries, getters, setters, hooks = {}, {}, {}, {}, {}
@@ -27,7 +29,9 @@ methods.stopFiring = inMode(controls.stopFiring)
 methods.reload = inMode(controls.reload)
 queries.canShoot = inMode(controls.canShoot)
 queries.previewLaunch = inMode(shots.preview)
-queries.isTriggerHeld = inMode(function(weapon, mode) return triggers.find(weapon, mode) ~= nil end)
+queries.isTriggerHeld = inMode(function(weapon, mode)
+  return triggers.find(weapon, mode) ~= nil and not weapon:hasLostOwner()
+end)
 queries.getAmmo = inMode(function(_, mode) return mode.magazine.clip, mode.magazine.reserve end)
 
 function methods.onEquipFinished(weapon) return controls.finish(weapon, "equipping") end
@@ -40,12 +44,12 @@ function methods.shoot(weapon, mode, launchOptions)
 end
 
 function methods.setEye(weapon, position, direction)
-  local eye, forward = arguments.point(position, "position"), arguments.direction(direction, "direction")
-  sight.setEye(weapon.handle, eye, forward)
+  eye.set(weapon, arguments.point(position, "position"), arguments.direction(direction, "direction"))
 end
 
 function methods.setBlade(weapon, hilt, tip)
   blade.pose(weapon, { arguments.point(hilt, "hilt"), arguments.point(tip, "tip") })
+  steps.subscribe(weapon)
 end
 
 function queries.getBlade(weapon)
@@ -98,7 +102,7 @@ end
 
 function getters.name(weapon) return weapon.name end
 function getters.state(weapon) return weapon.state end
-function getters.eye(weapon) return sight.eye(weapon.handle) end
+function getters.eye(weapon) return eye.position(weapon, weapon.modes[1]) end
 function getters.direction(weapon) return sight.direction(weapon.handle) end
 function getters.fireAnimBool(weapon) return weapon.state == "firing" end
 function getters.mode(weapon) return weapon.mode.number end
@@ -139,9 +143,8 @@ for _, property in ipairs(AMMO_PROPERTIES) do
   end
 end
 
-function hooks.onStepStart(weapon)
-  if weapon.swing then weapon.swing:sweep() end
-end
+hooks.onStepStart = steps.onStart
+hooks.onStepEnd = steps.onEnd
 
 function hooks.onReload(weapon)
   modes.refresh(weapon)
@@ -174,6 +177,7 @@ function handle.add(world, definition, options)
   weapon.handle, weapon.name = w, w.definition.name
   modes.refresh(weapon)
   weapon.mode = weapon.modes[1]
+  steps.subscribe(weapon)
   for _, property in ipairs(AMMO_PROPERTIES) do
     local count = counts[property.name]
     local fault = count and findAmmoFault(weapon, property, count)

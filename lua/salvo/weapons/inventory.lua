@@ -1,6 +1,7 @@
 ---A list of weapons, of which at most one is in hand.
 local arguments = require "salvo.weapons.arguments"
 local controls = require "salvo.weapons.controls"
+local eye = require "salvo.weapons.eye"
 local handle = require "salvo.weapons.handle"
 local modes = require "salvo.weapons.modes"
 local proxy = require "salvo.weapons.proxy"
@@ -14,6 +15,7 @@ local sight = require "salvo.core.sight"
 ---@field current? salvo.WeaponState
 ---@field isSwitching? boolean The current weapon is waiting for the old one to be put away.
 ---@field held integer[] The modes whose triggers were pressed through the inventory.
+---@field heldBy? salvo.Handle The owner who pressed them.
 ---@field team? any
 ---@field eye? salvo.Vec3
 ---@field direction? salvo.Vec3
@@ -43,13 +45,18 @@ function Inventory:handOver()
   controls.equip(current)
 end
 
+function Inventory:dropDeadOwnersTriggers()
+  if self.heldBy and not self.heldBy.alive then self.held = {} end
+end
+
 ---The old weapon's triggers are let go, and those held through the inventory go over to the new one.
 ---@param weapon salvo.WeaponState
 function Inventory:switchTo(weapon)
   local old = self.current
   self.current, self.isSwitching = weapon, false
+  self:dropDeadOwnersTriggers()
   if old and old ~= weapon and not old.isRemoved then
-    sight.setEye(weapon.handle, sight.eye(old.handle), sight.direction(old.handle))
+    if not self.eye then eye.set(weapon, eye.position(old, old.mode), sight.direction(old.handle)) end
     controls.unequip(old)
     old:letGo()
   end
@@ -127,10 +134,10 @@ function methods.add(inventory, definition, options)
 end
 
 function methods.setEye(inventory, position, direction)
-  local eye, forward = arguments.point(position, "position"), arguments.direction(direction, "direction")
-  inventory.eye, inventory.direction = eye, forward
+  local point, forward = arguments.point(position, "position"), arguments.direction(direction, "direction")
+  inventory.eye, inventory.direction = point, forward
   for _, weapon in ipairs(inventory.weapons) do
-    sight.setEye(weapon.handle, eye, forward)
+    eye.set(weapon, point, forward)
   end
 end
 
@@ -142,6 +149,8 @@ function methods.startFiring(inventory, reference)
   local weapon = inventory.current
   if not weapon then return false end
   local mode = modes.get(weapon, reference)
+  inventory:dropDeadOwnersTriggers()
+  inventory.heldBy = weapon.handle.owner
   if not indexOf(inventory.held, mode.number) then table.insert(inventory.held, mode.number) end
   return controls.startFiring(weapon, mode)
 end

@@ -5,11 +5,14 @@
 local ammo = require "salvo.weapons.ammo"
 local cadence = require "salvo.weapons.cadence"
 local clock = require "salvo.weapons.clock"
+local eye = require "salvo.weapons.eye"
 local melee = require "salvo.weapons.melee"
 local modes = require "salvo.weapons.modes"
+local salvo = require "salvo"
 local shots = require "salvo.weapons.shots"
 local sight = require "salvo.core.sight"
 local states = require "salvo.weapons.states"
+local steps = require "salvo.weapons.steps"
 local triggers = require "salvo.weapons.triggers"
 
 local INSTANT, NEVER = clock.INSTANT, clock.NEVER
@@ -34,11 +37,23 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field owedMode? salvo.FireMode
 ---@field cadence salvo.Cadence
 ---@field paidAt? number When onFire was sent, while it runs.
+---@field shotHasLeft? boolean Of the shot under way. False if all its launches so far were refused.
+---@field refusal? string Why a launch was refused, until that has been reported.
+---@field lastOwner? salvo.Handle The owner when it last looked, who holds the triggers.
+---@field ownerStruckDownAt? number When an instant hit or a blade killed the owner.
+---@field lettingGoAt? number While scripts are told that a dead owner's triggers are released.
+---@field followsOwner boolean Some mode has eyeFollowsOwner.
+---@field eyeMount? salvo.EyeMount
 ---@field swing? salvo.Swing
 ---@field swingsUsed integer
 ---@field swingsReturnAt number
 ---@field poses salvo.BladePose[]
 ---@field posedAt? number
+---@field hasNewPose? boolean The blade has yet to move through its poses.
+---@field ownerPlace? salvo.Placement Where the owner was when the blade last moved.
+---@field teleport? salvo.Teleport
+---@field alarmsAtRisk? boolean The engine may cancel one in this step.
+---@field wantsSteps? boolean
 ---@field changeAlarm salvo.Alarm
 ---@field shotAlarm salvo.Alarm
 ---@field steadyUntil number Until then nothing is due but evenly spaced shots, which take a fast path.
@@ -59,10 +74,47 @@ function Machine.new(world)
   }, Machine)
 end
 
----@return boolean
+local function isDead(owner) return owner ~= nil and not owner.alive end
+
+-- An owner who is killed by an instant hit or a blade still acts for the rest of that instant.
+local function isTrading(weapon)
+  local time = weapon.ownerStruckDownAt
+  return time ~= nil and weapon.world.time <= time + INSTANT
+end
+
+---@return boolean # Whether it has no live owner to fire it.
 function Machine:isUnattended()
+  if self.lettingGoAt and self.lettingGoAt == self.world.time then return true end
+  return isDead(self.handle.owner) and not isTrading(self)
+end
+
+---@return boolean # Whether the owner who held it has died, even if another has been assigned since.
+function Machine:hasLostOwner()
+  return (isDead(self.lastOwner) or isDead(self.handle.owner)) and not isTrading(self)
+end
+
+---Ends whatever a dead owner was doing: held triggers, a burst and a swing.
+function Machine:checkOwner()
   local owner = self.handle.owner
-  return owner ~= nil and not owner.alive
+  if owner == self.lastOwner and not isDead(owner) or isTrading(self) then return end
+  local isInterrupted = self:hasLostOwner() and (self.presses[1] or self.owedShots > 0 or self.swing)
+  self.lastOwner = owner
+  if not isInterrupted then return end
+  melee.finish(self, true)
+  self.lettingGoAt = self.world.time
+  self:letGo()
+  self.lettingGoAt = nil
+end
+
+---Input after another owner has been assigned is that owner's, and no part of a trade.
+function Machine:checkOwnerBeforeInput()
+  if self.ownerStruckDownAt and not isDead(self.handle.owner) then self.ownerStruckDownAt = nil end
+  self:checkOwner()
+end
+
+---@return boolean
+function Machine:isInHand()
+  return self.state == "idle" or self.state == "firing" or self.state == "reloading"
 end
 
 ---@return boolean # Whether the state allows a shot.
@@ -72,9 +124,10 @@ function Machine:isReady()
 end
 
 ---@param mode salvo.FireMode
+---@param isOwed? boolean The shot is the rest of a burst, or a chained swing.
 ---@return number
-function Machine:readyAt(mode)
-  local time = cadence.readyAt(self.cadence)
+function Machine:readyAt(mode, isOwed)
+  local time = cadence.readyAt(self.cadence, isOwed and mode.fireType ~= "melee")
   if self.swing then time = math.max(time, self.swing.endsAt) end
   if mode.fireType ~= "melee" or melee.canContinue(self, mode) then return time end
   return math.max(time, self.swingsReturnAt)
@@ -91,11 +144,11 @@ function Machine:nextAction()
   if press and not press.isUsed and not self.swing and not ammo.hasShot(press.mode) then
     return mode, clock.LONG_AGO, press
   end
-  local last = self.mode
+  local last, isOwed = self.mode, mode and not press
   if not mode and last.autoReload and mayReload and not ammo.hasShot(last) and ammo.canReload(last) then
     mode = last
   end
-  return mode, mode and self:readyAt(mode) or NEVER, press
+  return mode, mode and self:readyAt(mode, isOwed) or NEVER, press
 end
 
 ---Firing lasts while more shots are coming, and otherwise until the trigger is let go or the cooldown ends.
@@ -123,6 +176,7 @@ function Machine:setAlarms(now)
   clock.setAlarm(self, self.changeAlarm, change, now)
   clock.setAlarm(self, self.shotAlarm, time, now, self:steadyPeriod(mode, press))
   self.steadyUntil = self.shotAlarm.period and self.changeAlarm.time or clock.LONG_AGO
+  steps.subscribe(self)
 end
 
 ---@param now number
@@ -146,8 +200,10 @@ end
 ---@param now? number
 function Machine:settle(now)
   now = now or self.world.time
+  self:checkOwner()
   repeat
     self:setAlarms(now)
+    self:resumeTriggers()
     states.notify(self)
   until self.isRemoved or not self:endWhatIsDue(now)
 end
@@ -160,38 +216,75 @@ function Machine:enter(state, mode)
 end
 
 ---Takes the ammo, and starts the cooldown and the firing state.
+---@return integer # The rounds that it took.
 function Machine:commitShot(mode, now, press)
   local isSwing = mode.fireType == "melee"
-  ammo.spend(mode)
+  local rounds = ammo.spend(mode)
+  cadence.noteShot(self.cadence, mode, now, not press and not isSwing and self.owedShots > 0)
   if press then
     press.isUsed, self.owedMode, self.owedShots = true, mode, isSwing and 1 or mode.burstCount
   end
   self.owedShots = ammo.hasShot(mode) and math.max(self.owedShots - 1, 0) or 0
-  local endsBurst = self.owedShots == 0 and mode.burstCount > 1
-  cadence.noteShot(self.cadence, mode, now, endsBurst and mode.burstDelay or 0)
   if isSwing then melee.start(self, mode, now) end
   if isSwing or self.state ~= "firing" or self.mode ~= mode then states.enter(self, "firing", mode, now) end
   self:setAlarms(now)
+  return rounds
 end
 
 ---@param mode salvo.FireMode
 ---@param now number
 ---@param press? salvo.Press
 ---@param options? table
+---@return boolean # False if the world had no room for the shot.
 function Machine:fire(mode, now, press, options)
-  self:commitShot(mode, now, press)
+  local rounds = self:commitShot(mode, now, press)
   states.notify(self)
-  if not self.isRemoved then self:deliverShot(mode, now, options) end
+  return self.isRemoved or self:deliverShot(mode, now, rounds, options)
 end
 
-function Machine:deliverShot(mode, now, options)
+function Machine:deliverShot(mode, now, rounds, options)
   local w, fireType = self.handle, mode.fireType
   local launches = fireType ~= "melee" and fireType ~= "custom"
-  if not launches then sight.announce(w, mode.number, sight.eye(w), sight.direction(w)) end
-  self.paidAt = now
+  if not launches then sight.announce(w, mode.number, eye.position(self, mode), sight.direction(w)) end
+  self.paidAt, self.shotHasLeft = now, nil
   w:sendMessage("onFire", mode.number)
   self.paidAt = nil
   if launches and not self.isRemoved then shots.discharge(self, mode, options, true) end
+  if self.shotHasLeft ~= false then return true end
+  ammo.refund(mode, rounds)
+  self:settle(now)
+  return false
+end
+
+function Machine:raiseRefusal()
+  local reason = self.refusal
+  self.refusal = nil
+  salvo.fail("a shot was not launched: " .. reason)
+end
+
+---@param mode salvo.FireMode
+---@param isDown boolean
+function Machine:tellTrigger(mode, isDown)
+  if not self.isRemoved then self.handle:sendMessage("onTrigger", mode.number, isDown) end
+end
+
+---Tells scripts of a release as the weapon is put away, so that a charge does not build up in the holster.
+function Machine:suspendTriggers()
+  self:setAlarms(self.world.time)
+  for press in triggers.findToSuspend, self do
+    if self:isInHand() then return end
+    press.isSuspended = true
+    self:tellTrigger(press.mode, false)
+  end
+end
+
+---Tells scripts of a new press of each suspended trigger, once the weapon is back in hand.
+function Machine:resumeTriggers()
+  for press in triggers.findSuspended, self do
+    if not self:isInHand() then return end
+    press.isSuspended = nil
+    self:tellTrigger(press.mode, true)
+  end
 end
 
 ---Lets go of every trigger, and drops the rest of a burst.
@@ -200,7 +293,7 @@ function Machine:letGo()
   self.presses, self.owedShots = {}, 0
   self:settle()
   for _, press in ipairs(presses) do
-    if not self.isRemoved then self.handle:sendMessage("onTrigger", press.mode.number, false) end
+    if not press.isSuspended then self:tellTrigger(press.mode, false) end
   end
 end
 
@@ -208,11 +301,10 @@ end
 ---@param now number
 ---@return boolean # Whether it did.
 function Machine:act(now)
+  self:checkOwner()
   local mode, time, press = self:nextAction()
   if not mode or time > now + INSTANT then return false end
-  if (press or self.owedShots > 0) and self:isUnattended() then
-    self:letGo()
-  elseif ammo.hasShot(mode) then
+  if ammo.hasShot(mode) then
     self:fire(mode, now, press)
   else
     self:enter("reloading", mode)
@@ -230,11 +322,15 @@ end
 -- Whatever else is due at this instant, such as a modifier's end, goes before the shot. Otherwise the order
 -- would depend on whether a step ends here.
 function Machine:ringShot()
-  local now, mode = self.world.time, self.mode
-  if now + INSTANT < self.steadyUntil and ammo.hasTwoShots(mode) and not self:isUnattended() then
-    ammo.spend(mode)
+  local now, mode, owner = self.world.time, self.mode, self.handle.owner
+  local isAttended = owner == self.lastOwner and not isDead(owner)
+  if now + INSTANT < self.steadyUntil and ammo.hasTwoShots(mode) and isAttended then
     self.cadence.count = self.cadence.count + 1
-    return self:deliverShot(mode, now)
+    if not self.alarmsAtRisk and clock.mayBeLost(self, now + self.shotAlarm.period) then
+      self.alarmsAtRisk = true
+      steps.subscribe(self)
+    end
+    return self:deliverShot(mode, now, ammo.spend(mode))
   end
   clock.clearAlarm(self.shotAlarm)
   if self.changeAlarm.time <= now + INSTANT then self:settle(now) end

@@ -31,6 +31,8 @@ function Cut:land()
   local swing, hit, pose = self.swing, self.hit, self.pose
   -- A hit that comes from the host's own physics has no body.
   local key = hit.body or hit.userId or 0
+  swing.weapon:checkOwner()
+  if swing.weapon.isRemoved or swing.weapon:isUnattended() then return end
   if swing.isCancelled or swing.struck[key] or hit.body and not hit.body.alive then return end
   if hit.target and isBehindWall(swing.weapon, swing.mode, pose[1], hit) then return end
   swing.struck[key] = true
@@ -51,14 +53,15 @@ function Swing:cutBetween(from, to, duration)
 end
 
 -- Starting from where the last sweep ended leaves no gap when the eye has turned between steps. A hilt that
--- has jumped further than the blade's length is taken to have teleported.
+-- has jumped further than the blade's length is taken to have teleported, even without its owner.
 function Swing:startingPose(present)
-  local last = self.pose
+  local last = self.pose and (blade.acrossTeleport(self.weapon, self.pose, present) or self.pose)
   return last and last[1]:distance(present[1]) <= present[1]:distance(present[2]) and last or present
 end
 
 function Swing:sweep()
   local weapon = self.weapon
+  weapon:checkOwner()
   if weapon.swing ~= self then return end
   local now, limit = weapon.world.time, math.min(weapon.world.stepEnd, self.endsAt)
   local present, evenUntil = blade.at(weapon, now)
@@ -91,7 +94,7 @@ function melee.start(weapon, mode, now)
     weapon = weapon, mode = mode, arc = mode.swing or nil, number = weapon.swingsUsed,
     startsAt = now, endsAt = now + interval, struck = {},
   }, Swing)
-  weapon.handle:wantSteps(true)
+  if not weapon.poses[1] then weapon.ownerPlace, weapon.teleport = nil, nil end
   if weapon.world.stepEnd > weapon.world.stepStart then return weapon.swing:sweep() end
   blade.startFromLatestPose(weapon)
 end
@@ -102,7 +105,6 @@ function melee.finish(weapon, isCancelled)
   if not weapon.swing then return end
   weapon.swing.isCancelled = isCancelled
   weapon.swing = nil
-  weapon.handle:wantSteps(false)
 end
 
 return melee

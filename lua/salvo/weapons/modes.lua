@@ -113,9 +113,12 @@ function modes.refresh(weapon)
     mode.magazine = findMagazine(weapon, own.clipSize and number or SHARED)
     weapon.modes[number] = setmetatable(mode, findValues(weapon, settings, own, number))
   end
+  weapon.followsOwner = false
   for number, own in ipairs(listed) do
     resizeMagazine(weapon, weapon.modes[number].magazine, own, settings)
+    weapon.followsOwner = weapon.followsOwner or weapon.modes[number].eyeFollowsOwner
   end
+  if not weapon.followsOwner then weapon.eyeMount = nil end
   weapon.nextExpiry = clock.NEVER
   for _, modifier in ipairs(weapon.modifiers) do
     weapon.nextExpiry = math.min(weapon.nextExpiry, modifier.endsAt)

@@ -14,11 +14,19 @@ local STATE = 1
 ---@field setters table<string, function>
 ---@field hooks table<string, function> What the engine calls. Each takes the state.
 
+---@param handle any A scripted object.
+---@return table? # The state behind it, unless its `state` is not a proxy.
+function proxy.stateOf(handle)
+  local front = salvo.stateOf(handle)
+  local metatable = getmetatable(front)
+  return type(metatable) == "table" and metatable.isProxy and front[STATE] or nil
+end
+
 ---@param class salvo.ProxyClass
 ---@return fun(state: table): table # Gives the `state` option of addObject.
 ---@return fun(handle: any, method?: string): table # Gives the state behind a handle.
 function proxy.define(class)
-  local metatable, functions = {}, {}
+  local metatable, functions = { isProxy = true }, {}
 
   local function stateOf(handle, name)
     local ok, front = pcall(salvo.stateOf, handle)

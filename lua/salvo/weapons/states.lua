@@ -1,6 +1,7 @@
 ---The six states, and the animation events that go with them.
 local ammo = require "salvo.weapons.ammo"
 local clock = require "salvo.weapons.clock"
+local eye = require "salvo.weapons.eye"
 local melee = require "salvo.weapons.melee"
 local sight = require "salvo.core.sight"
 
@@ -17,7 +18,8 @@ local DELAYS = {
 local function animate(weapon, name, details)
   details.name, details.state, details.mode = name, weapon.state, weapon.mode.number
   local w = weapon.handle
-  details.weapon, details.position, details.direction = w, sight.eye(w), sight.direction(w)
+  details.weapon, details.direction = w, sight.direction(w)
+  details.position = eye.position(weapon, weapon.mode)
   w:emit("anim", details)
 end
 

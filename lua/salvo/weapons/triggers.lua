@@ -6,6 +6,7 @@ local triggers = {}
 ---@class salvo.Press
 ---@field mode salvo.FireMode
 ---@field isUsed boolean This press has fired at least once.
+---@field isSuspended? boolean Still held, but scripts were told of a release as the weapon was put away.
 
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode
@@ -30,11 +31,30 @@ end
 
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode
----@return boolean # Whether it was held.
+---@return salvo.Press? # Nil if it was not held.
 function triggers.release(weapon, mode)
-  local _, index = triggers.find(weapon, mode)
+  local press, index = triggers.find(weapon, mode)
   if index then table.remove(weapon.presses, index) end
-  return index ~= nil
+  return press
+end
+
+---A trigger that a script may be timing, as a bow does, and that has yet to be suspended.
+---@param weapon salvo.WeaponState
+---@return salvo.Press?
+function triggers.findToSuspend(weapon)
+  for _, press in ipairs(weapon.presses) do
+    local fireType = press.mode.fireType
+    if not press.isSuspended and (fireType == "none" or fireType == "custom") then return press end
+  end
+end
+
+---@param weapon salvo.WeaponState
+---@return salvo.Press?
+function triggers.findSuspended(weapon)
+  local presses = weapon.presses
+  for index = 1, #presses do
+    if presses[index].isSuspended then return presses[index] end
+  end
 end
 
 local function asksForShot(press)

@@ -1,0 +1,40 @@
+---What a weapon does as a step starts and ends. It asks for those calls only while it needs them.
+local blade = require "salvo.weapons.blade"
+local clock = require "salvo.weapons.clock"
+local eye = require "salvo.weapons.eye"
+
+local steps = {}
+
+-- Nothing tells a weapon of its owner's death. It looks at each alarm, and at each step if it has no alarm.
+local function holdsTriggerWithoutAlarm(weapon)
+  return weapon.presses[1] and weapon.lastOwner and weapon.shotAlarm.time == clock.NEVER
+end
+
+---@param weapon salvo.WeaponState
+function steps.subscribe(weapon)
+  local wants = weapon.swing or weapon.followsOwner or weapon.alarmsAtRisk or weapon.hasNewPose
+    or holdsTriggerWithoutAlarm(weapon)
+  if wants or weapon.wantsSteps then weapon.handle:wantSteps(wants and true or false) end
+  weapon.wantsSteps = wants and true or false
+end
+
+---@param weapon salvo.WeaponState
+function steps.onStart(weapon)
+  if weapon.followsOwner then eye.mount(weapon) end
+  if weapon.swing or weapon.hasNewPose then blade.skipTeleport(weapon) end
+  if weapon.swing then weapon.swing:sweep() end
+end
+
+---@param weapon salvo.WeaponState
+function steps.onEnd(weapon)
+  if weapon.swing or weapon.hasNewPose then blade.endStep(weapon) end
+  if weapon.alarmsAtRisk then
+    weapon.alarmsAtRisk = false
+    local lostChange, lostShot = clock.clearIfLost(weapon.changeAlarm), clock.clearIfLost(weapon.shotAlarm)
+    if lostChange or lostShot then weapon:settle() end
+  end
+  weapon:checkOwner()
+  if not weapon.isRemoved then steps.subscribe(weapon) end
+end
+
+return steps
