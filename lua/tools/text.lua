@@ -60,18 +60,23 @@ function text.columns(rows, rightAligned)
   return lines
 end
 
-local function editDistance(a, b)
-  local row = {}
-  for j = 0, #b do row[j] = j end
-  for i = 1, #a do
-    local diagonal = row[0]
-    row[0] = i
+---@param a string
+---@param b string
+---@return integer # How many letters must be added, dropped, replaced or swapped with the next.
+function text.editDistance(a, b)
+  local rows = {}
+  for i = 0, #a do
+    local row, above = { [0] = i }, rows[i - 1]
     for j = 1, #b do
-      local replaced = diagonal + (a:byte(i) == b:byte(j) and 0 or 1)
-      diagonal, row[j] = row[j], math.min(row[j] + 1, row[j - 1] + 1, replaced)
+      row[j] = i == 0 and j
+        or math.min(above[j] + 1, row[j - 1] + 1, above[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
+      if i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j) then
+        row[j] = math.min(row[j], rows[i - 2][j - 2] + 1)
+      end
     end
+    rows[i] = row
   end
-  return row[#b]
+  return rows[#a][#b]
 end
 
 ---@param name string
@@ -82,7 +87,7 @@ function text.suggest(name, names)
   for _, candidate in ipairs(names) do
     local isPart = #name > 2 and candidate:lower():find(name:lower(), 1, true)
     local distance =
-      math.min(editDistance(name:lower():sub(1, 100), candidate:lower()), isPart and 2 or least)
+      math.min(text.editDistance(name:lower():sub(1, 100), candidate:lower()), isPart and 2 or least)
     if distance < least then best, least = candidate, distance end
   end
   return best and ("; did you mean '%s'?"):format(best)

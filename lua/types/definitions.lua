@@ -265,7 +265,7 @@
 
 ---@class salvo.TimedFuseFields
 ---@field armOnCollision? boolean # Start counting at the first collision. Default: false.
----@field delay? number # The time until the explosion. In s. Default: 1.
+---@field delay? number # The time from arming until the explosion. Writing it in flight moves the explosion. In s. Default: 1.
 ---@field [string] "no such field"
 
 ---@class salvo.TumblingMovementFields

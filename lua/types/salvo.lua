@@ -87,6 +87,7 @@ local salvo = {}
 ---@field fields? table<string, any> # It is a table with these fields.
 ---@field partial? boolean # Those fields get no defaults.
 ---@field component? string # The component that a `"component"` must be or extend.
+---@field onChange? string # Of a component's field: the method that is called, with the field's name, after each valid write to it on `self`.
 ---@field unit? string # For `salvo doc` and editors.
 ---@field doc? string # For `salvo doc` and editors.
 

@@ -1,16 +1,11 @@
 -- The declarations in lua/tools/api have all that the engine has, and nothing else.
+local internals = require "internals"
 local salvo = require "salvo"
 
 package.path = "lua/?.lua;" .. package.path
 local api = require "tools.api.init"
 
-local function upvalue(func, wanted)
-  for index = 1, debug.getinfo(func, "u").nups do
-    local name, value = debug.getupvalue(func, index)
-    if name == wanted then return value end
-  end
-  error("there is no upvalue " .. wanted)
-end
+local upvalue = internals.upvalue
 
 local function setOf(...)
   local set = {}
@@ -32,8 +27,7 @@ local function assertSameNames(declared, actual)
   assert(#faults == 0, table.concat(faults, "\n"))
 end
 
-local requireStock = upvalue(salvo.field, "_ENV").require
-local native, kinds = requireStock "salvo.core.native", requireStock "salvo.core.kinds"
+local native, kinds = internals.require "salvo.core.native", internals.require "salvo.core.kinds"
 
 local X = { 1, 0, 0 }
 local shot = salvo.projectile "declaredShot" { maxLifeTime = false, targetable = { radius = 1, health = 5 } }

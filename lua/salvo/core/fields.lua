@@ -12,8 +12,8 @@ local fields = {}
 ---@field isFinal boolean
 
 local OPTIONS = {
-  "above", "choices", "component", "default", "defaultDoc", "doc", "fields", "max", "min", "of", "orFalse",
-  "partial", "required", "type", "unit",
+  "above", "choices", "component", "default", "defaultDoc", "doc", "fields", "max", "min", "of", "onChange",
+  "orFalse", "partial", "required", "type", "unit",
 }
 
 local function isDefinition(value, kind)
@@ -143,6 +143,17 @@ local function brokenChoice(field, value)
   if #sameType > 0 then return "one of " .. table.concat(sameType, ", ") end
 end
 
+---@param field table
+---@param value any
+---@param checksOnlyType? boolean
+---@return string? # What the value must be, if it is not. The contents of a table are not looked at.
+function fields.brokenRule(field, value, checksOnlyType)
+  if value == false and field.orFalse then return nil end
+  if not findType(field, value) then return wantedText(field) end
+  if checksOnlyType then return nil end
+  return type(value) == "number" and brokenRange(field, value) or field.choices and brokenChoice(field, value)
+end
+
 local function convertList(field, value, place, checking, label)
   local list = {}
   for _, key in ipairs(tables.sortedKeys(value)) do
@@ -165,10 +176,7 @@ end
 ---@return any
 function fields.convert(field, value, place, checking, label)
   if value == false and field.orFalse then return false end
-  local fieldType = findType(field, value)
-  local rule = not fieldType and wantedText(field)
-    or type(value) == "number" and brokenRange(field, value)
-    or field.choices and brokenChoice(field, value)
+  local fieldType, rule = findType(field, value), fields.brokenRule(field, value)
   if rule then
     local hint = type(value) == "string" and field.choices and native.suggest(value, field.choices, true)
     places.fail(place, "%s: %s must be %s, got %s%s", checking.owner, label, rule, fields.show(value),
@@ -260,6 +268,9 @@ local function checkOptions(options, place)
       places.fail(place, "salvo.field: %s must be a table, got %s", key, fields.show(options[key]))
     end
   end
+  if options.onChange ~= nil and type(options.onChange) ~= "string" then
+    places.fail(place, "salvo.field: onChange must be a method's name, got %s", fields.show(options.onChange))
+  end
   if options.min and options.max and options.min > options.max then
     places.fail(place, "salvo.field: min (%s) is above max (%s)", options.min, options.max)
   end
@@ -268,7 +279,8 @@ end
 ---@param value any What salvo.field made, or a plain default.
 ---@return table field
 function fields.from(value)
-  return tables.secret(value, "field") or { tag = "field", default = value, types = typesOf(value) }
+  return tables.secret(value, "field")
+    or { tag = "field", default = value, types = typesOf(value), isInferred = true }
 end
 
 ---@param declarations table<string, any>
@@ -307,6 +319,7 @@ function fields.declare(options)
         native.suggest(tostring(name), tables.sortedKeys(fields.types)))
     end
   end
+  field.isStock = registry.isDefiningStock()
   field.of = options.of and fields.from(options.of)
   field.fields = options.fields and fields.fromAll(options.fields)
   if field.default ~= nil then

@@ -4,6 +4,7 @@ local native = require "salvo.core.native"
 local files = {}
 
 local MAX_FOLDER_DEPTH = 32
+local SECONDS_TO_SAVE = 0.5
 
 ---@class salvo.Sighting
 ---@field path string
@@ -11,6 +12,8 @@ local MAX_FOLDER_DEPTH = 32
 ---@field text string|false
 ---@field problem string? Why there is no text.
 ---@field stamp integer Changes with the file. With 0, only reading it can tell.
+---@field held any The file that was last read at this path, kept open.
+---@field lastText string? Its text, if the path is gone.
 
 ---Every path that has been looked at, so that a reload notices when it changes or appears.
 ---@type table<string, salvo.Sighting>
@@ -99,14 +102,34 @@ function files.look(path)
   local old, stamp = files.sightings[path], native.stamp(path)
   if old and stamp ~= 0 and stamp == old.stamp then return old, false end
   local text, problem = native.read(path)
+  local held = old and old.held
   text = text or false
+  if text then
+    if held then held:release() end
+    held = native.holdFile(path)
+  end
   if old and old.text == text then
-    old.stamp = stamp
+    old.stamp, old.held = stamp, held
     return old, false
   end
   local key = not text and old and old.key or native.identify(path)
-  files.sightings[path] = { path = path, key = key, text = text, problem = problem, stamp = stamp }
+  files.sightings[path] = {
+    path = path, key = key, text = text, problem = problem, stamp = stamp, held = held,
+    lastText = not text and old and old.text or nil,
+  }
   return files.sightings[path], true
+end
+
+---@param path string One that has been looked at, and is no longer of interest.
+function files.forget(path)
+  if files.sightings[path].held then files.sightings[path].held:release() end
+  files.sightings[path] = nil
+end
+
+---@param sighting salvo.Sighting
+---@return boolean # Whether it has only just gone from its path, and still exists somewhere else.
+function files.wasJustMoved(sighting)
+  return not sighting.text and sighting.held ~= nil and sighting.held:secondsSinceMoved() < SECONDS_TO_SAVE
 end
 
 local BACKUP_ENDINGS = { "~", ".bak", "___jb_old___" }

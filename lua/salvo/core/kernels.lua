@@ -1,6 +1,7 @@
 ---salvo.kernel, and the `self` of a kernel, whose number and vector fields live in C.
 local fields = require "salvo.core.fields"
 local native = require "salvo.core.native"
+local selves = require "salvo.core.selves"
 local tables = require "salvo.core.tables"
 
 local readColumns, writeColumns = native.kernels.readColumns, native.kernels.writeColumns
@@ -80,7 +81,7 @@ end
 local function read(self, key)
   local link = getmetatable(self)
   local column, configured = link.inUse[key], link.meta.__index[key]
-  if not column then return configured end
+  if not column then return selves.read(self, link.meta, key) end
   local own = readColumns(link.projectile, column.first, column.width)
   return own or column.width == 3 and native.toVector(configured) or configured
 end
@@ -89,18 +90,17 @@ local function write(self, key, value)
   local link = getmetatable(self)
   local column = link.inUse[key]
   if not column then
-    rawset(self, key, value)
-  elseif not writeColumns(link.projectile, column.first, column.width, value) then
+    selves.write(self, link.meta, key, value)
+  elseif writeColumns(link.projectile, column.first, column.width, value) then
+    selves.announce(self, link.meta.part, key)
+  else
     native.fail(("%s: a kernel uses '%s', so it must be a %s, got %s"):format(link.meta.part.name, key,
       column.width == 1 and "number" or "vector without NaN", fields.show(value)))
   end
 end
 
 local function ownValues(self)
-  local link, own = getmetatable(self), {}
-  for key, value in next, self do
-    own[key] = value
-  end
+  local link, own = getmetatable(self), selves.contents(self)
   for name, column in pairs(link.inUse) do
     own[name] = readColumns(link.projectile, column.first, column.width)
   end
@@ -117,11 +117,12 @@ local function arrange(self, meta, projectile, inUse)
       if self[name] ~= nil then writeColumns(projectile, first, width, self[name]) end
       self[name] = nil
     else
-      if not inUse[name] then self[name] = readColumns(projectile, first, width) or self[name] end
+      local value = not inUse[name] and readColumns(projectile, first, width)
+      if value then selves.place(self, meta, name, value) end
       writeColumns(projectile, first, width, nil)
     end
   end
-  if not usesColumns then return setmetatable(self, meta) end
+  if not usesColumns then return setmetatable(self, selves.metatableFor(self, meta)) end
   return setmetatable(self, {
     __index = read, __newindex = write, __pairs = ownValues,
     meta = meta, projectile = projectile, inUse = inUse,
@@ -138,7 +139,11 @@ function kernels.newSelf(meta, projectile) return arrange({}, meta, projectile, 
 ---@param self table
 function kernels.arrangeSelf(meta, projectile, self)
   local own = tables.assign(self)
-  arrange(tables.assign(own, setmetatable(self, nil)), meta, projectile, meta.inUse)
+  setmetatable(self, nil)
+  for key, value in pairs(own) do
+    selves.place(self, meta, key, value, meta.inUse[key] ~= nil)
+  end
+  arrange(self, meta, projectile, meta.inUse)
 end
 
 ---@param meta table

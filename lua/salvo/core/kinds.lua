@@ -11,7 +11,12 @@ local LARGEST = native.largestMagnitude
 
 local kinds = {}
 
----@type table<string, { fields: table<string, table>, validate: function? }>
+---@class salvo.Kind
+---@field fields table<string, table>
+---@field validate function?
+---@field messages table<string, true> Those that it names.
+
+---@type table<string, salvo.Kind>
 kinds.byName = {}
 
 ---What kinds add to every world, such as `addWeapon`.
@@ -57,10 +62,11 @@ kinds.activationDelay = fields.from(field {
 function kinds.add(name, options, hasComponents)
   local declared = tables.assign(fields.fromAll(options.fields or {}), tables.assign(kinds.commonFields))
   if hasComponents then declared.components = fields.from(components) end
-  journal.set(kinds.byName, name, { fields = declared, validate = options.validate })
+  local own = {}
+  journal.set(kinds.byName, name, { fields = declared, validate = options.validate, messages = own })
   registry.touch(registry.presence("", name))
   for _, message in ipairs(options.messages or {}) do
-    messages[message] = true
+    messages[message], own[message] = true, true
   end
   for key, method in pairs(options.worldMethods or {}) do
     journal.set(kinds.worldMethods, key, method)
@@ -68,7 +74,7 @@ function kinds.add(name, options, hasComponents)
 end
 
 ---@param name any
----@return { fields: table<string, table>, validate: function? }
+---@return salvo.Kind
 function kinds.get(name)
   if not kinds.byName[name] then
     native.fail(("there is no kind of definition '%s'%s"):format(name,
@@ -106,6 +112,36 @@ function kinds.warnOfNearMiss(owner, name, place)
     places.warn(place, "%s has a function '%s', which is not a message; did you mean '%s'?", owner, name,
       message)
   end
+end
+
+-- Every kind with components gets these, so they say nothing about where a component belongs.
+local SENT_TO_ALL = { onUpdate = true, onReload = true }
+
+local function kindSending(message)
+  for _, name in ipairs(tables.sortedKeys(kinds.byName)) do
+    local kind = kinds.byName[name]
+    if kind.messages[message] and kind.fields.components then return name end
+  end
+end
+
+---Sorts the functions among `values` by who sends them messages.
+---@param kind string
+---@param values table
+---@return { name: string, kind: string }[] foreign Those that only another kind sends, in order.
+---@return boolean hasOwn Whether it has one that is particular to this kind.
+function kinds.foreignMessages(kind, values)
+  local own, foreign, hasOwn = kinds.byName[kind].messages, {}, false
+  -- A kind that names no messages may send any.
+  if not next(own) or not kinds.byName[kind].fields.components then return foreign, false end
+  for name, value in native.unorderedPairs(values) do
+    if messages[name] and type(value) == "function" and not SENT_TO_ALL[name] then
+      local sender = not own[name] and kindSending(name)
+      if sender then foreign[#foreign + 1] = { name = name, kind = sender } end
+      hasOwn = hasOwn or own[name] == true
+    end
+  end
+  table.sort(foreign, function(a, b) return a.name < b.name end)
+  return foreign, hasOwn
 end
 
 local function fraction(default, doc) return field { default = default, min = 0, max = 1, doc = doc } end

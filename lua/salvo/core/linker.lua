@@ -7,6 +7,7 @@ local native = require "salvo.core.native"
 local places = require "salvo.core.places"
 local registry = require "salvo.core.registry"
 local resolver = require "salvo.core.resolver"
+local selves = require "salvo.core.selves"
 local steering = require "salvo.core.steering"
 local tables = require "salvo.core.tables"
 
@@ -34,6 +35,7 @@ local function update(slot, layout, resolved, partsByKey)
     parts[index].steers = slot.kind == "projectile" and not parts[index].child
       and steering.steers(parts[index].values)
     layout.metas[index] = layout.metas[index] or { __index = false, part = false }
+    selves.link(layout.metas[index], parts[index])
     kernels.link(layout, layout.metas[index], parts[index])
   end
   layout.number = native.setLayout(layout.number, slot, resolved, parts, layout.metas)
@@ -65,7 +67,8 @@ end
 
 local function applyResolved(slot) return { number = apply(slot, resolver.resolved(slot)) } end
 
--- A failed load takes a memo back, but not what C was told. So a memo counts only if it was the last applied.
+-- Undoing a failed load restores the old memo, but C keeps what that load gave it. So a fresh memo is not
+-- enough: it must also be the one that C was given last.
 local function isLinked(slot)
   return registry.isFresh(slot.memos.layout) and slot.memos.layout.value == slot.applied
 end

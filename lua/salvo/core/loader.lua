@@ -36,9 +36,11 @@ loader.scripts = {}
 loader.roots = {}
 
 local scripts, state = loader.scripts, registry.state
-local scriptsByPath, postponed = {}, {}
--- `sources` are those that the present load has yet to run.
-local progress = { sources = {} }
+local scriptsByPath, postponed, wasEverRequired = {}, {}, {}
+-- `sources` are those that the present load has yet to run, and `tolerated` is its list of problems if it
+-- keeps going.
+---@type { sources: table<string, salvo.Source>, tolerated: string[]|false }
+local progress = { sources = {}, tolerated = false }
 local environment = native.newEnvironment()
 
 local function run(source, isProgram)
@@ -58,9 +60,10 @@ local function run(source, isProgram)
 end
 
 local function withDependents(sources)
-  local all = tables.assign(sources)
-  repeat
-    local hasGrown = false
+  local all, hasGrown = tables.assign(sources), false
+  for key in pairs(sources) do hasGrown = hasGrown or wasEverRequired[key] end
+  while hasGrown do
+    hasGrown = false
     for key, script in pairs(scripts) do
       if script and not all[key] and not script.isRunning then
         for _, required in ipairs(script.requires) do
@@ -70,7 +73,7 @@ local function withDependents(sources)
         end
       end
     end
-  until not hasGrown
+  end
   return all
 end
 
@@ -92,7 +95,27 @@ local function note(problems, ok, message)
   end
 end
 
--- `tolerated` is given by a load that keeps going, and takes them all.
+-- Fields are checked at the end of a load, by when a file that failed has been undone. So a load that keeps
+-- going checks what the file did define, and only then undoes it. A name that is missing is no mistake, since
+-- the rest of the file might have defined it.
+local function attemptRun(mode, source)
+  local tolerated, checks = progress.tolerated, state.checks
+  if not tolerated or not checks then return journal.attempt(mode, function() run(source) end) end
+  local first, failure = #checks + 1, nil
+  local ok, message = journal.attempt(mode, function()
+    failure = select(2, journal.try(mode, function() run(source) end))
+    if not failure then return end
+    local problems = {}
+    for index = first, #checks do note(problems, journal.attempt(mode, checks[index])) end
+    for _, problem in ipairs(problems) do
+      if not problem:find "^.-:%d+: there is no " then tolerated[#tolerated + 1] = problem end
+    end
+    error(failure, 0)
+  end)
+  return ok, failure or message
+end
+
+-- A load that keeps going gives `tolerated`, which collects the problems instead.
 local function raiseAny(problems, tolerated)
   if tolerated then table.move(problems, 1, #problems, #tolerated + 1, tolerated) end
   if tolerated or #problems == 0 then return end
@@ -101,13 +124,14 @@ local function raiseAny(problems, tolerated)
   error(hidden > 0 and ("%s\nand %d more"):format(text, hidden) or text, 0)
 end
 
--- A definition made outside any file may be left broken by its maker, and should not block every later load.
-local function validate(mode, checks, wasSound, tolerated)
+-- A definition made outside a loaded file is checked only if it was sound before, so that one which a spec
+-- or a program left broken does not fail every later load.
+local function validate(mode, checks, slots, wasSound, tolerated)
   local problems = {}
   for _, check in ipairs(checks) do
     note(problems, journal.attempt(mode, check))
   end
-  for _, slot in ipairs(registry.userSlots()) do
+  for _, slot in ipairs(slots) do
     local isComponent = slot.kind == "component"
     local script = scripts[slot.record.file]
     local isExcused = script and script.isProgram and (script.isRunning or slot.usedVersion == slot.version)
@@ -118,15 +142,6 @@ local function validate(mode, checks, wasSound, tolerated)
     end
   end
   raiseAny(problems, tolerated)
-end
-
-local function soundSlots()
-  local sound = {}
-  for _, slot in ipairs(registry.userSlots()) do
-    local script = scripts[slot.record.file]
-    if not script or script.isProgram then sound[slot] = registry.isFresh(slot.memos.resolved) end
-  end
-  return sound
 end
 
 local function runAll(sources, mode, tolerated)
@@ -140,7 +155,7 @@ local function runAll(sources, mode, tolerated)
   journal.set(progress, "sources", tables.assign(sources, tables.assign(outer)))
   for _, source in ipairs(ordered) do
     if source.text and not scripts[source.key] then
-      note(problems, journal.attempt(mode, function() run(source) end))
+      note(problems, attemptRun(mode, source))
     end
   end
   journal.set(progress, "sources", outer)
@@ -166,11 +181,18 @@ function loader.apply(sources, tolerated)
   end
   local ok, message = journal.attempt(mode, function()
     if isNested then return runAll(withDependents(sources), mode, tolerated) end
-    local checks, wasSound = {}, soundSlots()
+    local checks, affected = {}, {}
     journal.set(state, "checks", checks)
+    journal.set(state, "affected", affected)
+    journal.set(progress, "tolerated", tolerated or false)
     runAll(withDependents(sources), mode, tolerated)
     journal.set(state, "checks", false)
-    validate(mode, checks, wasSound, tolerated)
+    journal.set(state, "affected", false)
+    journal.set(progress, "tolerated", false)
+    -- New files check only what they affect, so that loading them one by one takes linear time. A reload also
+    -- reports what an earlier load with keepGoing left broken.
+    local slots = mode == "reload" and registry.userSlots() or registry.userSlotsAmong(affected)
+    validate(mode, checks, slots, affected, tolerated)
   end)
   if not ok then return nil, message end
   if mode == "reload" and not isNested then native.finishReload() end
@@ -297,11 +319,11 @@ function loader.runFile(path, arguments, text)
   local source = { root = files.parent(sighting.path), arguments = arguments, isText = text ~= nil }
   source.key, source.path, source.text = sighting.key, sighting.path, sighting.text
   local scene = nil
-  local ok, message = journal.attempt("program", function()
+  local ok, message = journal.attemptProgram(function()
     for _, slot in ipairs(run(source, true).slots) do
       if slot.kind == "scene" and slot.record then scene = slot.name end
     end
-    validate("load", {}, {})
+    validate("load", {}, registry.userSlots(), {})
   end)
   if not ok then return nil, message end
   return true, scene
@@ -340,7 +362,7 @@ end
 -- A module is checked with the load or the program that requires it, which may define what it mentions.
 local function runModule(source)
   if not state.checks and not state.file then return loader.apply { [source.key] = source } end
-  return journal.attempt("load", function() run(progress.sources[source.key] or source) end)
+  return attemptRun("load", progress.sources[source.key] or source)
 end
 
 ---The `require` of loaded scripts.
@@ -355,6 +377,7 @@ function loader.require(name)
     if native.hostRequire then return native.hostRequire(name) end
     return native.fail(("there is no module '%s': it would be the file %s"):format(name, expected))
   end
+  wasEverRequired[source.key] = true
   if requirer and not requirer.requires[source.key] then
     requirer.requires[source.key], requirer.requires[#requirer.requires + 1] = true, source.key
   end

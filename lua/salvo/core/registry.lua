@@ -6,7 +6,7 @@ local tables = require "salvo.core.tables"
 local registry = {}
 
 ---A definition's identity, which outlives reloads.
----@class salvo.Slot
+---@class salvo.Slot: salvo.Versioned
 ---@field tag "definition"
 ---@field kind string
 ---@field name string
@@ -14,12 +14,19 @@ local registry = {}
 ---@field proxy table What scripts hold.
 ---@field record salvo.Record|false What it says now. False once it is deleted.
 ---@field version integer Changes with the record.
----@field presence { version: integer } Changes when the name comes, goes or passes to another slot.
+---@field presence salvo.Versioned Changes when the name comes, goes or passes to another slot.
 ---@field memos table<string, salvo.Memo|false>
 ---@field isLeaving? boolean Its file is being loaded again, and may yet define it.
 ---@field usedVersion? integer Its version when a script last used it, and so heard of any mistake in it.
 ---@field layouts? table
 ---@field applied? table
+
+---A slot, or the presence of a name.
+---@class salvo.Versioned
+---@field version integer
+---@field kind string
+---@field name string
+---@field dependents? table<salvo.Versioned, true> The presence of each definition that has used it.
 
 ---@class salvo.Record
 ---@field given table
@@ -34,8 +41,10 @@ local registry = {}
 ---@field checkedAt integer
 
 ---`file` is the loaded file that is running. While `checks` is a list, checks wait there for the load's end.
----@type { clock: integer, file: any, checks: function[]|false }
-registry.state = { clock = 0, file = false, checks = false }
+---During a load, `affected` has each slot that it has changed, itself or through what that uses, and whether
+---the slot was sound before.
+---@type { clock: integer, file: any, checks: function[]|false, affected: table<salvo.Slot, boolean>|false }
+registry.state = { clock = 0, file = false, checks = false, affected = false }
 
 local state = registry.state
 local stock, users, presences = {}, {}, {}
@@ -50,15 +59,26 @@ end
 
 ---@param kind string Empty for the name of a kind itself.
 ---@param name string
----@return { version: integer }
+---@return salvo.Versioned
 function registry.presence(kind, name)
   local byName = shelf(presences, kind)
-  byName[name] = byName[name] or { version = 0 }
+  byName[name] = byName[name] or { version = 0, kind = kind, name = name }
   return byName[name]
 end
 
----@param versioned { version: integer }
+local function noteAffected(named)
+  local slot, affected = shelf(users, named.kind)[named.name], state.affected
+  if affected and slot and affected[slot] == nil then
+    affected[slot] = registry.isFresh(slot.memos.resolved)
+  end
+end
+
+---@param versioned salvo.Versioned
 function registry.touch(versioned)
+  if state.affected then
+    noteAffected(versioned)
+    for dependent in native.unorderedPairs(versioned.dependents or {}) do noteAffected(dependent) end
+  end
   native.invalidate()
   lastVersion = lastVersion + 1
   journal.set(versioned, "version", lastVersion)
@@ -131,6 +151,17 @@ function registry.userSlots()
   return slots
 end
 
+---@param affected table<salvo.Slot, boolean>
+---@return salvo.Slot[] # Those of them that are still defined, by kind and name.
+function registry.userSlotsAmong(affected)
+  local slots = {}
+  for slot in native.unorderedPairs(affected) do
+    if slot.record and users[slot.kind][slot.name] == slot then slots[#slots + 1] = slot end
+  end
+  table.sort(slots, function(a, b) return a.kind < b.kind or a.kind == b.kind and a.name < b.name end)
+  return slots
+end
+
 ---@param memo salvo.Memo|false|nil
 ---@return boolean
 function registry.isFresh(memo)
@@ -152,6 +183,8 @@ local function makeMemo(slot, make)
   local memo = { value = value, sources = {}, versions = {}, checkedAt = state.clock }
   for source, version in pairs(own) do
     memo.sources[#memo.sources + 1], memo.versions[#memo.versions + 1] = source, version
+    source.dependents = source.dependents or {}
+    source.dependents[slot.presence] = true
   end
   return memo
 end

@@ -18,10 +18,22 @@ local function addChange(changes, path, root)
   if not change then return end
   changes.isBeingSaved = changes.isBeingSaved or files.isBeingSaved(path, sighting.text)
   changes.sources[change.key] = change
+  if files.wasJustMoved(sighting) then table.insert(changes.moved, sighting) end
+end
+
+-- A file that has moved to a backup folder is about to be written again. One that turns up as another script
+-- was renamed.
+local function awaitsMovedFile(changes)
+  local isNewText = {}
+  for _, source in native.unorderedPairs(changes.sources) do isNewText[source.text] = true end
+  for _, sighting in ipairs(changes.moved) do
+    if not isNewText[sighting.lastText] then return true end
+  end
+  return false
 end
 
 local function findChanges()
-  local changes, seen = { sources = {}, isBeingSaved = false }, {}
+  local changes, seen = { sources = {}, moved = {}, isBeingSaved = false }, {}
   for _, root in ipairs(tables.sortedKeys(loader.roots)) do
     for _, path in ipairs(files.scan(root) or {}) do
       seen[path] = true
@@ -41,7 +53,7 @@ end
 local function lookAtOthers(seen)
   for path in native.unorderedPairs(files.sightings) do
     if not seen[path] and not failure then
-      files.sightings[path] = nil
+      files.forget(path)
     elseif not seen[path] and select(2, files.look(path)) then
       failure = nil
     end
@@ -67,7 +79,7 @@ function reloader.reload()
   lookAtOthers(seen)
   if failure and failure.clock == registry.state.clock then return nil, failure.message, 0 end
   local count = #tables.sortedKeys(changes.sources)
-  if count == 0 or changes.isBeingSaved then return true, 0 end
+  if count == 0 or changes.isBeingSaved or awaitsMovedFile(changes) then return true, 0 end
 
   local ok, message = loader.apply(changes.sources)
   failure = not ok and { message = message, clock = registry.state.clock } or nil

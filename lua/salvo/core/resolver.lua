@@ -30,6 +30,7 @@ local resolver = {}
 ---@field declared table<string, table>
 ---@field place salvo.Place
 ---@field configured? salvo.Configured
+---@field places? table<string, salvo.Place> Where the component defines each field and function.
 ---@field child? table
 ---@field program? salvo.kernel.Program
 
@@ -129,7 +130,15 @@ local function draft(slot) return ownValues(slot, false) end
 function resolver.draft(slot) return registry.memoize(slot, "draft", draft) end
 
 local function traced(slot)
-  return { program = kernels.trace(resolver.draft(slot), resolver.merged(slot).declared) }
+  local merged = resolver.merged(slot)
+  for _, key in ipairs(tables.sortedKeys(merged.declared)) do
+    local method = merged.declared[key].onChange
+    if method and not merged.members[method] then
+      places.fail(merged.places[key], "%s: the onChange of %s is '%s', but there is no such method%s",
+        slot.name, key, method, native.suggest(method, tables.sortedKeys(merged.members), true))
+    end
+  end
+  return { program = kernels.trace(resolver.draft(slot), merged.declared) }
 end
 
 ---A component, wholly checked.
@@ -159,6 +168,7 @@ function resolver.configure(configured, isFinal)
   tables.assign(merged.members, values)
   return {
     name = slot.name, values = values, declared = declared, place = configured.place, configured = configured,
+    places = merged.places,
   }
 end
 
@@ -223,6 +233,34 @@ local function consult(part, view)
   end
 end
 
+-- A component that suits several kinds is in the right place if this kind sends it anything.
+local function findMisplacement(slot, part)
+  local foreign, hasOwn = kinds.foreignMessages(slot.kind, part.values)
+  local home = slot.kind == "weapon" and steering.steers(part.values) and "projectile"
+    or foreign[1] and foreign[1].kind
+  if hasOwn or not home then return nil end
+  local message = ("%s is for %ss, so it does not work among a %s's components"):format(part.name, home,
+    slot.kind)
+  return { place = part.place, resolver.title(slot), message }
+end
+
+local COUNTERPARTS = {
+  projectile = { onHit = "onCollision", onFire = "onLaunch" },
+  weapon = { onCollision = "onHit", onLaunch = "onShot" },
+}
+
+-- A name that is also in quotes may be a timer's method, or a message of the script's own.
+local function addStrayMessages(warnings, slot, merged)
+  for _, stray in ipairs((kinds.foreignMessages(slot.kind, merged.members))) do
+    local place, meant = merged.places[stray.name], (COUNTERPARTS[slot.kind] or {})[stray.name]
+    if stray.name:find "^on%u" and not (place.source or ""):find("[\"']" .. stray.name .. "[\"']") then
+      local message = ("%s is sent to %ss, and never to a %s%s"):format(stray.name, stray.kind, slot.kind,
+        meant and ("; did you mean '%s'?"):format(meant) or "")
+      warnings[#warnings + 1] = { place = place, resolver.title(slot), message }
+    end
+  end
+end
+
 ---Finds contradictions among a projectile's stock components, which nothing defined later can mend.
 ---@param slot salvo.Slot
 function resolver.checkStockParts(slot)
@@ -264,8 +302,12 @@ local function resolve(slot)
 
   local resolved = { values = values, parts = parts, warnings = {} }
   for _, part in ipairs(parts) do
-    if part.configured then resolved.warnings[#resolved.warnings + 1] = consult(part, view) end
+    if part.configured then
+      resolved.warnings[#resolved.warnings + 1] = consult(part, view)
+      resolved.warnings[#resolved.warnings + 1] = findMisplacement(slot, part)
+    end
   end
+  addStrayMessages(resolved.warnings, slot, merged)
   if slot.kind == "projectile" then
     local mask, message = native.layerMask(values.collisionMask)
     resolved.mask = mask or places.fail(merged.places.collisionMask, "%s: %s", title, message)

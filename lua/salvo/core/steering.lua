@@ -2,6 +2,7 @@
 local fields = require "salvo.core.fields"
 local native = require "salvo.core.native"
 local places = require "salvo.core.places"
+local selves = require "salvo.core.selves"
 local tables = require "salvo.core.tables"
 
 local steering = {}
@@ -52,13 +53,17 @@ function steering.newSelf(meta, projectile, partNumber)
   return setmetatable({}, {
     __index = own,
     __pairs = function() return pairs(own) end,
-    __newindex = function(_, key, value)
+    __newindex = function(self, key, value)
       local field = meta.part.declared[key]
       if field and value ~= nil then
         value = fields.convert(field, value, places.caller(), { owner = meta.part.name, isFinal = true }, key)
+      elseif not field and value ~= nil then
+        selves.checkSpelling(meta, key)
       end
-      own[key] = value
-      if field then native.tuneSteering(projectile, partNumber) end
+      rawset(own, key, value)
+      if not field then return end
+      native.tuneSteering(projectile, partNumber)
+      selves.announce(self, meta.part, key)
     end,
   })
 end

@@ -96,6 +96,8 @@ return {
     { "fields?: table<string, any>", "It is a table with these fields." },
     { "partial?: boolean", "Those fields get no defaults." },
     { "component?: string", 'The component that a `"component"` must be or extend.' },
+    { "onChange?: string", "Of a component's field: the method that is called, with the field's name, after "
+      .. "each valid write to it on `self`." },
     { "unit?: string", "For `salvo doc` and editors." },
     { "doc?: string", "For `salvo doc` and editors." },
   },

@@ -1,6 +1,7 @@
 ---`salvo check`: loads what can be loaded, tries it on the range, and lists every problem once.
 local salvo = require "salvo"
 local host = require "tools.host"
+local intent = require "tools.check.intent"
 local range = require "tools.check.range"
 local text = require "tools.text"
 
@@ -15,7 +16,9 @@ local function add(file, line, message)
   problems[#problems + 1] = { file = file, line = line, message = message, isWarning = isWarning }
 end
 
--- `place` takes the blame for what names no line of the user's.
+local function warn(file, line, message) add(file, line, "warning: " .. message) end
+
+-- A message that names no line of the user's scripts is listed at `place`.
 local function addLines(lines, place, prefix)
   local isFirst = true
   for line in lines:gmatch "[^\n]+" do
@@ -84,6 +87,8 @@ return function(path)
     host.misuse("'%s' has no definitions to check", path)
   end
   local projectiles, weapons = tryAll("projectile", range.fly), tryAll("weapon", range.fire)
+  intent.checkLayers(warn)
+  intent.checkLaunchers(warn)
   addLines(host.warnings(), start, "warning: ")
   local errors, warnings = printProblems()
   local found = #problems == 0 and "no problems"

@@ -1,6 +1,7 @@
 #include "script/bind/core_bindings.h"
 
 #include "script/bind/files.h"
+#include "script/bind/held_file.h"
 #include "script/bind/kernels.h"
 #include "script/bind/parts.h"
 #include "script/bind/require.h"
@@ -223,6 +224,34 @@ static int unordered_pairs(lua_State *L) {
     return 2;
 }
 
+static int new_weak_table(lua_State *L) {
+    push_weak_table(L, "k");
+    return 1;
+}
+
+static int write_key(lua_State *L) {
+    lua_pushvalue(L, 2);
+    if (lua_type(L, 2) == LUA_TSTRING && lua_rawget(L, lua_upvalueindex(1)) != LUA_TBOOLEAN) {
+        lua_settop(L, 3);
+        lua_pushvalue(L, lua_upvalueindex(2));
+        lua_insert(L, 1);
+        lua_call(L, 3, 0);
+        return 0;
+    }
+    lua_settop(L, 3);
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_rawset(L, 1);
+    return 0;
+}
+
+/* (known, check) gives a __newindex. A string key that is not `true` in `known` goes to `check`, and any
+ * other is set without running Lua. */
+static int new_writer(lua_State *L) {
+    lua_settop(L, 2);
+    lua_pushcclosure(L, write_key, 2);
+    return 1;
+}
+
 static int stock_modules(lua_State *L) {
     lua_newtable(L);
     for (size_t i = 0; i < embedded_file_count; i++) {
@@ -253,6 +282,8 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
         {"loadMesh", load_mesh},
         {"logError", log_error},
         {"newEnvironment", new_environment},
+        {"newWeakTable", new_weak_table},
+        {"newWriter", new_writer},
         {"setLayout", compiled_def_set},
         {"stockModules", stock_modules},
         {"suggest", suggest},
@@ -266,6 +297,7 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
     };
     luaL_setfuncs(L, functions, 0);
     open_file_bindings(L);
+    open_held_files(L);
     open_kernel_bindings(L);
     set_names(L, "messages", message_names);
     set_names(L, "responses", response_names);
