@@ -67,7 +67,8 @@ function registry.presence(kind, name)
 end
 
 local function noteAffected(named)
-  local slot, affected = shelf(users, named.kind)[named.name], state.affected
+  local affected = state.affected
+  local slot = affected and shelf(users, named.kind)[named.name]
   if affected and slot and affected[slot] == nil then
     affected[slot] = registry.isFresh(slot.memos.resolved)
   end
@@ -75,9 +76,9 @@ end
 
 ---@param versioned salvo.Versioned
 function registry.touch(versioned)
-  if state.affected then
-    noteAffected(versioned)
-    for dependent in native.unorderedPairs(versioned.dependents or {}) do noteAffected(dependent) end
+  noteAffected(versioned)
+  if state.affected and versioned.dependents then
+    for dependent in native.unorderedPairs(versioned.dependents) do noteAffected(dependent) end
   end
   native.invalidate()
   lastVersion = lastVersion + 1

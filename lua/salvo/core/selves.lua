@@ -163,11 +163,15 @@ function selves.link(meta, part)
   for key in native.unorderedPairs(part.declared) do
     hasFields = hasFields or part.configured ~= nil and ownField(part, key) ~= nil
   end
-  -- By key: true if it is the script's own, or else the field that it is a misspelling of.
-  meta.spellings, meta.spellingCount = {}, 0
-  meta.__newindex = hasFields and native.newWriter(meta.spellings, function(self, key, value)
-    selves.write(self, meta, key, value)
-  end) or nil
+  if not meta.spellings then
+    -- By key: true if it is the script's own, or else the field that it is a misspelling of.
+    meta.spellings = {}
+    meta.writer = native.newWriter(meta.spellings, function(self, key, value)
+      selves.write(self, meta, key, value)
+    end)
+  end
+  for key in native.unorderedPairs(meta.spellings) do meta.spellings[key] = nil end
+  meta.spellingCount, meta.__newindex = 0, hasFields and meta.writer or nil
   if meta.observing then meta.observing.part = part end
 end
 
