@@ -57,6 +57,7 @@
 ---@field continuousFire? boolean # Keeps firing while the trigger is held. Default: false.
 ---@field equipAnimDelay? number|false # How long equipping takes. With false it lasts until the host calls onEquipFinished. In s. Default: 0.
 ---@field equipAnimTrigger? string|false # The name of the anim event as equipping starts. Default: none.
+---@field eyeFollowsOwner? boolean # The eye rides along with the owner from where setEye last put it. Default: false.
 ---@field fireAnimBool? string|false # The name of an anim event whose value is true as firing starts and false as it ends. Default: none.
 ---@field fireAnimTrigger? string|false # The name of the anim event as firing, or each swing, starts. Default: none.
 ---@field fireRate? number # The most shots or swings in a second. In 1/s. Default: 2.
@@ -103,6 +104,7 @@
 ---@field doc? string # What it is for. Default: none.
 ---@field equipAnimDelay? number|false # How long equipping takes. With false it lasts until the host calls onEquipFinished. In s. Default: 0.
 ---@field equipAnimTrigger? string|false # The name of the anim event as equipping starts. Default: none.
+---@field eyeFollowsOwner? boolean # The eye rides along with the owner from where setEye last put it. Default: false.
 ---@field fireAnimBool? string|false # The name of an anim event whose value is true as firing starts and false as it ends. Default: none.
 ---@field fireAnimTrigger? string|false # The name of the anim event as firing, or each swing, starts. Default: none.
 ---@field fireModes? salvo.WeaponFields.fireModes[] # Each mode overrides the fields above. The first is the default. With none there is one mode. Default: {}.
@@ -176,9 +178,11 @@
 
 ---@class salvo.EnemySeekerFields
 ---@field checkPeriod? number # The time between looks. In s. Default: 0.1.
+---@field coverLayers? string[] # The layers that hide a target from needsSight. Default: { "world" }.
 ---@field delay? number # The time until the first look. In s. Default: 0.
 ---@field loseIfAngleMoreThanMax? boolean # Give up a target that has left the cone, and look for another. Default: false.
 ---@field maxAngle? number # How far from straight ahead it looks. In °. Default: 180.
+---@field needsSight? boolean # Pick no target whose centre is behind cover. Default: false.
 ---@field radius? number # How far away it finds an enemy's centre. In m. Default: 50.
 ---@field retarget? boolean # Choose afresh at each look, even if that leaves it with no target. Default: false.
 ---@field targetLayers? string[] # The layers of the enemies that it seeks. Default: all but "projectiles".
@@ -204,7 +208,7 @@
 ---@field damage? number # The health that a target loses. Default: 10.
 ---@field falloffEnd? number # The range by which the damage and the push have faded to falloffMultiplier. In m. Default: no falloff.
 ---@field falloffMultiplier? number # The part that is left from falloffEnd on. Default: 0.
----@field falloffStart? number # The range from the launch where fading begins. In m. Default: 0.
+---@field falloffStart? number # The range from the launch where fading begins. A teleport adds nothing to it. In m. Default: 0.
 ---@field fullDamageSpeed? number # Below this speed the damage and the push are less in proportion, as after piercing a wall. In m/s. Default: speed does not matter.
 ---@field impulse? number # The push, along the line of flight. In N s. Default: 0.
 ---@field kind? string # What onDamage and damage events get as the kind. Default: "impact".
@@ -235,6 +239,7 @@
 ---@field minCount? integer # The fewest fragments. Default: maxCount, or 4.
 ---@field minSplitAngle? number # The least angle from splitDirection. In °. Default: 0.
 ---@field projectilePrefab? string|salvo.Definition # What it splits into. Required.
+---@field sparesVictim? boolean # Fragments pass through the targets that the projectile has hit. Default: false.
 ---@field splitDirection? "forward"|"normal"|salvo.Vector # The axis of the spray. "normal" is that of the last surface hit, and up if there was none. Default: "forward".
 ---@field spreadEvenly? boolean # Space them evenly round the axis, or in a 2D world across the fan. Default: false.
 ---@field [string] "no such field"

@@ -415,6 +415,9 @@ local salvo = {}
 ---@field addAcceleration fun(self: salvo.Projectile, acceleration: salvo.Vector) # Adds to a standing acceleration on top of any steering.
 ---@field attach fun(self: salvo.Projectile, body: salvo.Solid) # Rides along with a collider or target.
 ---@field detach fun(self: salvo.Projectile)
+---@field hasHit fun(self: salvo.Projectile, target: salvo.Solid): boolean # Whether it has hit the target, and so now passes through it.
+---@field markHit fun(self: salvo.Projectile, target: salvo.Solid) # Counts the target as hit, so that it passes through it.
+---@field rangeBetween fun(self: salvo.Projectile, launchPoint: salvo.Vector, point: salvo.Vector): number # The distance between the two, leaving out its teleports. It is for damage falloff.
 ---@field clearHits fun(self: salvo.Projectile) # Lets it hit again the targets that it has passed.
 ---@field detachChild fun(self: salvo.Projectile, component: table, linger?: number) # Takes a child's `self`: a `detach` event.
 ---@field watch fun(self: salvo.Projectile, radius: number, receiver: table, method: string, options?: salvo.WatchOptions): salvo.Timer # Calls `receiver:method(p, target)` when an enemy's centre comes within the radius. It fires again until it is cancelled: once for each enemy, and again for one that leaves and comes back.
