@@ -68,10 +68,9 @@ end
 
 local function noteAffected(named)
   local affected = state.affected
-  local slot = affected and shelf(users, named.kind)[named.name]
-  if affected and slot and affected[slot] == nil then
-    affected[slot] = registry.isFresh(slot.memos.resolved)
-  end
+  if not affected then return end
+  local slot = shelf(users, named.kind)[named.name]
+  if slot and affected[slot] == nil then affected[slot] = registry.isFresh(slot.memos.resolved) end
 end
 
 ---@param versioned salvo.Versioned
