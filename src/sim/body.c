@@ -4,6 +4,7 @@
 #include "sim/projectile.h"
 #include "sim/rules/body_removal.h"
 #include "sim/rules/damage.h"
+#include "sim/rules/sides.h"
 #include "sim/store/check.h"
 
 static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
@@ -180,7 +181,9 @@ salvo_status target_set_team(struct world *world, salvo_id target, const char *t
     TRY(find_target(world, target, &found));
     if (found->is_proxy) return projectile_set_team(world, target, team);
     TRY(catalog_name(world->env.catalog, team, &name));
-    if (!is_predicting(world)) found->team = name;
+    if (is_predicting(world) || found->team == name) return SALVO_OK;
+    found->team = name;
+    sides_announce_change(world, NULL, found);
     return SALVO_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "sim/motion/bare_line.h"
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
+#include "sim/rules/sides.h"
 #include "sim/store/check.h"
 #include "sim/store/links.h"
 #include "sim/store/marks.h"
@@ -178,8 +179,10 @@ salvo_status projectile_set_owner(struct world *world, salvo_id projectile, salv
             !marks_add(world->env.allocator, &world->state.projectiles, passing, owner, true))
             return error_out_of_memory(error_of(world));
     }
+    bool is_new = p->owner != owner;
     p->owner = owner;
     flight_look_again(world, p);
+    if (is_new) sides_announce_change(world, p, NULL);
     return SALVO_OK;
 }
 
@@ -187,10 +190,12 @@ salvo_status projectile_set_team(struct world *world, salvo_id projectile, const
     FIND_TO_CHANGE(p);
     name_id name = 0;
     TRY(catalog_name(world->env.catalog, team, &name));
+    bool is_new = p->team != name;
     p->team = name;
     struct body *proxy = bodies_find(world, projectile);
     if (proxy) proxy->team = name;
     flight_reschedule(world, p, flight_now(world, p));
+    if (is_new) sides_announce_change(world, p, proxy);
     return SALVO_OK;
 }
 

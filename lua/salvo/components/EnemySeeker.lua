@@ -53,34 +53,45 @@ local function friendship(p, target)
   return team ~= nil and team == p.team and "team" or nil
 end
 
+-- A friend that it was aimed at on purpose is kept, unlike a target that becomes one.
+local function noteAim(seeker, p)
+  local target = p.aimTarget
+  seeker.friendship = target and friendship(p, target)
+  return target
+end
+
 function EnemySeeker:onLaunch(p)
-  self:setAim(p)
-  if self.delay == 0 then self:look(p) end
+  noteAim(self, p)
+  if self.delay == 0 then return self:look(p) end
+  self.idle = true
   self:planLook(p)
 end
 
----A friend that it was aimed at on purpose is kept, unlike a target that becomes one.
 function EnemySeeker:setAim(p)
-  local target = p.aimTarget
-  self.friendship = target and friendship(p, target)
+  local target = noteAim(self, p)
+  if target and p:hasHit(target) then return self:wake(p) end
+  self:planLook(p)
 end
 
----Looks fall on delay + n * checkPeriod.
+function EnemySeeker:onCollision(p, hit)
+  if hit.target and hit.target == p.aimTarget then self:wake(p) end
+end
+
+---It sleeps while it has a target that it would keep anyway, so most missiles in a swarm run no Lua.
 function EnemySeeker:planLook(p)
+  if not p.aimTarget or self.retarget or self.loseIfAngleMoreThanMax then self:wake(p) end
+end
+
+---Asks for the next look, at delay + n * checkPeriod.
+function EnemySeeker:wake(p)
+  if not self.idle then return end
   local looks = math.max(0, math.floor((p.age - self.delay + INSTANT) / self.checkPeriod) + 1)
-  if self.timer then self.timer:cancel() end
-  self.timer, self.period = p:after(self.delay + looks * self.checkPeriod - p.age, self, "tick"), nil
+  self.idle = false
+  p:after(self.delay + looks * self.checkPeriod - p.age, self, "look")
 end
 
+EnemySeeker.onSidesChange = EnemySeeker.wake
 EnemySeeker.onReload = EnemySeeker.planLook
-
-function EnemySeeker:tick(p)
-  if self.period ~= self.checkPeriod then
-    self.timer:cancel()
-    self.timer, self.period = p:every(self.checkPeriod, self, "tick"), self.checkPeriod
-  end
-  self:look(p)
-end
 
 function EnemySeeker:keeps(p, target)
   if self.retarget or p:hasHit(target) then return false end
@@ -112,11 +123,15 @@ function EnemySeeker:pick(p)
 end
 
 function EnemySeeker:look(p)
+  self.idle = false
   local target = p.aimTarget
-  if target and self:keeps(p, target) then return end
-  local picked = self:pick(p)
-  -- An aim at a point stands until there is an enemy to replace it.
-  if picked ~= target then p:setAim(picked) end
+  if not (target and self:keeps(p, target)) then
+    local picked = self:pick(p)
+    -- An aim at a point stands until there is an enemy to replace it.
+    if picked ~= target then p:setAim(picked) end
+  end
+  self.idle = true
+  self:planLook(p)
 end
 
 return EnemySeeker

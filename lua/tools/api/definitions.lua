@@ -119,6 +119,7 @@ return {
     { 'onDestroy?(self: table, p: Projectile, reason: "exploded"|"expired"|"destroyed")', "Last, and once." },
     { "onReload?(self: table, p: Projectile)", "After its prefab or one of its components was reloaded." },
     { "setAim?(self: table, p: Projectile, aim: Body|Vec3|nil)", "When the aim changes." },
+    { "onSidesChange?(self: table, p: Projectile)", "Its owner, its team or its target's team changed." },
     { "onActivate?(self: table, p: Projectile)", "On a steering, when it takes over." },
     { "calculateVelocity?: Steer", "`(self, p, dt)`, at the start of every step, on the active steering. "
       .. "It returns a vector, three numbers, or nil for no change." },

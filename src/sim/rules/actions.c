@@ -28,6 +28,8 @@ static void perform(struct world *world, struct action action, bool descends) {
     if (!p || p->ending) return;
     if (action.kind == ACTION_LOSE_AIM) {
         aim_announce_loss(world, p);
+    } else if (action.kind == ACTION_CHANGE_SIDES) {
+        if (allowed) send_message(world, p, MESSAGE_SIDES_CHANGE, NO_ARGUMENT);
     } else if (action.kind == ACTION_EXPLODE && allowed) {
         life_explode(world, p);
     } else {

@@ -25,6 +25,7 @@ enum message_argument_type {
     X(MESSAGE_UPDATE, "onUpdate", ARGUMENT_NUMBER)                                                           \
     X(MESSAGE_DESTROY, "onDestroy", ARGUMENT_TEXT)                                                           \
     X(MESSAGE_AIM, "setAim", ARGUMENT_AIM)                                                                   \
+    X(MESSAGE_SIDES_CHANGE, "onSidesChange", ARGUMENT_NONE)                                                  \
     X(MESSAGE_ACTIVATE, "onActivate", ARGUMENT_NONE)                                                         \
     X(MESSAGE_VELOCITY, "calculateVelocity", ARGUMENT_NUMBER)                                                \
     X(MESSAGE_RELOAD, "onReload", ARGUMENT_NONE)
