@@ -4,11 +4,8 @@
 #include "sim/projectile.h"
 #include "sim/rules/body_removal.h"
 #include "sim/rules/damage.h"
-<<<<<<< HEAD
-#include "sim/space/body_index.h"
-=======
 #include "sim/rules/sides.h"
->>>>>>> f0e5efe
+#include "sim/space/body_index.h"
 #include "sim/store/check.h"
 
 static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
@@ -177,16 +174,10 @@ salvo_status target_set_team(struct world *world, salvo_id target, const char *t
     TRY(find_target(world, target, &found));
     if (found->is_proxy) return projectile_set_team(world, target, team);
     TRY(catalog_name(world->env.catalog, team, &name));
-<<<<<<< HEAD
-    if (!is_predicting(world) && found->team != name) {
-        found->team = name;
-        sets_note_team(world, found);
-    }
-=======
     if (is_predicting(world) || found->team == name) return SALVO_OK;
     found->team = name;
+    sets_note_team(world, found);
     sides_announce_change(world, NULL, found);
->>>>>>> f0e5efe
     return SALVO_OK;
 }
 

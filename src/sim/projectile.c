@@ -4,11 +4,8 @@
 #include "sim/motion/bare_line.h"
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
-<<<<<<< HEAD
-#include "sim/space/body_index.h"
-=======
 #include "sim/rules/sides.h"
->>>>>>> f0e5efe
+#include "sim/space/body_index.h"
 #include "sim/store/check.h"
 #include "sim/store/links.h"
 #include "sim/store/marks.h"
