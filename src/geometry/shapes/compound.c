@@ -105,8 +105,10 @@ salvo_status shape_compound(const struct shape_maker *maker, const salvo_compoun
     struct compound *compound = memory_new(maker->allocator, 1, sizeof *compound);
     if (!compound) return error_out_of_memory(maker->error);
     salvo_shape model = {.type = &compound_type, .as.compound = compound, .can_fly = true};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         model.can_fly &= parts[i].shape->can_fly;
+        model.is_thin |= parts[i].shape->is_thin;
+    }
     bool built = array_reserve(maker->allocator, &compound->parts, flat_count) &&
                  add_parts(maker, compound, parts, count, false) &&
                  bound_parts(maker->allocator, compound, &model) &&

@@ -85,6 +85,8 @@ salvo_status shape_convex(const struct shape_maker *maker, const salvo_shape_par
     for (const enum dimension *dimension = type->dimensions; *dimension; dimension++)
         TRY(set_dimension(maker, *dimension, description, &model));
     if (type->corners) measure_corners(&model);
+    model.is_thin =
+        model.radius + (type->half_thickness ? type->half_thickness(&model) : 0) < THIN_HALF_THICKNESS;
     return shape_new(maker, model, shape);
 }
 

@@ -102,7 +102,8 @@ static salvo_shape measure_mesh(struct mesh *mesh) {
         high = vec_max(high, corner);
         furthest_squared = greater(furthest_squared, vec_dot(corner, corner));
     }
-    salvo_shape model = {.type = &mesh_type, .as.mesh = mesh, .reach = sqrt(furthest_squared)};
+    salvo_shape model = {
+        .type = &mesh_type, .as.mesh = mesh, .is_thin = true, .reach = sqrt(furthest_squared)};
     shape_set_bounds(&model, low, high);
     return model;
 }

@@ -11,6 +11,8 @@
 
 /* A radius or half size is raised to this, because a hit needs some depth. */
 #define MIN_HALF_THICKNESS 5e-6
+/* Thicker than this, a shape is pushed out on the right side after an overlap that counts as being inside. */
+#define THIN_HALF_THICKNESS 2e-3
 /* Counted after nested compounds are flattened. */
 #define MAX_COMPOUND_PARTS 65536
 
@@ -46,6 +48,7 @@ struct salvo_shape {
     vector extent; /* Half the size of its bounds, leaving out planes. */
     double reach;  /* No part is further from the origin. Infinite if it holds a plane. */
     bool can_fly;  /* Whether a projectile can have it: it holds no plane and no mesh. */
+    bool is_thin;  /* Whether some part is a triangle, or thinner than THIN_HALF_THICKNESS. */
     size_t references;
     salvo_allocator allocator;
 };

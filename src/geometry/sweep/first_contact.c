@@ -3,7 +3,9 @@
 #include "geometry/sweep/substep.h"
 
 enum {
-    MAX_RISES = 16
+    MAX_RISES = 16,
+    /* Bounds the work for a probe that grazes a spinning shape for the whole of a sweep. */
+    MAX_EXACT_SUBSTEPS = 16 * MAX_SUBSTEPS
 };
 
 struct contact_search {
@@ -81,6 +83,41 @@ static double time_out_of_reach(const struct sweep_substep *substep, const salvo
     return first_touch(&point, &bounds, limit, 0.1 * reach);
 }
 
+static void keep_earliest_touch(struct scan *scan, const struct mover *mover,
+                                const struct primitive *primitive, const struct primitive_label *label) {
+    (void)label;
+    scan->limit = lesser(scan->limit, first_touch(mover, primitive, scan->limit, CONTACT_DEPTH / 4));
+}
+
+/* An error of SUBSTEP_ERROR can put a thin probe on the wrong side of a thin shape. So between those, a
+ * substep's arcs are trusted only while the probe is further from the shape than their error, and the
+ * substeps shrink as it closes in, until their error is that of rounding. Returns for how long the probe is
+ * certainly clear, or else 0, with the substep cut short enough to search. `longest` carries the length from
+ * one substep to the next. */
+static double time_certainly_clear(struct sweep_substep *substep, const salvo_shape *shape, double shortest,
+                                   double *longest) {
+    substep->length = lesser(substep->length, *longest);
+    for (;;) {
+        double error = substep_error(substep);
+        *longest = 2 * substep->length;
+        if (error < rounding_at(substep->probe->arc.position) / 4 || substep->length <= shortest) return 0;
+        struct sweep_substep grown = *substep;
+        grown.radius += 2 * error + CONTACT_DEPTH;
+        struct scan scan = scan_for(substep->probe, keep_earliest_touch, false, substep->length);
+        scan_substep(&scan, &grown, shape);
+        if (scan.limit == substep->length) return scan.limit;
+        *longest = substep->length / 4;
+        if (scan.limit > 0) return scan.limit;
+        substep->length = *longest;
+    }
+}
+
+static bool needs_exact_side(const struct sweep_substep *substep, const salvo_shape *shape) {
+    const struct probe *probe = substep->probe;
+    return shape->is_thin && !vec_is_zero(substep->spin) && probe->radius < THIN_HALF_THICKNESS &&
+           (!probe->shape || probe->shape->is_thin);
+}
+
 /* Kept out of line, so that a plain miss does not pay for its stack frame. */
 __attribute__((noinline)) static bool search_substeps(const struct probe *probe, const salvo_shape *shape,
                                                       uint32_t only_triangle, const struct motion *motion,
@@ -90,18 +127,20 @@ __attribute__((noinline)) static bool search_substeps(const struct probe *probe,
     search.only_triangle = only_triangle;
     search.rises_left = MAX_RISES;
     struct sweep_substep substep;
-    double start = 0;
+    double start = 0, longest = INFINITY;
     for (;;) {
         substep_from(&substep, probe, shape, motion, start, duration);
         double whole = duration - start;
         double wait = substep.length == whole ? 0 : time_out_of_reach(&substep, shape, whole);
+        if (wait == 0 && needs_exact_side(&substep, shape))
+            wait = time_certainly_clear(&substep, shape, duration / MAX_EXACT_SUBSTEPS, &longest);
         /* The sum of a substep's start and a time in it is rounded, so look a little further and check below.
          */
         double left = start > 0 ? limit * (1 + 0x1p-50) - start : limit;
         search.covered = wait == 0 ? substep.length : wait;
         if (wait == 0 && search_substep(&search, &substep, shape, lesser(left, substep.length))) break;
         start += search.covered;
-        if ((wait == 0 && search.covered == whole) || !(start <= limit)) return false;
+        if (search.covered == whole || !(start <= limit)) return false;
     }
     double time = lesser(start + search.first.time, duration);
     if (time > limit) return false;

@@ -1,8 +1,10 @@
 #include "geometry/sweep/substep.h"
 
+/* The error of a parabola through three even points is at most jerk T^3 / (72 sqrt 3). */
+#define JERK_PER_ERROR 124
+
 bool arc_can_follow(double jerk, double duration) {
-    /* The error of a parabola through three even points is at most jerk T^3 / (72 sqrt 3). */
-    return jerk * duration * duration * duration <= 124 * SUBSTEP_ERROR;
+    return jerk * duration * duration * duration <= JERK_PER_ERROR * SUBSTEP_ERROR;
 }
 
 struct arc arc_through(vector start, vector middle, vector end, double duration) {
@@ -13,12 +15,16 @@ struct arc arc_through(vector start, vector middle, vector end, double duration)
                         vec_scale(bend, 4 / (duration * duration))};
 }
 
-static bool substep_is_short_enough(const struct sweep_substep *substep) {
+static inline double substep_jerk(const struct sweep_substep *substep) {
     double spin = vec_length(substep->spin), acceleration = vec_length(substep->arc.acceleration);
     double speed = vec_length(substep->arc.velocity) + acceleration * substep->length;
     double distance = vec_length(substep->arc.position) + speed * substep->length;
     if (substep->probe->shape) distance += substep->probe->shape->reach;
-    return arc_can_follow(spin_jerk(spin, distance, speed, acceleration), substep->length);
+    return spin_jerk(spin, distance, speed, acceleration);
+}
+
+double substep_error(const struct sweep_substep *substep) {
+    return substep_jerk(substep) * substep->length * substep->length * substep->length / JERK_PER_ERROR;
 }
 
 void substep_from(struct sweep_substep *substep, const struct probe *probe, const salvo_shape *shape,
@@ -32,7 +38,8 @@ void substep_from(struct sweep_substep *substep, const struct probe *probe, cons
     if (vec_is_zero(motion->spin)) return;
     substep->spin = motion->spin;
     substep->rotation = substep_rotation(substep, start);
-    while (substep->length > duration / MAX_SUBSTEPS && !substep_is_short_enough(substep))
+    while (substep->length > duration / MAX_SUBSTEPS &&
+           !arc_can_follow(substep_jerk(substep), substep->length))
         substep->length /= 2;
 }
 

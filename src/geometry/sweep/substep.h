@@ -34,6 +34,8 @@ static inline void substep_whole(struct sweep_substep *substep, const struct pro
 /* The substep from `start`, which reaches `duration` if it can. */
 void substep_from(struct sweep_substep *substep, const struct probe *probe, const salvo_shape *shape,
                   const struct motion *motion, double start, double duration);
+/* How far its arcs can be from the true paths. */
+double substep_error(const struct sweep_substep *substep);
 quaternion substep_rotation(const struct sweep_substep *substep, double time);
 void scan_substep(struct scan *scan, const struct sweep_substep *substep, const salvo_shape *shape);
 
