@@ -3,7 +3,7 @@
 #include "geometry/shapes/compound.h"
 #include "geometry/shapes/convex.h"
 #include "geometry/shapes/mesh.h"
-#include "script/files.h"
+#include "script/runtime/files.h"
 
 void api_sweep_shapes(salvo_engine *engine) {
     salvo_shape **shapes = engine->host_shapes.items;
