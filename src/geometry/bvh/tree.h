@@ -19,6 +19,10 @@ struct tree {
     ARRAY(struct tree_packet) packets; /* Only in a tree of triangles. */
     const float *triangles;            /* Likewise; walks fetch them ahead of a visit. */
     size_t item_count;
+    /* Only in a tree of triangles that has turned boxes: see tree_oriented.h. */
+    ARRAY(quaternion)
+    frames; /* For each node, the turn from the tree's axes to those of its children's boxes. */
+    ARRAY(uint32_t) order; /* The triangle at each place in the packets. */
 };
 
 /* Item n is boxes[n], which must be finite. Rebuilding with no more items than before allocates nothing.
@@ -30,6 +34,8 @@ void tree_refit(struct tree *tree, const struct box *boxes);
  * that neighbours in space are neighbours in memory: item n is boxes[order[n]]. False if memory runs out. */
 bool tree_sort_triangles(const salvo_allocator *allocator, struct tree *tree, const struct box *boxes,
                          size_t count, uint32_t *order);
+/* Gives back the room that a build reserved and did not use. False if memory runs out. */
+bool tree_trim_nodes(const salvo_allocator *allocator, struct tree *tree);
 void tree_free(const salvo_allocator *allocator, struct tree *tree);
 
 #endif

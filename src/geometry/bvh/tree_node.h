@@ -26,4 +26,12 @@ static inline uint32_t tree_run(size_t first, size_t count) {
     return (uint32_t)(first * TREE_WIDTH + count - 1);
 }
 
+static inline size_t run_first(uint32_t child) {
+    return (child & ~TREE_ITEM_BIT) / TREE_WIDTH;
+}
+
+static inline size_t run_count(uint32_t child) {
+    return child % TREE_WIDTH + 1;
+}
+
 #endif

@@ -30,18 +30,23 @@ static void set_triangle(struct tree_packet *packet, size_t lane, const float *t
         set_edge(packet, lane, edge, corners, normal);
 }
 
-/* Takes the run that a node's slot holds. */
-static void fill_packet(struct tree_packet *packet, const struct tree_node *node, size_t slot,
-                        const float *triangles) {
-    uint32_t run = node->children[slot] & ~TREE_ITEM_BIT;
-    *packet = (struct tree_packet){.first = run / TREE_WIDTH, .count = run % TREE_WIDTH + 1};
-    for (int axis = 0; axis < 3; axis++) {
-        float low = node->bounds[axis][slot], high = node->bounds[3 + axis][slot];
-        packet->origin[axis] = (low + high) / 2;
-        packet->size += (float)greater(high - packet->origin[axis], packet->origin[axis] - low);
+static void fill_packet(struct tree_packet *packet, const struct tree *tree, uint32_t run) {
+    *packet = (struct tree_packet){.first = (uint32_t)run_first(run), .count = (uint32_t)run_count(run)};
+    const float *triangles[TREE_WIDTH];
+    vector low = vec_all(INFINITY), high = vec_all(-INFINITY);
+    for (size_t lane = 0; lane < packet->count; lane++) {
+        size_t place = packet->first + lane;
+        triangles[lane] = tree->triangles + 9 * (tree->order.count > 0 ? tree->order.items[place] : place);
+        for (size_t i = 0; i < 3; i++) {
+            low = vec_min(low, vec_from_floats(triangles[lane] + 3 * i));
+            high = vec_max(high, vec_from_floats(triangles[lane] + 3 * i));
+        }
     }
+    vec_to_floats(vec_scale(vec_add(low, high), 0.5), packet->origin);
+    vector origin = vec_from_floats(packet->origin);
+    packet->size = (float)vec_taxicab_length(vec_max(vec_sub(high, origin), vec_sub(origin, low)));
     for (size_t lane = 0; lane < packet->count; lane++)
-        set_triangle(packet, lane, triangles + 9 * (packet->first + lane));
+        set_triangle(packet, lane, triangles[lane]);
 }
 
 static bool is_run(uint32_t child) {
@@ -50,16 +55,16 @@ static bool is_run(uint32_t child) {
 
 bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree, const float *triangles) {
     tree->triangles = triangles;
-    size_t run_count = 0;
+    size_t runs = 0;
     for (size_t number = 0; number < tree->nodes.count; number++)
         for (size_t slot = 0; slot < TREE_WIDTH; slot++)
-            run_count += is_run(tree->nodes.items[number].children[slot]);
-    if (!array_reserve(allocator, &tree->packets, run_count)) return false;
+            runs += is_run(tree->nodes.items[number].children[slot]);
+    if (!array_reserve(allocator, &tree->packets, runs)) return false;
     for (size_t number = 0; number < tree->nodes.count; number++) {
         struct tree_node *node = &tree->nodes.items[number];
         for (size_t slot = 0; slot < TREE_WIDTH; slot++) {
             if (!is_run(node->children[slot])) continue;
-            fill_packet(&tree->packets.items[tree->packets.count], node, slot, triangles);
+            fill_packet(&tree->packets.items[tree->packets.count], tree, node->children[slot]);
             node->children[slot] = (uint32_t)tree->packets.count++ | TREE_ITEM_BIT;
         }
     }

@@ -27,7 +27,8 @@ struct spot {
 
 /* A walk orders and prunes by keys: fractions of a ray, or squared distances from a spot. */
 struct walk {
-    bool is_ray, has_triangles; /* Where these are constants, each kind of walk is compiled on its own. */
+    /* Where these are constants, each kind of walk is compiled on its own. */
+    bool is_ray, has_triangles;
     struct ray ray;
     struct spot spot;
     struct sieve sieve;
@@ -127,8 +128,8 @@ static inline void fetch(const void *memory, size_t size) {
 }
 
 /* Which of a packet's triangles may be in reach. */
-static inline unsigned sift_packet(const struct walk *walk, const struct tree_packet *packet, double reach,
-                                   float limit) {
+__attribute__((always_inline)) static inline unsigned
+sift_packet(const struct walk *walk, const struct tree_packet *packet, double reach, float limit) {
     unsigned reached = 0;
     for (int first = 0; first < TREE_WIDTH && first < (int)packet->count; first += LANE_COUNT)
         reached |= (walk->is_ray ? sift_along(&walk->sieve, packet, first, limit)
@@ -138,32 +139,59 @@ static inline unsigned sift_packet(const struct walk *walk, const struct tree_pa
 }
 
 /* Returns how far the walk must still look. */
-__attribute__((always_inline)) static inline double visit_item(const struct tree *tree,
-                                                               const struct walk *walk, uint32_t item,
-                                                               double reach, float limit, tree_visit *visit,
-                                                               void *context) {
+__attribute__((always_inline)) static inline double
+visit_item(const struct tree *tree, const struct walk *walk, uint32_t item, double reach, float limit,
+           const uint32_t *order, tree_visit *visit, void *context) {
     if (!walk->has_triangles) return visit(context, item);
     const struct tree_packet *packet = &tree->packets.items[item];
     fetch(packet, sizeof *packet);
-    fetch(tree->triangles + 9 * (size_t)packet->first, sizeof(float[TREE_WIDTH][9]));
+    if (!order) fetch(tree->triangles + 9 * (size_t)packet->first, sizeof(float[TREE_WIDTH][9]));
     for (unsigned reached = sift_packet(walk, packet, reach, limit); reached && reach >= 0;
-         reached &= reached - 1)
-        reach = visit(context, packet->first + (uint32_t)__builtin_ctz(reached));
+         reached &= reached - 1) {
+        uint32_t place = packet->first + (uint32_t)__builtin_ctz(reached);
+        reach = visit(context, order ? order[place] : place);
+    }
     return reach;
 }
 
-__attribute__((always_inline)) static inline void walk_tree(const struct tree *tree, const struct walk *walk,
-                                                            double reach, tree_visit *visit, void *context) {
+/* What a walk needs to follow a tree whose nodes have frames of their own. */
+struct turning {
+    struct arc arc; /* On the tree's axes. For a spot, only the position counts. */
+    double duration, radius;
+    quaternion frame; /* That of the walk's ray or spot. */
+};
+
+/* Keys mean the same in every frame, so those that are on the stack stay valid. */
+static inline void enter_frame(struct walk *walk, struct turning *turning, quaternion frame) {
+    quaternion old = turning->frame;
+    if (frame.x == old.x && frame.y == old.y && frame.z == old.z && frame.w == old.w) return;
+    turning->frame = frame;
+    if (!walk->is_ray) {
+        vec_to_floats(quat_rotate(frame, turning->arc.position), walk->spot.center);
+        return;
+    }
+    struct arc arc = arc_rotated(&turning->arc, frame);
+    struct sieve sieve;
+    sieve_along(&sieve, &arc, turning->duration, turning->radius);
+    aim_ray(&walk->ray, &sieve);
+}
+
+/* `turning` is NULL for a tree without frames. */
+__attribute__((always_inline)) static inline void walk_tree(const struct tree *tree, struct walk *walk,
+                                                            struct turning *turning, double reach,
+                                                            tree_visit *visit, void *context) {
     if (tree->nodes.count == 0) return;
     struct pending stack[TREE_MAX_DEPTH * TREE_WIDTH], *top = stack;
     float limit = key_limit(walk, reach);
     for (uint32_t child = 0;;) {
         if (child & TREE_ITEM_BIT) {
-            reach = visit_item(tree, walk, child & ~TREE_ITEM_BIT, reach, limit, visit, context);
+            reach = visit_item(tree, walk, child & ~TREE_ITEM_BIT, reach, limit,
+                               turning ? tree->order.items : NULL, visit, context);
             if (reach < 0) return;
             limit = key_limit(walk, reach);
         } else {
             const struct tree_node *node = &tree->nodes.items[child];
+            if (turning) enter_frame(walk, turning, tree->frames.items[child]);
             float keys[TREE_WIDTH];
             unsigned reached = test_children(walk, node, limit, keys);
             if (reached) {
@@ -178,12 +206,32 @@ __attribute__((always_inline)) static inline void walk_tree(const struct tree *t
     }
 }
 
+/* Kept out of line, so that other trees pay nothing for it. */
+__attribute__((noinline)) static void walk_oriented(const struct tree *tree, bool is_ray,
+                                                    const struct arc *arc, double reach, double radius,
+                                                    tree_visit *visit, void *context) {
+    /* No frame is all zeros, so the root's is always entered. */
+    struct turning turning = {*arc, reach, radius, {0, 0, 0, 0}};
+    struct walk walk = {.is_ray = is_ray, .has_triangles = true, .sieve.position = arc->position};
+    if (is_ray) {
+        walk.per_second = 1 / greater(reach, 1e-300);
+        sieve_along(&walk.sieve, arc, reach, radius);
+    } else {
+        walk.spot.error = FLOAT_ERROR * vec_length(arc->position) + 1e-15;
+    }
+    walk_tree(tree, &walk, &turning, reach, visit, context);
+}
+
 static void walk_along(const struct tree *tree, const struct arc *arc, double duration, double radius,
                        tree_visit *visit, void *context) {
     /* A level is often one mesh, and setting up the ray costs more than one needless visit. */
     if (tree->item_count == 1) {
         const struct tree_node *root = tree->nodes.items;
         if (root->bounds[0][0] <= root->bounds[3][0]) visit(context, 0);
+        return;
+    }
+    if (tree->frames.count > 0) {
+        walk_oriented(tree, true, arc, duration, radius, visit, context);
         return;
     }
     struct walk walk;
@@ -194,15 +242,19 @@ static void walk_along(const struct tree *tree, const struct arc *arc, double du
     aim_ray(&walk.ray, &walk.sieve);
     if (tree->packets.count == 0) {
         walk.has_triangles = false;
-        walk_tree(tree, &walk, duration, visit, context);
+        walk_tree(tree, &walk, NULL, duration, visit, context);
         return;
     }
     walk.has_triangles = true;
-    walk_tree(tree, &walk, duration, visit, context);
+    walk_tree(tree, &walk, NULL, duration, visit, context);
 }
 
 static void walk_near(const struct tree *tree, vector point, double distance, tree_visit *visit,
                       void *context) {
+    if (tree->frames.count > 0) {
+        walk_oriented(tree, false, &(struct arc){.position = point}, distance, 0, visit, context);
+        return;
+    }
     struct walk walk;
     walk.is_ray = false;
     walk.per_second = 0;
@@ -211,5 +263,5 @@ static void walk_near(const struct tree *tree, vector point, double distance, tr
     walk.spot.error = FLOAT_ERROR * vec_largest_magnitude(point) + 1e-15;
     walk.sieve.position = point;
     walk.sieve.forced = 0;
-    walk_tree(tree, &walk, distance, visit, context);
+    walk_tree(tree, &walk, NULL, distance, visit, context);
 }

@@ -28,6 +28,11 @@ static inline struct arc arc_relative(const struct arc *arc, const struct arc *o
                         vec_sub(arc->acceleration, observer->acceleration)};
 }
 
+static inline struct arc arc_rotated(const struct arc *arc, quaternion rotation) {
+    return (struct arc){quat_rotate(rotation, arc->position), quat_rotate(rotation, arc->velocity),
+                        quat_rotate(rotation, arc->acceleration)};
+}
+
 /* When a height of at least 0 first falls through 0; infinite if it never does. */
 static inline double fall_time(double height, double rate, double acceleration) {
     double discriminant = rate * rate - 2 * acceleration * height;

@@ -1,5 +1,6 @@
 #include "geometry/shapes/mesh.h"
 
+#include "geometry/bvh/tree_oriented.h"
 #include "geometry/bvh/tree_packet.h"
 #include "geometry/shapes/shape_type.h"
 
@@ -74,7 +75,8 @@ static bool fill_mesh(const salvo_allocator *allocator, struct mesh *mesh, const
                    3 * sizeof(float));
         if (source->materials) mesh->materials[i] = source->materials[from];
     }
-    return tree_pack_triangles(allocator, &mesh->tree, mesh->triangles);
+    return tree_orient_triangles(allocator, &mesh->tree, mesh->triangles) &&
+           tree_pack_triangles(allocator, &mesh->tree, mesh->triangles);
 }
 
 static bool build_mesh(const salvo_allocator *allocator, struct mesh *mesh,

@@ -43,9 +43,4 @@ void scan_shape(struct scan *scan, const struct mover *mover, uint64_t rank, con
 void contact_from_separation(const struct separation *separation, const struct primitive_label *label,
                              const struct pose *pose, struct contact *contact);
 
-static inline struct arc arc_rotated(const struct arc *arc, quaternion rotation) {
-    return (struct arc){quat_rotate(rotation, arc->position), quat_rotate(rotation, arc->velocity),
-                        quat_rotate(rotation, arc->acceleration)};
-}
-
 #endif
