@@ -78,8 +78,8 @@ static inline lanes beyond_edge(const struct tree_packet *packet, int first, int
             lanes_load(packet->edge_offsets[edge] + first));
 }
 
-static inline unsigned sift_near(const struct sieve *sieve, const struct tree_packet *packet, int first,
-                                 float distance) {
+__attribute__((always_inline)) static inline unsigned
+sift_near(const struct sieve *sieve, const struct tree_packet *packet, int first, float distance) {
     axes start;
     float reach = enter_packet(sieve, packet, distance, &start);
     lanes point[] = {lanes_of(start[0]), lanes_of(start[1]), lanes_of(start[2])};
@@ -91,8 +91,8 @@ static inline unsigned sift_near(const struct sieve *sieve, const struct tree_pa
 }
 
 /* Finds when the ball is near each triangle's plane, and whether it is beyond one edge for all that time. */
-static inline unsigned sift_along(const struct sieve *sieve, const struct tree_packet *packet, int first,
-                                  float limit) {
+__attribute__((always_inline)) static inline unsigned
+sift_along(const struct sieve *sieve, const struct tree_packet *packet, int first, float limit) {
     axes start;
     float start_reach = enter_packet(sieve, packet, sieve->radius, &start);
     float reach = start_reach + sieve->travel_error;

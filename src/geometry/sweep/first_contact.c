@@ -114,7 +114,7 @@ static double time_certainly_clear(struct sweep_substep *substep, const salvo_sh
 
 static bool needs_exact_side(const struct sweep_substep *substep, const salvo_shape *shape) {
     const struct probe *probe = substep->probe;
-    return shape->is_thin && !vec_is_zero(substep->spin) && probe->radius < THIN_HALF_THICKNESS &&
+    return !vec_is_zero(substep->spin) && shape->is_thin && probe->radius < THIN_HALF_THICKNESS &&
            (!probe->shape || probe->shape->is_thin);
 }
 
