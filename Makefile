@@ -32,11 +32,12 @@ include tools/mk/bench.mk
 -include tools/mk/demo.mk
 include tools/mk/embed.mk
 include tools/mk/install.mk
+include tools/mk/release.mk
 include tools/mk/lint.mk
 
 help:
 	@cat tools/mk/help.txt
 
--include $(call files_under,$(BUILD)/obj $(BUILD)/lto $(BUILD)/lint,*.d)
+-include $(call files_under,$(BUILD)/obj $(BUILD)/checked $(BUILD)/lto $(BUILD)/lint,*.d)
 
 endif

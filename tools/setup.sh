@@ -51,6 +51,7 @@ find_missing() {
         test-demo)
             need xvfb has Xvfb
             need xdotool has xdotool
+            need x11-xkb-utils has setxkbmap
             need libgl1-mesa-dri has_software_driver
             ;;
         lint)
@@ -66,7 +67,7 @@ find_missing() {
             need libclang-rt-dev compiles clang c 'int LLVMFuzzerTestOneInput() { return 0; }' -fsanitize=fuzzer,address
             ;;
         bench | hosts | check-threads) ;;
-        check-hosts)
+        check-hosts | check-release)
             need love has love
             need luajit has luajit
             need xvfb has xvfb-run
@@ -80,6 +81,13 @@ find_missing() {
             need libc6-dev-arm64-cross compiles aarch64-linux-gnu-gcc c '#include <stdio.h>' -E
             need qemu-user has qemu-aarch64
             ;;
+        check-symbols)
+            need gcc has gcc
+            need clang has clang
+            need gcc-i686-linux-gnu has i686-linux-gnu-gcc
+            need libc6-dev-i386-cross compiles i686-linux-gnu-gcc c 'int main(void) { return 0; }'
+            need qemu-user has qemu-i386
+            ;;
         check-install)
             need g++ has "${CXX:-c++}"
             need cmake has cmake
@@ -91,8 +99,9 @@ find_missing() {
             exit 2
             ;;
         esac
+        case $group in check-release) need git has git ;; esac
         # Linting compiles the benchmark too.
-        case $group in lint | bench | hosts | check-hosts)
+        case $group in lint | bench | hosts | check-hosts | check-release)
             need g++ has "${CXX:-c++}"
             need libbullet-dev has_library bullet
             need libembree-dev has_embree
