@@ -30,6 +30,7 @@ struct impact {
     vector velocity, acceleration;
     vector normal, surface_velocity;
     double approach;
+    double surface_acceleration; /* The most that spin curves its path, as the surface sees it. */
     bool on_target;
 };
 
@@ -38,6 +39,9 @@ static void count_quick_contact(const struct world *world, struct projectile *p,
     double flown = impact->time - flight_start(world, p);
     double speed = vec_distance(impact->velocity, impact->surface_velocity);
     bool is_quick = flown < 1e-3 && flown * speed < 20 * contact_clearance(impact->touching);
+    /* Against the wall of a fast drum every hop is that short, and yet it is not wedged. */
+    is_quick =
+        is_quick && impact->surface_acceleration * flown * flown < contact_clearance(impact->touching) / 4;
     p->quick_contacts = is_quick ? (uint8_t)lesser(p->quick_contacts + 1, UINT8_MAX) : 0;
 }
 
@@ -64,6 +68,9 @@ static void measure(struct world *world, struct projectile *p, const struct next
     if (body && body->moves && !event->foreign) {
         struct motion motion = body_motion(body, event->time);
         impact->surface_velocity = motion_velocity_at(&motion, event->contact.point);
+        impact->surface_acceleration =
+            vec_length(motion.spin) * (vec_distance(impact->surface_velocity, motion.arc.velocity) +
+                                       2 * vec_distance(impact->velocity, impact->surface_velocity));
     }
     impact->approach = -vec_dot(vec_sub(impact->velocity, impact->surface_velocity), impact->normal);
     count_quick_contact(world, p, impact);
@@ -86,15 +93,20 @@ static bool is_silent(const struct world *world, const struct projectile *p, con
     return impact->approach * prefab->bounciness < SLOWEST_REBOUND && impact->approach < loud;
 }
 
-static vector slide_out_of_corner(struct world *world, const struct projectile *p,
-                                  const struct impact *impact, vector velocity) {
+static void search_corner(struct world *world, const struct projectile *p, const struct impact *impact,
+                          struct surfaces *surfaces) {
     struct probe probe = flight_probe(world, p, impact->time);
     struct filter filter = filter_of(world, p);
+    probe.arc.position = impact->clear;
+    search_surfaces(world, &probe, &filter, impact->time, 20 * contact_clearance(impact->clear), surfaces);
+}
+
+static vector slide_out_of_corner(struct world *world, const struct projectile *p,
+                                  const struct impact *impact, vector velocity) {
     struct surfaces surfaces;
     double floors[MAX_SURFACES];
     double pushes[MAX_SURFACES];
-    probe.arc.position = impact->clear;
-    search_surfaces(world, &probe, &filter, impact->time, 20 * contact_clearance(impact->clear), &surfaces);
+    search_corner(world, p, impact, &surfaces);
     for (size_t i = 0; i < surfaces.count; i++)
         floors[i] = vec_dot(surfaces.items[i].velocity, surfaces.items[i].normal);
     return surfaces_push(&surfaces, velocity, floors, pushes);
@@ -146,12 +158,39 @@ static double head_start(const struct impact *impact, vector velocity) {
     return seconds > INSTANT ? lesser(seconds, LONGEST_HEAD_START) : 0;
 }
 
+/* The moving body that alone holds a wedged projectile, or NULL if it is still or others touch it too. */
+static struct body *wedging_body(struct world *world, const struct projectile *p,
+                                 const struct impact *impact) {
+    struct body *body = bodies_find(world, impact->event->body);
+    if (!body || !body->moves || body->is_proxy) return NULL;
+    struct surfaces surfaces;
+    search_corner(world, p, impact, &surfaces);
+    for (size_t i = 0; i < surfaces.count; i++)
+        if (surfaces.items[i].serial != body->serial) return NULL;
+    return body;
+}
+
+/* A stopped projectile hits nothing, so a moving body would pass through it. It rides on that body instead.
+ */
+static void get_stuck(struct world *world, struct projectile *p, const struct impact *impact,
+                      vector position) {
+    struct body *carrier = wedging_body(world, p, impact);
+    flight_stop(world, p, impact->time, position);
+    struct projectile_cold *cold = cold_of(world, p);
+    if (!carrier || !cold) return;
+    struct pose pose = body_pose(carrier, impact->time);
+    cold->attached_at = pose_to_local(&pose, position);
+    cold->rotation = quat_multiply(quat_inverse(pose.rotation), cold->rotation);
+    link_set(world, p, LINK_SUPPORT, carrier);
+    flight_set_state(world, p, SALVO_ATTACHED);
+}
+
 static void bounce(struct world *world, struct projectile *p, const struct impact *impact) {
     const struct prefab *prefab = prefab_of(world, p);
     const struct encounter *encounter = &world->frame.encounter;
     vector position = encounter->position_set ? flight_position(world, p, impact->time) : impact->clear;
     if (p->quick_contacts >= CONTACTS_BEFORE_STUCK) {
-        flight_stop(world, p, impact->time, position);
+        get_stuck(world, p, impact, position);
         return;
     }
     p->bounced = true;
