@@ -9,7 +9,8 @@ local CUBE = {
     vec3(-2, -2, 2), vec3(2, -2, 2), vec3(-2, 2, 2), vec3(2, 2, 2),
   },
   indices = {
-    1, 3, 4, 1, 4, 2, 5, 6, 8, 5, 8, 7, 1, 2, 6, 1, 6, 5, 3, 7, 8, 3, 8, 4, 1, 5, 7, 1, 7, 3, 2, 4, 8, 2, 8, 6,
+    1, 3, 4, 1, 4, 2, 5, 6, 8, 5, 8, 7, 1, 2, 6, 1, 6, 5,
+    3, 7, 8, 3, 8, 4, 1, 5, 7, 1, 7, 3, 2, 4, 8, 2, 8, 6,
   },
 }
 local SPIKE = {
@@ -51,9 +52,11 @@ end
 local function isInside(container, point)
   local angle, vertices, indices = 0, container.vertices, container.indices
   for i = 1, #indices, 3 do
-    local a, b, c = vertices[indices[i]] - point, vertices[indices[i + 1]] - point, vertices[indices[i + 2]] - point
+    local a, b = vertices[indices[i]] - point, vertices[indices[i + 1]] - point
+    local c = vertices[indices[i + 2]] - point
     local la, lb, lc = a:length(), b:length(), c:length()
-    angle = angle + 2 * math.atan(a:dot(b:cross(c)), la * lb * lc + a:dot(b) * lc + b:dot(c) * la + c:dot(a) * lb)
+    local denominator = la * lb * lc + a:dot(b) * lc + b:dot(c) * la + c:dot(a) * lb
+    angle = angle + 2 * math.atan(a:dot(b:cross(c)), denominator)
   end
   return math.abs(angle) > 2 * math.pi
 end
@@ -115,7 +118,7 @@ local function checkContainer(seed, container, motion)
     r.world:step(1 / rate)
     for number, p in ipairs(tick % (rate // 7) == 0 and projectiles or {}) do
       if not isInside(container, (p.position - position):rotated(axis, -angle)) then
-        error(("seed %d: number %d is %s outside at tick %d of %d a second"):format(seed, number, p.state, tick, rate))
+        error(("seed %d: number %d is %s outside at tick %d"):format(seed, number, p.state, tick))
       end
     end
   end
@@ -152,7 +155,9 @@ describe("a turning mesh", function()
 
   always("lets go of what its spin has pinned to the wall, once it stops", function(r)
     local drum = r.world:addCollider { shape = salvo.mesh(CUBE.vertices, CUBE.indices) }
-    local sock = range.falling { collisionBehaviour = "bounce", bounciness = 0, friction = 1, collisionRadius = 0.1 }
+    local sock = range.falling {
+      collisionBehaviour = "bounce", bounciness = 0, friction = 1, collisionRadius = 0.1,
+    }
     local p = r:fire(sock, { 1, 0, 0 }, { 0, 0, 0 })
     for tick = 1, r.rate do
       drum:moveTo({ 0, 0, 0 }, salvo.axisAngle({ 0, 0, 1 }, 1080 * tick / r.rate))
@@ -161,5 +166,34 @@ describe("a turning mesh", function()
     r:run(4)
     assert.equal("flying", p.state)
     assert.near(-1.9, p.position.y, 1e-3)
+  end)
+end)
+
+local function floor()
+  local corners = { { -40, 0, -40 }, { 40, 0, -40 }, { 40, 0, 40 }, { -40, 0, 40 } }
+  return salvo.mesh(corners, { 1, 2, 3, 1, 3, 4 })
+end
+
+describe("a mesh floor", function()
+  always("holds what another mesh crushes against it", function(r)
+    r.world:addCollider { shape = floor() }
+    r.world:addCollider {
+      shape = floor(), position = { 0, 0.2, 0 }, velocity = { 0, -0.2, 0 },
+      rotation = salvo.axisAngle({ 0, 0, 1 }, 2),
+    }
+    local grain = range.falling { collisionBehaviour = "bounce", bounciness = 0.3 }
+    local p = r:fire(grain, { 1, 0.1, 0.5 }, { 0, 0, 0 })
+    r:run(2)
+    assert.near(0, p.position.y, 1e-3)
+  end)
+end)
+
+describe("foil", function()
+  it("stops a point that creeps into it by a fifth of a micrometre a step", function()
+    local r = range.new(1000)
+    r.world:addCollider { shape = salvo.box { 1e-5, 1, 1 }, velocity = { 2e-4, 0, 0 } }
+    local p = r:fire(range.prefab { collisionBehaviour = "bounce" }, { 1e-4, 0, 0 }, { 0, 0, 0 })
+    r:run(1)
+    assert.is_true(p.position.x > 2e-4)
   end)
 end)

@@ -192,6 +192,12 @@ static void meet_by_advancing(const struct mover *mover, const struct primitive 
 
     /* A thin primitive must still be able to stop what has sunk into a thick one. */
     double deepest = primitive_half_thickness(primitive) + mover->half_thickness + mover->radius;
+    /* One that sinks by less than CONTACT_DEPTH in each sweep must be caught before it reaches the middle. */
+    if (primitive->kind != SHAPE_MESH && meeting->start_overlap > deepest / 2 &&
+        vec_dot(arc_velocity(arc, time), separation->normal) < -CONVERGED) {
+        meeting->time = time;
+        return;
+    }
     double hit_level = lesser(level, -lesser(shared_overlap, deepest / 2)) - CONTACT_DEPTH;
     struct separation deeper = *separation;
     double confirmed =

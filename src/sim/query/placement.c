@@ -8,6 +8,9 @@
 
 /* How far back along its path a projectile is certainly on the near side of every surface. */
 #define BACK_OFF 1e-5
+/* No push takes a projectile nearer than this to a surface, or a crush would end with its side of it unknown.
+ */
+#define NEAREST_APPROACH 1e-7
 
 static vector push_clear(const struct surfaces *surfaces, double clearance) {
     double floors[MAX_SURFACES];
@@ -34,8 +37,9 @@ static const struct body *find_obstacle(const struct world *world, struct probe 
 static vector checked_push(const struct world *world, struct probe probe, const struct filter *filter,
                            double time, vector push) {
     struct contact contact;
-    return find_obstacle(world, probe, filter, time, push, &contact) ? vec_scale(push, contact.time / 2)
-                                                                     : push;
+    if (!find_obstacle(world, probe, filter, time, push, &contact)) return push;
+    bool has_room = -vec_dot(push, contact.normal) * contact.time / 2 >= NEAREST_APPROACH;
+    return has_room ? vec_scale(push, contact.time / 2) : vec_zero();
 }
 
 /* A shape that has turned may stick through a triangle, and the shortest way out of that can lead to its far
@@ -97,10 +101,21 @@ vector place_after_contact(struct world *world, const struct projectile *p, cons
 
     double speed = vec_length(relative_velocity);
     double flown = event->time - flight_start(world, p);
-    if (speed > 0)
-        probe.arc.position =
-            vec_add_scaled(probe.arc.position, relative_velocity, -lesser(BACK_OFF / speed, flown));
+    vector back = speed > 0 ? vec_scale(relative_velocity, -lesser(BACK_OFF / speed, flown)) : vec_zero();
     struct filter filter = filter_of(world, p);
+    const struct body *body = bodies_find(world, event->body);
+    if (body && body->moves && !vec_is_zero(back)) {
+        /* As a moving body sees it, the way back is not the way that it came, and another body may be there.
+         */
+        struct contact contact_behind;
+        sets_prepare(world, SET_MOVING);
+        const struct body *behind = find_obstacle(world, probe, &filter, event->time, back, &contact_behind);
+        if (behind && behind != body && !contact_behind.started_inside) {
+            back = checked_push(world, probe, &filter, event->time, back);
+            if (vec_is_zero(back)) return probe.arc.position;
+        }
+    }
+    probe.arc.position = vec_add(probe.arc.position, back);
     struct surfaces surfaces;
     search_surfaces(world, &probe, &filter, event->time, 2 * clearance, &surfaces);
     bool is_open = surfaces.count == 0 ||
