@@ -4,6 +4,7 @@
 #include "sim/projectile.h"
 #include "sim/rules/body_removal.h"
 #include "sim/rules/damage.h"
+#include "sim/rules/sides.h"
 #include "sim/space/body_index.h"
 #include "sim/store/check.h"
 
@@ -90,11 +91,6 @@ uint64_t body_serial(const struct world *world, salvo_id body) {
     return found ? found->serial : 0;
 }
 
-uint32_t body_teleport_count(const struct world *world, salvo_id body) {
-    const struct body *found = bodies_find_readable(world, body);
-    return found ? found->teleports : 0;
-}
-
 const salvo_shape *body_shape(const struct world *world, salvo_id body) {
     const struct body *found = bodies_find_readable(world, body);
     return found ? found->shape : NULL;
@@ -122,9 +118,6 @@ salvo_status body_teleport(struct world *world, salvo_id body, const vector *pos
     if (is_predicting(world)) return SALVO_OK;
     struct body_change *change = &found->change;
     if (position) {
-        found->teleports +=
-            !vec_equal(*position, change->has_position ? found->next_pose.position
-                                                       : body_pose(found, world->state.clock.shown).position);
         change->has_position = true;
         change->has_goal = false;
         found->next_pose.position = *position;
@@ -181,10 +174,10 @@ salvo_status target_set_team(struct world *world, salvo_id target, const char *t
     TRY(find_target(world, target, &found));
     if (found->is_proxy) return projectile_set_team(world, target, team);
     TRY(catalog_name(world->env.catalog, team, &name));
-    if (!is_predicting(world) && found->team != name) {
-        found->team = name;
-        sets_note_team(world, found);
-    }
+    if (is_predicting(world) || found->team == name) return SALVO_OK;
+    found->team = name;
+    sets_note_team(world, found);
+    sides_announce_change(world, NULL, found);
     return SALVO_OK;
 }
 
