@@ -44,7 +44,10 @@ local function crate(thickness)
       table.insert(parts, { shape = salvo.box(size), position = position })
     end
   end
-  return { vertices = CUBE.vertices, indices = CUBE.indices, shape = salvo.compound(parts) }
+  -- A point may sink a micrometre into a solid before that counts as a contact.
+  local vertices = {}
+  for i, vertex in ipairs(CUBE.vertices) do vertices[i] = vertex * (1 + 5e-6 / 2) end
+  return { vertices = vertices, indices = CUBE.indices, shape = salvo.compound(parts) }
 end
 
 -- The solid angles of a closed mesh's triangles add up to a sphere from inside, and to nothing from outside
