@@ -5,8 +5,8 @@ set -eu
 objects=$1
 order="src src/base
 src/geometry/math src/geometry/bvh src/geometry/shapes src/geometry/sweep src/geometry/import
-src/sim/store src/sim/space src/sim/query src/sim/motion src/sim/rules src/sim/step src/sim
-src/script/sandbox src/script/runtime src/script/defs src/script/world src/script/bind src/script
+src/sim/store src/sim/space src/sim/query src/sim/motion src/sim/rules src/sim/step src/sim/save src/sim
+src/script/sandbox src/script/runtime src/script/defs src/script/world src/script/state src/script/bind src/script
 src/api src/cli"
 
 {

@@ -192,17 +192,21 @@ bool archive_flag(struct archive *archive, const char *field, bool value) {
     return move_integer(archive, field, value, 1);
 }
 
-size_t archive_count(struct archive *archive, const char *field, size_t count, size_t item_size) {
-    if (!archive_reads(archive)) return archive_integer(archive, field, count, SIZE_MAX);
-    count = archive_integer(archive, field, 0, (size_t)(archive->end - archive->next));
-    if (item_size > 0 && count > archive->memory_left / item_size) {
+bool archive_claim(struct archive *archive, const char *field, size_t count, size_t item_size) {
+    if (!archive_reads(archive) || !archive_is_ok(archive) || item_size == 0) return archive_is_ok(archive);
+    if (count > archive->memory_left / item_size)
         archive->status =
             error_set(archive->error, SALVO_ERROR_LIMIT,
                       "the save needs more memory than max_script_bytes allows, for its %s", field);
-        return 0;
-    }
-    archive->memory_left -= count * item_size;
-    return count;
+    else
+        archive->memory_left -= count * item_size;
+    return archive_is_ok(archive);
+}
+
+size_t archive_count(struct archive *archive, const char *field, size_t count, size_t item_size) {
+    if (!archive_reads(archive)) return archive_integer(archive, field, count, SIZE_MAX);
+    count = archive_integer(archive, field, 0, (size_t)(archive->end - archive->next));
+    return archive_claim(archive, field, count, item_size) ? count : 0;
 }
 
 double archive_any_number(struct archive *archive, const char *field, double value) {

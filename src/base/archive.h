@@ -73,6 +73,8 @@ bool archive_flag(struct archive *archive, const char *field, bool value);
 uint64_t archive_integer(struct archive *archive, const char *field, uint64_t value, uint64_t most);
 /* The length of a list whose items each take a byte or more here, and `item_size` in memory. */
 size_t archive_count(struct archive *archive, const char *field, size_t count, size_t item_size);
+/* Counts memory that reading is about to take, and fails beyond the limit. */
+bool archive_claim(struct archive *archive, const char *field, size_t count, size_t item_size);
 double archive_number(struct archive *archive, const char *field, double value, double low, double high);
 /* Any bits, NaN included. */
 double archive_any_number(struct archive *archive, const char *field, double value);

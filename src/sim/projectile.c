@@ -253,12 +253,12 @@ salvo_status projectile_set_steering(struct world *world, salvo_id projectile, u
     return SALVO_OK;
 }
 
-salvo_status projectile_tune_steering(struct world *world, salvo_id projectile,
-                                      const struct steering *values) {
+salvo_status projectile_tune_steering(struct world *world, salvo_id projectile, const struct steering *values,
+                                      bool is_in_force) {
     FIND_TO_CHANGE(p);
     if (p->steering == NO_STEERING) return SALVO_OK;
     TRY(give_cold(world, p));
-    return steering_tune(world, p, values) ? SALVO_OK : error_out_of_memory(error_of(world));
+    return steering_tune(world, p, values, is_in_force) ? SALVO_OK : error_out_of_memory(error_of(world));
 }
 
 static bool rides_on(const struct world *world, const struct body *body, const struct projectile *p) {

@@ -48,9 +48,10 @@ salvo_status projectile_set_aim(struct world *world, salvo_id projectile, salvo_
                                 const vector *point);
 /* By its index in the prefab, or NO_STEERING to fly straight. */
 salvo_status projectile_set_steering(struct world *world, salvo_id projectile, unsigned steering);
-/* Replaces the active steering's values for this projectile, until another steering takes over. */
-salvo_status projectile_tune_steering(struct world *world, salvo_id projectile,
-                                      const struct steering *values);
+/* Replaces the active steering's values for this projectile, until another steering takes over. After a load
+ * they are in force already, and its path is left as it is. */
+salvo_status projectile_tune_steering(struct world *world, salvo_id projectile, const struct steering *values,
+                                      bool is_in_force);
 salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_id body);
 salvo_status projectile_detach(struct world *world, salvo_id projectile);
 salvo_status projectile_clear_hits(struct world *world, salvo_id projectile);

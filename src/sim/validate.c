@@ -43,6 +43,7 @@ static const char *check_cold(const struct world *world, const struct projectile
     const struct projectile_cold *cold = cold_of(world, p);
     REQUIRE(cold->slot == p->slot);
     REQUIRE(cold->segment_duration >= 0);
+    REQUIRE(cold->proxy < world->state.bodies.pool.count + (cold->proxy == 0));
     tally->colds++;
     tally->tunings += cold->tuning != 0;
     for (unsigned role = 0; role < LINK_ROLES; role++) {
@@ -55,6 +56,18 @@ static const char *check_cold(const struct world *world, const struct projectile
     return check_timer_list(world, cold->first_watch, projectile_id(p), true, tally);
 }
 
+static const struct projectile *carrier_of(const struct world *world, const struct projectile *p) {
+    const struct body *body = p && p->state == SALVO_ATTACHED ? link_body(world, p, LINK_SUPPORT) : NULL;
+    return body ? projectiles_find(&world->state.projectiles, body->id) : NULL;
+}
+
+static bool rides_in_circle(const struct world *world, const struct projectile *p) {
+    for (const struct projectile *ahead = carrier_of(world, p); ahead;
+         ahead = carrier_of(world, carrier_of(world, ahead)), p = carrier_of(world, p))
+        if (ahead == p) return true;
+    return false;
+}
+
 static const char *check_projectile(const struct world *world, const struct projectile *p,
                                     struct tally *tally) {
     const struct page *page = projectiles_page(&world->state.projectiles, p->slot);
@@ -63,6 +76,7 @@ static const char *check_projectile(const struct world *world, const struct proj
     REQUIRE(p->steering == NO_STEERING || p->steering < prefab_of(world, p)->steering_count);
     REQUIRE(page_bit(page->colliding, p->slot) == flight_is_free(p));
     REQUIRE(p->state != SALVO_ATTACHED || link_body(world, p, LINK_SUPPORT));
+    REQUIRE(!rides_in_circle(world, p));
     struct arc arc = flight_segment_arc(world, p);
     REQUIRE(is_finite(arc.position) && is_finite(arc.velocity) && is_finite(arc.acceleration));
     tally->projectiles++;
@@ -111,6 +125,7 @@ static const char *check_body(const struct world *world, const struct body *body
         tally->links--;
     }
     REQUIRE(load_count == body->load_count);
+    REQUIRE(!body->is_proxy || !body->first_timer);
     return check_timer_list(world, body->first_timer, body->id, false, tally);
 }
 

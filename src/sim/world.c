@@ -25,7 +25,10 @@ salvo_world_def world_default_def(void) {
 
 static salvo_status check_settings(struct error *error, salvo_world_def *settings) {
     TRY(check_range(error, "gravity", settings->gravity, -MAX_MAGNITUDE, MAX_MAGNITUDE));
-    TRY(check_direction(error, "up", settings->up, &settings->up));
+    /* A snapshot or a save gives one that has been normalised, and doing that again could change its last
+     * bit. */
+    if (!(fabs(vec_dot(settings->up, settings->up) - 1) < 1e-15))
+        TRY(check_direction(error, "up", settings->up, &settings->up));
     TRY(check_coordinates(error, "wind", settings->wind));
     TRY(check_range(error, "airDensity", settings->air_density, 0, MAX_MAGNITUDE));
     TRY(check_range(error, "speedOfSound", settings->speed_of_sound, 1e-3, MAX_MAGNITUDE));
@@ -108,23 +111,6 @@ void world_watch_object(struct world *world, salvo_id object) {
     if (body) body->watched = true;
 }
 
-/* Puts the list back in launch order after some have joined it late. */
-static void sort_updating(struct world *world) {
-    id_list *updating = &world->state.updating;
-    world->cache.ranked.count = 0;
-    if (!array_reserve(world->env.allocator, &world->cache.ranked, updating->count)) return;
-    for (size_t i = 0; i < updating->count; i++) {
-        const struct projectile *p = projectiles_find(&world->state.projectiles, updating->items[i]);
-        if (p)
-            world->cache.ranked.items[world->cache.ranked.count++] =
-                (struct ranked_id){0, p->serial, updating->items[i]};
-    }
-    sort_ranked(world);
-    updating->count = world->cache.ranked.count;
-    for (size_t i = 0; i < updating->count; i++)
-        updating->items[i] = world->cache.ranked.items[i].id;
-}
-
 static void refresh_flight(struct world *world, struct projectile *p) {
     const struct steering *steering = steering_of(world, p);
     bool is_held = movement_of(steering)->poses || p->supported || p->state == SALVO_RIGIDBODY;
@@ -138,16 +124,34 @@ static void refresh_flight(struct world *world, struct projectile *p) {
 }
 
 void world_refresh_prefabs(struct world *world) {
-    size_t updating_before = world->state.updating.count;
-    for (struct projectile *p = projectiles_next(&world->state.projectiles, NULL); p;
-         p = projectiles_next(&world->state.projectiles, p)) {
+    bool has_new_updates = false;
+    const struct projectile_store *store = &world->state.projectiles;
+    for (struct projectile *p = projectiles_next(store, NULL); p; p = projectiles_next(store, p)) {
         if (!prefab_of(world, p)->changed) continue;
         refresh_flight(world, p);
-        if (!p->updating && prefab_listens(prefab_of(world, p), MESSAGE_UPDATE))
-            p->updating = remember_failure(
-                world, array_push(world->env.allocator, &world->state.updating, projectile_id(p)));
+        has_new_updates |= !p->updating && prefab_listens(prefab_of(world, p), MESSAGE_UPDATE);
     }
-    if (world->state.updating.count > updating_before) sort_updating(world);
+    if (has_new_updates) remember_failure(world, world_list_updating(world));
+}
+
+bool world_list_updating(struct world *world) {
+    const struct projectile_store *store = &world->state.projectiles;
+    id_list *updating = &world->state.updating;
+    world->cache.ranked.count = 0;
+    for (const struct projectile *p = projectiles_next(store, NULL); p; p = projectiles_next(store, p)) {
+        if (!p->updating && !prefab_listens(prefab_of(world, p), MESSAGE_UPDATE)) continue;
+        if (!array_push(world->env.allocator, &world->cache.ranked,
+                        (struct ranked_id){0, p->serial, projectile_id(p)}))
+            return false;
+    }
+    if (!array_reserve(world->env.allocator, updating, world->cache.ranked.count)) return false;
+    sort_ranked(world);
+    updating->count = world->cache.ranked.count;
+    for (size_t i = 0; i < updating->count; i++) {
+        updating->items[i] = world->cache.ranked.items[i].id;
+        projectiles_find(store, updating->items[i])->updating = true;
+    }
+    return true;
 }
 
 static salvo_status report_trouble(struct world *world) {

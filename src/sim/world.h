@@ -37,6 +37,8 @@ void world_watch_object(struct world *world, salvo_id object);
 /* After a reload, between steps: projectiles whose prefab is marked `changed` take its new values. Any
  * projectile_tune_steering on them is forgotten. */
 void world_refresh_prefabs(struct world *world);
+/* Lists the projectiles that have an onUpdate afresh, in launch order. False if memory runs out. */
+bool world_list_updating(struct world *world);
 
 /* SALVO_ERROR_MEMORY means that the step was taken, but some of what happened in it was lost. */
 salvo_status world_step(struct world *world, double dt);

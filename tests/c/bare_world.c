@@ -43,6 +43,7 @@ struct prefab *bare_prefab(struct bare_world *bare) {
     size_t index = bare->catalog.prefabs.count;
     struct prefab *prefab = &bare->prefabs[index];
     *prefab = (struct prefab){.definition = (salvo_prefab)index,
+                              .number = (uint32_t)index,
                               .name = "bare",
                               .start_speed = 20,
                               .max_life_time = INFINITY,

@@ -93,14 +93,15 @@ void steering_launch(struct world *world, struct projectile *p) {
     if (!chosen_by_script) steering_activate(world, p, p->last_timed_steering);
 }
 
-bool steering_tune(struct world *world, struct projectile *p, const struct steering *values) {
+bool steering_tune(struct world *world, struct projectile *p, const struct steering *values,
+                   bool is_in_force) {
     struct projectile_cold *cold = cold_of(world, p);
     if (!cold->tuning)
         cold->tuning = pool_take(world->env.allocator, &world->state.projectiles.tunings, sizeof *values);
     if (!cold->tuning) return false;
     ((struct steering *)world->state.projectiles.tunings.items)[cold->tuning] = *values;
     steering_register(world, p);
-    if (!acts_on_every_tick(world, p)) flight_renew(world, p);
+    if (!is_in_force && !acts_on_every_tick(world, p)) flight_renew(world, p);
     return true;
 }
 

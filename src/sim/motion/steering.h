@@ -33,7 +33,8 @@ double steering_next_activation(const struct world *world, const struct projecti
 void steering_activate(struct world *world, struct projectile *p, unsigned index);
 void steering_activate_next(struct world *world, struct projectile *p);
 void steering_launch(struct world *world, struct projectile *p);
-bool steering_tune(struct world *world, struct projectile *p, const struct steering *values);
+bool steering_tune(struct world *world, struct projectile *p, const struct steering *values,
+                   bool is_in_force);
 /* For a segment that is cut short without being turned: a chase works out its arrival again. */
 void steering_resume(const struct world *world, struct projectile *p);
 void steering_note_new_aim(struct world *world, struct projectile *p);

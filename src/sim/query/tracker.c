@@ -73,6 +73,11 @@ static double gather_target(void *context, const struct body *target) {
     return gathering->radius;
 }
 
+double tracker_drift(struct world *world, double seconds) {
+    sets_prepare(world, SET_TARGETS);
+    return set_drift(&world->cache.index.sets[SET_TARGETS], seconds);
+}
+
 void tracker_gather(struct world *world, vector center, double radius, double until, uint64_t mask,
                     name_id own_team, id_list *found) {
     sets_prepare(world, SET_TARGETS);

@@ -37,5 +37,7 @@ void tracker_gather(struct world *world, vector center, double radius, double un
 /* Both fill `found`, nearest first, with the catalog's allocator. The first may call the `track` hook. */
 salvo_status world_find_targets(struct world *world, const struct search *search, id_list *found);
 salvo_status world_find_projectiles(struct world *world, vector center, double radius, id_list *found);
+/* At least as far as any target moves in this long. */
+double tracker_drift(struct world *world, double seconds);
 
 #endif

@@ -66,8 +66,10 @@ void watch_gather(struct world *world, const struct projectile *p, double from) 
     struct arc middle = flight_arc(world, p, from + half);
     struct lookout lookout = {middle.position, radius + arc_reach(&middle, span), from, from + half + span};
     /* Candidates are kept between searches, and a friend among them may change sides. */
-    tracker_gather(world, lookout.center, lookout.radius, lookout.until, mask, period > 0 ? 0 : p->team,
-                   &world->frame.sensed);
+    /* may_come_within allows a body its travel from `from` on, and the tree only that after this step. */
+    double drift = period > 0 ? tracker_drift(world, 2 * half) : 0;
+    tracker_gather(world, lookout.center, lookout.radius + drift, lookout.until, mask,
+                   period > 0 ? 0 : p->team, &world->frame.sensed);
     for (struct timer *watch = first_watch(world, p); watch; watch = timer_at(world, watch->next))
         if (watch->period > 0 && search_is_due(watch, from)) remember_candidates(world, watch, &lookout);
 }

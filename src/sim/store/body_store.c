@@ -28,16 +28,15 @@ struct body *bodies_find(const struct world *world, salvo_id id) {
     return body && body->life != BODY_LEAVING ? body : NULL;
 }
 
+bool bodies_reserve(struct world *world, size_t count) {
+    for (int name = 0; name < SET_COUNT; name++)
+        if (!array_reserve(world->env.allocator, &world->cache.index.sets[name].pending, count)) return false;
+    return array_reserve(world->env.allocator, &world->state.bodies.active, count);
+}
+
 struct body *bodies_take(struct world *world) {
     struct body_store *bodies = &world->state.bodies;
-    /* With room for all of them, waking a body or putting it in a set cannot fail. */
-    if (bodies->pool.count >= MAX_SLOTS ||
-        !array_reserve(world->env.allocator, &bodies->active, bodies->pool.count + 2))
-        return NULL;
-    for (int name = 0; name < SET_COUNT; name++)
-        if (!array_reserve(world->env.allocator, &world->cache.index.sets[name].pending,
-                           bodies->pool.count + 2))
-            return NULL;
+    if (bodies->pool.count >= MAX_SLOTS || !bodies_reserve(world, bodies->pool.count + 2)) return NULL;
     uint32_t slot = pool_take(world->env.allocator, &bodies->pool, sizeof(struct body));
     if (!slot) return NULL;
     struct body *body = bodies_at(bodies, slot);

@@ -126,5 +126,7 @@ struct body *bodies_find(const struct world *world, salvo_id id);
 /* A blank body, which needs bodies_enter. NULL if memory runs out. */
 struct body *bodies_take(struct world *world);
 void bodies_free(const salvo_allocator *allocator, struct body_store *bodies);
+/* Makes room in the lists of bodies, so that waking one or putting it in a set cannot fail. */
+bool bodies_reserve(struct world *world, size_t count);
 
 #endif

@@ -38,6 +38,7 @@ enum target_loss {
 /* Each kind reads its own fields. Angles are in degrees. */
 struct steering {
     enum steering_kind kind;
+    uint8_t part;            /* Which of the definition's parts it is. */
     double activation_delay; /* Infinite if only projectile_set_steering starts it. */
     double gravity;          /* NAN for the world's. */
     double drag;

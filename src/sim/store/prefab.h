@@ -24,6 +24,7 @@ enum {
  * with. */
 struct prefab {
     salvo_prefab definition; /* What hosts know it by. */
+    uint32_t number;         /* Its index in the catalog. */
     const char *name;
     double start_speed;
     double max_life_time; /* May be infinite. */
@@ -39,6 +40,8 @@ struct prefab {
     message_set listens;          /* The others cost it nothing. */
     struct steering *steerings;   /* In any order. */
     uint8_t steering_count;
+    const uint64_t *column_keys; /* What each of its kernels' columns holds, as a hash of names. None is 0. */
+    uint32_t column_count;
     bool changed; /* Set by a reload, for world_refresh_prefabs. */
 };
 

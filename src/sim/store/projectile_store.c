@@ -3,6 +3,8 @@
 #include "sim/store/marks.h"
 #include "sim/store/prefab.h"
 
+#include <string.h>
+
 /* A small store grows a page at a time, and a large one by a slab of pages that fills a huge page. */
 #define SLAB_PAGES (HUGE_PAGE_BYTES / sizeof(struct page))
 
@@ -12,16 +14,39 @@ static size_t allocation_size(size_t page) {
     return page % SLAB_PAGES == 0 ? HUGE_PAGE_BYTES : 0;
 }
 
-static bool add_page(const salvo_allocator *allocator, struct projectile_store *store) {
-    size_t index = store->pages.count;
-    if (!array_reserve(allocator, &store->pages, index + 1)) return false;
-    size_t size = allocation_size(index);
-    struct page *page = size ? memory_new(allocator, 1, size) : store->pages.items[index - 1] + 1;
-    if (!page) return false;
+bool projectiles_reserve_pages(const salvo_allocator *allocator, struct projectile_store *store,
+                               size_t count) {
+    if (!array_reserve(allocator, &store->pages, count)) return false;
+    for (size_t index = store->pages_made; index < count; index++) {
+        size_t size = allocation_size(index);
+        struct page *page = size ? memory_new(allocator, 1, size) : store->pages.items[index - 1] + 1;
+        if (!page) return false;
+        store->pages.items[store->pages_made++] = page;
+    }
+    return true;
+}
+
+void page_clear_columns(struct page *page, uint32_t first) {
+    for (uint32_t column = first; column < page->column_count; column++)
+        for (size_t slot = 0; slot < PAGE_SLOTS; slot++)
+            page->columns[column][slot] = NAN;
+}
+
+bool projectiles_add_page(const salvo_allocator *allocator, struct projectile_store *store) {
+    bool is_reused = store->pages.count < store->pages_made;
+    if (!projectiles_reserve_pages(allocator, store, store->pages.count + 1)) return false;
+    struct page *page = store->pages.items[store->pages.count];
+    if (is_reused) {
+        page_column *columns = page->columns;
+        uint32_t column_count = page->column_count;
+        memset(page, 0, sizeof *page);
+        page->columns = columns;
+        page->column_count = column_count;
+        page_clear_columns(page, 0);
+    }
     for (size_t i = 0; i < PAGE_SLOTS; i++)
         page->blocks[i / LANES].wake[i % LANES] = INFINITY;
-    if (store->pages.count == 0) page_set_bit(page->taken, GHOST_SLOT, true);
-    store->pages.items[store->pages.count++] = page;
+    if (store->pages.count++ == 0) page_set_bit(page->taken, GHOST_SLOT, true);
     return true;
 }
 
@@ -40,7 +65,7 @@ struct projectile *projectiles_take(const salvo_allocator *allocator, struct pro
                                     bool ghost) {
     uint32_t slot = 0;
     while (!find_open_slot(store, &slot))
-        if (!add_page(allocator, store)) return NULL;
+        if (!projectiles_add_page(allocator, store)) return NULL;
     if (ghost) slot = GHOST_SLOT;
     struct projectile *p = projectiles_at(store, slot);
     *p = (struct projectile){.slot = slot,
@@ -79,10 +104,10 @@ void projectiles_give(struct projectile_store *store, struct projectile *p) {
 }
 
 void projectiles_free(const salvo_allocator *allocator, struct projectile_store *store) {
-    for (size_t i = 0; i < store->pages.count; i++)
+    for (size_t i = 0; i < store->pages_made; i++)
         memory_free(allocator, store->pages.items[i]->columns, store->pages.items[i]->column_count,
                     sizeof(page_column));
-    for (size_t i = 0; i < store->pages.count; i++)
+    for (size_t i = 0; i < store->pages_made; i++)
         if (allocation_size(i)) memory_free(allocator, store->pages.items[i], 1, allocation_size(i));
     array_free(allocator, &store->pages);
     pool_free(allocator, &store->colds, sizeof(struct projectile_cold));

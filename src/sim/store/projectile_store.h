@@ -124,6 +124,7 @@ struct page {
 /* Pages never move, so a pointer to a projectile outlasts any hook. Pools do move. */
 struct projectile_store {
     ARRAY(struct page *) pages;
+    size_t pages_made; /* A restore may leave some beyond the count, for reuse. */
     size_t count;
     size_t steered_count, traced_count;
     size_t first_open_word; /* Slots are taken lowest first, which keeps blocks full. */
@@ -230,5 +231,11 @@ bool page_need_columns(const salvo_allocator *allocator, struct page *page, uint
 struct projectile_cold *projectiles_need_cold(const salvo_allocator *allocator,
                                               struct projectile_store *store, struct projectile *p);
 void projectiles_drop_tuning(struct projectile_store *store, const struct projectile *p);
+/* Both give false if memory runs out. The first only makes pages, for a caller that fills them. */
+bool projectiles_reserve_pages(const salvo_allocator *allocator, struct projectile_store *store,
+                               size_t count);
+bool projectiles_add_page(const salvo_allocator *allocator, struct projectile_store *store);
+/* Takes every value out of the columns from `first` on. */
+void page_clear_columns(struct page *page, uint32_t first);
 
 #endif
