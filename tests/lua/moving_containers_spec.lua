@@ -175,6 +175,18 @@ local function floor()
 end
 
 describe("a mesh floor", function()
+  -- Each lands within 0.1 ms of the end of a step, so its hop has yet to start when the floor sets off.
+  it("lifts what has only just bounced on it", function()
+    local r = range.new(10)
+    local lift = r.world:addCollider { shape = floor() }
+    local ball, balls = range.falling { collisionBehaviour = "bounce", bounciness = 0.5 }, {}
+    for i = 1, 20 do balls[i] = r:fire(ball, { i / 3, 5 * (0.1 - i * 5e-6) ^ 2, 0.5 }, { 0, 0, 0 }) end
+    r.world:step(0.1)
+    lift:moveTo { 0, 1, 0 }
+    r.world:step(0.1)
+    for _, p in ipairs(balls) do assert.is_true(p.position.y > 1) end
+  end)
+
   always("holds what another mesh crushes against it", function(r)
     r.world:addCollider { shape = floor() }
     r.world:addCollider {

@@ -139,3 +139,22 @@ vector place_after_turn(struct world *world, const struct projectile *p, double 
     push = vec_scale(push, length > 0 ? lesser(1, probe.shape->reach / length) : 0);
     return vec_add(probe.arc.position, push_on_own_side(world, probe, &filter, time, push));
 }
+
+void end_wait_if_threatened(struct world *world, struct projectile *p) {
+    double now = greater(world->state.clock.now, world->state.clock.step_start),
+           start = flight_start(world, p);
+    if (!flight_is_free(p)) return;
+    struct probe probe = flight_probe(world, p, start);
+    probe.arc = (struct arc){.position = probe.arc.position};
+    struct filter filter = filter_of(world, p);
+    struct first_contact search = {.world = world,
+                                   .probe = &probe,
+                                   .filter = &filter,
+                                   .time = now,
+                                   .duration = greater(0, lesser(start, world->state.clock.step_end) - now) +
+                                               INSTANT};
+    search_first_contact(&search, SET_MOVING);
+    if (!search.body || !search.body->moves) return;
+    projectiles_block(&world->state.projectiles, p->slot)->start[p->slot % LANES] = now;
+    forget_look_ahead(p);
+}

@@ -12,5 +12,8 @@ vector place_after_contact(struct world *world, const struct projectile *p, cons
                            vector relative_velocity);
 /* Moves a shape that has turned out of whatever it now overlaps. */
 vector place_after_turn(struct world *world, const struct projectile *p, double time);
+/* After a bounce a projectile waits up to 0.1 ms before its flight starts, and is not swept meanwhile. If a
+ * moving body would reach it in that time, this starts the flight now. The sets must be prepared. */
+void end_wait_if_threatened(struct world *world, struct projectile *p);
 
 #endif

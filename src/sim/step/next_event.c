@@ -5,6 +5,7 @@
 #include "sim/motion/steering.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
+#include "sim/query/placement.h"
 #include "sim/rules/watch.h"
 #include "sim/space/look_ahead.h"
 #include "sim/store/flight.h"
@@ -164,6 +165,10 @@ void next_event_find(struct world *world, struct projectile *p, double from, boo
     event->serial = p->serial;
     event->chain = 0;
     event->time = INFINITY;
+    if (p->bounced && flight_start(world, p) > world->state.clock.now + INSTANT) {
+        end_wait_if_threatened(world, p);
+        from = lesser(from, flight_start(world, p));
+    }
     event->from = greater(from, flight_start(world, p));
     event->foreign = false;
     event->surface_velocity = vec_zero();
