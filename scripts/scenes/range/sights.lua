@@ -138,7 +138,7 @@ local function drawSlots(inventory)
   for slot = 1, count do
     local x, color = left + (slot - 1) * width, slot == chosen and hud.AMBER or hud.GREY
     hud.panel(x + 2, top, width - 4, 30)
-    local key = slot == count and "F" or slot <= 10 and tostring(slot % 10) or "·"
+    local key = slot == count and host.keyLabel "F" or slot <= 10 and tostring(slot % 10) or "·"
     host.boldText(key, x + width / 2, top + 7, 13, color, 1, "center")
     if slot == chosen then host.rectangle(x + 2, top + 27, width - 4, 3, color) end
   end
