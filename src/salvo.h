@@ -5,6 +5,9 @@
  *
  * A function that fails returns a status, changes nothing, and leaves a message in salvo_engine_error().
  * Nothing here aborts, prints or exits. Pointers that Salvo hands out stay its own.
+ *
+ * The calling thread needs 256 KiB of stack. It may be in any floating-point mode and any locale: callbacks
+ * run in both, and both are as they were on return.
  */
 #ifndef SALVO_H
 #define SALVO_H
@@ -54,7 +57,7 @@ typedef enum salvo_status {
     SALVO_ERROR_MEMORY,
     SALVO_ERROR_LIMIT,    /* A stated limit was reached, such as max_projectiles. */
     SALVO_ERROR_STATE,    /* The call makes no sense now, such as a step inside a step. */
-    SALVO_ERROR_WRONG_LUA /* Another Lua in the process, such as LuaJIT, has taken the place of Lua 5.4. */
+    SALVO_ERROR_WRONG_LUA /* The process's Lua is another, such as LuaJIT, 5.4.1 or one with LUA_32BITS. */
 } salvo_status;
 
 /* The library's version, which may be newer than the SALVO_VERSION that a program was built with. */
@@ -140,6 +143,9 @@ typedef struct salvo_engine_def {
      * caller's, and results are the same for any count. [1] */
     uint32_t thread_count;
     salvo_task_system tasks; /* The host's own threads, used instead. [none] */
+    /* salvo_event_json writes ids and user ids as strings, since many readers round numbers above 2^53.
+     * [false] */
+    bool json_string_ids;
 } salvo_engine_def;
 SALVO_DEF(salvo_engine_def)
 
@@ -607,7 +613,7 @@ typedef struct salvo_event {
     salvo_id source; /* The projectile's owner, or the damage's source. */
     uint64_t projectile_user_id, body_user_id;
     salvo_vec3 position; /* The projectile's centre, or the point of the damage or push. */
-    salvo_vec3 point;    /* Collision: on the surface. */
+    salvo_vec3 point;    /* Collision: on the surface. Damage and death: where it was hurt. */
     salvo_vec3 normal;   /* Collision; explosion and effect at a contact. */
     salvo_vec3 vector;   /* The projectile's velocity (before a collision), or the impulse. */
     double amount;       /* Damage and death. */

@@ -20,6 +20,7 @@ static salvo_status check_intercept(struct error *error, salvo_intercept_def *de
 }
 
 salvo_status salvo_intercept(salvo_engine *engine, const salvo_intercept_def *def, const salvo_aim **aim) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, (const void *)aim, "aim"));
     salvo_intercept_def whole = salvo_intercept_def_default();
@@ -53,6 +54,7 @@ static salvo_status describe_ghost(salvo_world *world, salvo_prefab prefab, cons
 
 salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
                                    const salvo_aim_def *def, const salvo_aim **aim) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     salvo_engine *engine = world->engine;
     TRY(api_check_pointer(engine, (const void *)aim, "aim"));
@@ -74,6 +76,7 @@ salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, cons
 
 salvo_status salvo_world_predict(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
                                  const salvo_prediction_def *def, const salvo_prediction **prediction) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     salvo_engine *engine = world->engine;
     TRY(api_check_pointer(engine, (const void *)prediction, "prediction"));

@@ -4,6 +4,9 @@
 
 #include "script/world/script_world.h"
 
+/* The first line of each function of salvo.h that calculates, or may call the host. The world may be NULL. */
+#define WORLD_ENTRY(world) HOST_ENTRY(salvo_world_engine(world))
+
 /* Whether the engine can be called now. For NULL there is nowhere to leave a message. */
 salvo_status api_check_engine(salvo_engine *engine);
 salvo_status api_check_world(salvo_world *world);

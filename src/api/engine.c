@@ -5,6 +5,7 @@
 #include "script/lifecycle.h"
 #include "script/runtime/call.h"
 #include "script/runtime/failure.h"
+#include "script/runtime/lua_release.h"
 #include "script/world/refresh.h"
 
 #include <string.h>
@@ -30,20 +31,22 @@ const char *salvo_status_text(salvo_status status) {
     case SALVO_ERROR_STATE: return "the call makes no sense now";
     case SALVO_ERROR_WRONG_LUA:
         return "another Lua in this process has taken the place of Lua 5.4; open the library with "
-               "RTLD_DEEPBIND";
+               "RTLD_DEEPBIND. Lua 5.4.0, 5.4.1 and builds with LUA_32BITS will not do either";
     }
     return "unknown status";
 }
 
 /* LuaJIT exports some of Lua 5.4's names, and then gets those calls. These few mean the same in every
  * version, and only since 5.3 is a float written with its point. */
-static salvo_status check_lua(void) {
+static salvo_status check_lua(const salvo_engine_def *def) {
     lua_State *L = luaL_newstate();
     if (!L) return SALVO_ERROR_MEMORY;
     lua_pushnumber(L, 1);
-    bool is_right = strlen(lua_tolstring(L, -1, NULL)) > 1 && lua_version(L) == LUA_VERSION_NUM;
+    bool is_lua_5_4 = strlen(lua_tolstring(L, -1, NULL)) > 1;
+    const char *reason = is_lua_5_4 ? unsupported_lua_reason(L) : NULL;
     lua_close(L);
-    return is_right ? SALVO_OK : SALVO_ERROR_WRONG_LUA;
+    if (reason && def->log) def->log(def->log_context, SALVO_LOG_ERROR, reason);
+    return is_lua_5_4 && !reason ? SALVO_OK : SALVO_ERROR_WRONG_LUA;
 }
 
 /* There is no engine yet to keep a message, so it goes to the log. */
@@ -61,7 +64,7 @@ salvo_status api_read_engine_def(const salvo_engine_def *given, salvo_engine_def
     if (!def->file_reader.read && (def->file_reader.list || def->file_reader.version))
         fault = "file_reader needs its read function";
     if (fault && def->log) def->log(def->log_context, SALVO_LOG_ERROR, fault);
-    return fault ? SALVO_ERROR_ARGUMENT : check_lua();
+    return fault ? SALVO_ERROR_ARGUMENT : check_lua(def);
 }
 
 salvo_status salvo_engine_create(const salvo_engine_def *def, salvo_engine **engine) {
@@ -138,11 +141,13 @@ static salvo_status check_path(salvo_engine *engine, const char *path) {
 }
 
 salvo_status salvo_load(salvo_engine *engine, const char *path) {
+    HOST_ENTRY(engine);
     TRY(check_path(engine, path));
     return call_from_host(engine, BUDGET_NONE, call_loader, &(struct load){engine, "load", .texts = {path}});
 }
 
 salvo_status salvo_load_string(salvo_engine *engine, const char *source, const char *name) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, source, "source"));
     return call_from_host(engine, BUDGET_NONE, call_loader,
@@ -150,6 +155,7 @@ salvo_status salvo_load_string(salvo_engine *engine, const char *source, const c
 }
 
 salvo_status salvo_reload(salvo_engine *engine, size_t *changed_files) {
+    HOST_ENTRY(engine);
     if (changed_files) *changed_files = 0;
     TRY(api_check_engine(engine));
     struct load load = {engine, .function = "reload"};
@@ -189,12 +195,14 @@ static salvo_status run(salvo_engine *engine, const char *path, const char *sour
 
 salvo_status salvo_run_file(salvo_engine *engine, const char *path, const char *const *arguments,
                             size_t argument_count) {
+    HOST_ENTRY(engine);
     TRY(check_path(engine, path));
     return run(engine, path, NULL, arguments, argument_count);
 }
 
 salvo_status salvo_run_string(salvo_engine *engine, const char *source, const char *name,
                               const char *const *arguments, size_t argument_count) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, source, "source"));
     TRY(api_check_pointer(engine, name, "name"));
@@ -221,6 +229,7 @@ static salvo_status find_prefab(lua_State *L, void *context) {
 }
 
 salvo_status salvo_prefab_find(salvo_engine *engine, const char *name, salvo_prefab *prefab) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, name, "name"));
     TRY(api_check_pointer(engine, prefab, "prefab"));
@@ -234,6 +243,7 @@ const char *salvo_prefab_name(const salvo_engine *engine, salvo_prefab prefab) {
 }
 
 salvo_status salvo_layer_mask(salvo_engine *engine, const char *layer, uint64_t *mask) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, layer, "layer"));
     TRY(api_check_pointer(engine, mask, "mask"));

@@ -3,13 +3,15 @@
 #include "script/lifecycle.h"
 #include "script/module.h"
 #include "script/runtime/failure.h"
+#include "script/runtime/lua_release.h"
 
 #include <lualib.h>
 
 SALVO_API int luaopen_salvo(lua_State *L);
 
 int luaopen_salvo(lua_State *L) {
-    luaL_checkversion(L);
+    const char *reason = unsupported_lua_reason(L);
+    if (reason) return luaL_error(L, "%s", reason);
     salvo_engine_def def = engine_default_def();
     engine_open(L, &def);
     return 1;

@@ -21,14 +21,17 @@ static salvo_status add_body(salvo_world *world, const salvo_body_def *def, bool
 }
 
 salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, salvo_id *collider) {
+    WORLD_ENTRY(world);
     return add_body(world, def, false, collider);
 }
 
 salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target) {
+    WORLD_ENTRY(world);
     return add_body(world, def, true, target);
 }
 
 salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     if (id_kind(body) != ID_BODY || !body_is_alive(world->sim, body))
         return refuse_stale(world, "collider or target", body);
@@ -38,22 +41,26 @@ salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
 
 salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 position,
                                 const salvo_quat *rotation) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return body_move_to(world->sim, body, position, rotation);
 }
 
 salvo_status salvo_body_teleport(salvo_world *world, salvo_id body, salvo_vec3 position,
                                  const salvo_quat *rotation) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return body_teleport(world->sim, body, &position, rotation);
 }
 
 salvo_status salvo_body_set_velocity(salvo_world *world, salvo_id body, salvo_vec3 velocity) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return body_set_velocity(world->sim, body, velocity);
 }
 
 salvo_status salvo_body_read(salvo_world *world, salvo_id body, const salvo_body_info **info) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(body_read(world->sim, body, &world->body_info));
@@ -62,6 +69,7 @@ salvo_status salvo_body_read(salvo_world *world, salvo_id body, const salvo_body
 }
 
 salvo_status salvo_target_damage(salvo_world *world, salvo_id target, const salvo_damage_def *def) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     salvo_damage_def whole = salvo_damage_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -88,6 +96,7 @@ static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const sa
 
 salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
                           salvo_id *projectile) {
+    WORLD_ENTRY(world);
     if (projectile) *projectile = 0;
     TRY(api_check_change(world));
     return launch_one(world, prefab, def, projectile);
@@ -95,6 +104,7 @@ salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_l
 
 salvo_status salvo_launch_many(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *defs,
                                size_t count, salvo_id *projectiles, size_t *launched) {
+    WORLD_ENTRY(world);
     if (launched) *launched = 0;
     TRY(api_check_change(world));
     if (count > 0) TRY(api_check_pointer(world->engine, defs, "defs"));
@@ -113,6 +123,7 @@ static salvo_status check_projectile(salvo_world *world, salvo_id projectile) {
 }
 
 salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     TRY(check_projectile(world, projectile));
     projectile_explode(world->sim, projectile);
@@ -120,6 +131,7 @@ salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile) {
 }
 
 salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     TRY(check_projectile(world, projectile));
     projectile_destroy(world->sim, projectile);
@@ -128,6 +140,7 @@ salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
 
 salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
                                    const salvo_projectile_info **info) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(check_projectile(world, projectile));
@@ -137,6 +150,7 @@ salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
 }
 
 salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_arrays **arrays) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)arrays, "arrays"));
     return projectile_arrays(world->sim, arrays);

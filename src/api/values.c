@@ -189,6 +189,7 @@ static salvo_status run(struct access access, protected_body *body) {
 
 salvo_status salvo_definition_get(salvo_engine *engine, const char *kind, const char *name, const char *path,
                                   salvo_value *value) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, kind, "kind"));
     TRY(api_check_pointer(engine, name, "name"));
@@ -208,6 +209,7 @@ static salvo_status get_definition_name(lua_State *L, void *context) {
 }
 
 salvo_status salvo_definition_name(salvo_engine *engine, const char *kind, size_t index, const char **name) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, kind, "kind"));
     TRY(api_check_pointer(engine, (const void *)name, "name"));
@@ -219,23 +221,27 @@ salvo_status salvo_definition_name(salvo_engine *engine, const char *kind, size_
 }
 
 salvo_status salvo_event_get(salvo_world *world, size_t index, const char *path, salvo_value *value) {
+    WORLD_ENTRY(world);
     const salvo_event *event = NULL;
     TRY(api_find_event(world, index, &event));
     return run((struct access){world->engine, world, path, value, .event = event}, get);
 }
 
 salvo_status salvo_object_get(salvo_world *world, salvo_id object, const char *path, salvo_value *value) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     return run((struct access){world->engine, world, path, value, .object = object}, get);
 }
 
 salvo_status salvo_object_set(salvo_world *world, salvo_id object, const char *path, salvo_value value) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return run((struct access){world->engine, world, path, NULL, object, .arguments = &value}, set);
 }
 
 salvo_status salvo_object_call(salvo_world *world, salvo_id object, const char *method,
                                const salvo_value *arguments, size_t argument_count, salvo_value *result) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     return run((struct access){world->engine, world, method, result, object, .arguments = arguments,
                                .argument_count = argument_count},
@@ -273,8 +279,11 @@ static int call_host(lua_State *L) {
         if (its_world) world = its_world;
         arguments[i] = read_argument(L, i + 1);
     }
+    engine_charge(engine, L, COST_OF_QUERY);
     engine_enter(engine);
+    struct host_call call = host_call_begin(engine);
     const char *fault = host->function(host->context, arguments, (size_t)count, &result);
+    host_call_end(&call);
     engine_leave(engine);
     if (fault) script_error(L, "salvo.host.%s: %s", host->name, fault);
     push_value(L, world, &result, 0);
@@ -295,6 +304,7 @@ static salvo_status add_host_function(lua_State *L, void *context) {
 
 salvo_status salvo_register_function(salvo_engine *engine, const char *name, salvo_host_function *function,
                                      void *context) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, name, "name"));
     if (!function) return api_check_pointer(engine, NULL, "function");

@@ -93,11 +93,13 @@ static salvo_status add(struct addition addition, const salvo_weapon_def *def, s
 
 salvo_status salvo_weapon_add(salvo_world *world, const char *name, const salvo_weapon_def *def,
                               salvo_id *weapon) {
+    WORLD_ENTRY(world);
     return add((struct addition){world, &name, 1, .is_inventory = false}, def, weapon);
 }
 
 salvo_status salvo_inventory_add(salvo_world *world, const char *const *names, size_t name_count,
                                  const salvo_weapon_def *def, salvo_id *inventory) {
+    WORLD_ENTRY(world);
     return add((struct addition){world, names, name_count, .is_inventory = true}, def, inventory);
 }
 
@@ -150,6 +152,7 @@ static salvo_status give(struct order order, bool *done) {
 
 salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon, salvo_vec3 position,
                                   salvo_vec3 direction) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     /* Hosts call this for every weapon on every frame. Lua is left the inventories and the errors. */
     struct handle *handle = id_kind(weapon) == ID_SCRIPTED ? handle_find(world, weapon) : NULL;
@@ -165,38 +168,47 @@ salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon, salvo_vec
 }
 
 salvo_status salvo_weapon_set_blade(salvo_world *world, salvo_id weapon, salvo_vec3 hilt, salvo_vec3 tip) {
+    WORLD_ENTRY(world);
     return give((struct order){world, weapon, "setBlade", .vectors = (salvo_vec3[]){hilt, tip}}, NULL);
 }
 
 salvo_status salvo_weapon_trigger(salvo_world *world, salvo_id weapon, uint32_t mode, bool down, bool *done) {
+    WORLD_ENTRY(world);
     return give((struct order){world, weapon, down ? "startFiring" : "stopFiring", .number = &mode}, done);
 }
 
 salvo_status salvo_weapon_reload(salvo_world *world, salvo_id weapon, uint32_t mode, bool *done) {
+    WORLD_ENTRY(world);
     return give((struct order){world, weapon, "reload", .number = &mode}, done);
 }
 
 salvo_status salvo_weapon_equip(salvo_world *world, salvo_id weapon, bool *done) {
+    WORLD_ENTRY(world);
     return give((struct order){world, weapon, .method = "equip"}, done);
 }
 
 salvo_status salvo_weapon_unequip(salvo_world *world, salvo_id weapon, bool *done) {
+    WORLD_ENTRY(world);
     return give((struct order){world, weapon, .method = "unequip"}, done);
 }
 
 salvo_status salvo_weapon_remove(salvo_world *world, salvo_id weapon) {
+    WORLD_ENTRY(world);
     return give((struct order){world, weapon, .method = "remove"}, NULL);
 }
 
 salvo_status salvo_inventory_select(salvo_world *world, salvo_id inventory, uint32_t slot, bool *done) {
+    WORLD_ENTRY(world);
     return give((struct order){world, inventory, "select", &slot, .needs_inventory = true}, done);
 }
 
 salvo_status salvo_inventory_next(salvo_world *world, salvo_id inventory, bool *done) {
+    WORLD_ENTRY(world);
     return give((struct order){world, inventory, "next", .needs_inventory = true}, done);
 }
 
 salvo_status salvo_inventory_previous(salvo_world *world, salvo_id inventory, bool *done) {
+    WORLD_ENTRY(world);
     return give((struct order){world, inventory, "previous", .needs_inventory = true}, done);
 }
 
@@ -255,6 +267,7 @@ static salvo_status read_weapon(lua_State *L, void *context) {
 
 salvo_status salvo_weapon_read(salvo_world *world, salvo_id weapon, uint32_t mode,
                                const salvo_weapon_info **info) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(run(world, read_weapon, &(struct order){world, weapon, .number = &mode}));

@@ -36,6 +36,7 @@ static salvo_status create(struct new_world job, salvo_world **world) {
 }
 
 salvo_status salvo_world_create(salvo_engine *engine, const salvo_world_def *def, salvo_world **world) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     salvo_world_def whole = world_default_def();
     whole.seed = engine->def.seed;
@@ -44,6 +45,7 @@ salvo_status salvo_world_create(salvo_engine *engine, const salvo_world_def *def
 }
 
 salvo_status salvo_scene_start(salvo_engine *engine, const char *scene, salvo_world **world) {
+    HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, scene, "scene"));
     return create((struct new_world){engine, .scene = scene}, world);
@@ -55,6 +57,7 @@ static salvo_status call_finish(lua_State *L, void *context) {
 }
 
 salvo_status salvo_scene_finish(salvo_world *world) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return call_from_host(world->engine, BUDGET_NONE, call_finish, world);
 }
@@ -70,11 +73,13 @@ salvo_status salvo_world_destroy(salvo_world *world) {
 }
 
 salvo_status salvo_world_step(salvo_world *world, double dt) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     return script_world_step(world, dt);
 }
 
 double salvo_world_time(const salvo_world *world) {
+    WORLD_ENTRY(world);
     return world && world->sim ? world_time(world->sim) : 0;
 }
 
@@ -83,12 +88,14 @@ size_t salvo_world_projectile_count(const salvo_world *world) {
 }
 
 uint64_t salvo_world_hash(const salvo_world *world) {
+    WORLD_ENTRY(world);
     return world && world->sim ? world_hash(world->sim) : 0;
 }
 
 /* ---- Queries ---- */
 
 salvo_status salvo_world_sweep(salvo_world *world, const salvo_sweep_def *def, const salvo_hit **hit) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)hit, "hit"));
     *hit = NULL;
@@ -137,6 +144,7 @@ static salvo_status read_scripted_allegiance(lua_State *L, void *context) {
 
 salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def *def, const salvo_id **ids,
                                       size_t *count) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     salvo_search_def whole = salvo_search_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -153,6 +161,7 @@ salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def
 
 salvo_status salvo_world_find_projectiles(salvo_world *world, salvo_vec3 center, double radius,
                                           const salvo_id **ids, size_t *count) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     id_list found;
     TRY(begin_search(world, ids, count, &found));
@@ -161,6 +170,7 @@ salvo_status salvo_world_find_projectiles(salvo_world *world, salvo_vec3 center,
 }
 
 salvo_status salvo_world_bodies(salvo_world *world, const salvo_id **ids, size_t *count) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     id_list found;
     TRY(begin_search(world, ids, count, &found));
@@ -199,6 +209,7 @@ static salvo_status write_json(lua_State *L, void *context) {
 }
 
 salvo_status salvo_event_json(salvo_world *world, size_t index, const char **json) {
+    WORLD_ENTRY(world);
     struct json_job job = {world, NULL};
     TRY(api_find_event(world, index, &job.event));
     TRY(api_check_pointer(world->engine, (const void *)json, "json"));

@@ -1,5 +1,6 @@
 #include "base/workers.h"
 
+#include "base/float_mode.h"
 #include "base/memory.h"
 
 #include <pthread.h>
@@ -33,6 +34,7 @@ static void work_through(struct batch *batch) {
 static void *serve(void *context) {
     struct workers *workers = context;
     uint64_t joined = 0;
+    float_mode_set_default(); /* A new thread inherits the mode of the one that made it. */
     pthread_mutex_lock(&workers->lock);
     while (!workers->stopping) {
         struct batch *batch = workers->batch;

@@ -25,7 +25,7 @@ struct run {
     double seconds, rate; /* NaN if not given. */
     uint64_t seed, threads;
     bool is_portable;
-    bool json, watches, profiles, traces;
+    bool json, string_ids, watches, profiles, traces;
 
     salvo_engine *engine;
     salvo_world *scene_world;
@@ -139,6 +139,7 @@ static enum exit_status run_in_new_engine(struct run *run, const struct operands
     salvo_engine_def def = salvo_engine_def_default();
     def.seed = run->seed;
     def.force_portable = run->is_portable;
+    def.json_string_ids = run->string_ids;
     def.thread_count = (uint32_t)run->threads;
     def.log = console_log;
     def.log_context = &run->console;
@@ -180,6 +181,8 @@ static enum exit_status run_main(int count, char **arguments) {
         {"--rate", "HZ", "Steps a second. [60]", .number = &run.rate, .minimum = 0.001, .maximum = 1e6},
         {"--seed", "N", "The seed of worlds that name none, and of math.random. [0]", .integer = &run.seed},
         {"--json", NULL, "Write events to stdout as JSON lines, and the rest to stderr.", .flag = &run.json},
+        {"--string-ids", NULL, "With --json, write ids as strings, which no reader rounds.",
+         .flag = &run.string_ids},
         {"--watch", NULL, "Play in real time until interrupted, and reload scripts as they are saved.",
          .flag = &run.watches},
         {"--profile", NULL, "End with the Lua time and calls of each definition and callback.",
@@ -196,6 +199,7 @@ static enum exit_status run_main(int count, char **arguments) {
     if (status != STATUS_SUCCESS) return status;
     if (run.threads < 1 || run.threads > MAX_THREADS)
         return usage_error(&run_command, "--threads must be from 1 to %d", MAX_THREADS);
+    if (run.string_ids && !run.json) return usage_error(&run_command, "--string-ids needs --json");
     run.path = operands.items[0];
     return run_in_new_engine(&run, &operands);
 }

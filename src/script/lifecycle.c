@@ -5,6 +5,7 @@
 #include "script/module.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/call.h"
+#include "script/runtime/host_boundary.h"
 #include "script/world/script_world.h"
 
 #include <string.h>
@@ -32,12 +33,12 @@ static uint64_t next_random(void *context) {
 }
 
 static salvo_status prepare(salvo_engine *engine, const salvo_engine_def *def) {
-    engine->def = *def;
+    host_wrap_engine_def(engine, def);
     engine->sandbox_host = (struct sandbox_host){engine, next_random, print_line};
     engine->random_state = random_mix(def->seed);
     engine->revision = engine->linked_revision = 1;
-    TRY(catalog_init(&engine->catalog, def->allocator, def->force_portable));
-    return catalog_use_threads(&engine->catalog, def->tasks, def->thread_count);
+    TRY(catalog_init(&engine->catalog, engine->def.allocator, def->force_portable));
+    return catalog_use_threads(&engine->catalog, engine->def.tasks, def->thread_count);
 }
 
 static void close_to_scripts(salvo_engine *engine) {
@@ -82,16 +83,21 @@ static salvo_status open_sandboxed(lua_State *L, void *context) {
 salvo_status engine_create(const salvo_engine_def *def, salvo_engine **result) {
     salvo_engine *engine = memory_new(&def->allocator, 1, sizeof *engine);
     if (!engine) return SALVO_ERROR_MEMORY;
+    struct host_entry entry;
+    host_entry_begin(&entry, engine);
     salvo_status status = prepare(engine, def);
     if (status == SALVO_OK) {
-        engine->sandbox = sandbox_create(&def->allocator, def->max_script_bytes, &engine->sandbox_host);
+        engine->sandbox =
+            sandbox_create(&engine->def.allocator, def->max_script_bytes, &engine->sandbox_host);
         if (!engine->sandbox) status = SALVO_ERROR_MEMORY;
     }
     if (status == SALVO_OK) {
         engine->L = sandbox_state(engine->sandbox);
+        engine->meter = sandbox_meter(engine->sandbox);
         status = call_from_host(engine, BUDGET_NONE, open_sandboxed, engine);
         if (status == SALVO_ERROR_SCRIPT) engine_log(engine, SALVO_LOG_ERROR, engine->catalog.error.message);
     }
+    host_entry_end(&entry);
     if (status == SALVO_OK)
         *result = engine;
     else
@@ -101,9 +107,12 @@ salvo_status engine_create(const salvo_engine_def *def, salvo_engine **result) {
 
 void engine_destroy(salvo_engine *engine) {
     close_to_scripts(engine);
-    sandbox_destroy(engine->sandbox);
+    struct sandbox *sandbox = engine->sandbox;
+    engine->meter = NULL;
+    engine->sandbox = NULL; /* The calls of the allocator that free it must not look at it. */
+    sandbox_destroy(sandbox);
     free_parts(engine);
-    salvo_allocator allocator = engine->def.allocator;
+    salvo_allocator allocator = engine->host_def.allocator;
     memory_free(&allocator, engine, 1, sizeof *engine);
 }
 
@@ -111,6 +120,11 @@ static int collect_engine(lua_State *L) {
     salvo_engine *engine = lua_touserdata(L, 1);
     close_to_scripts(engine);
     free_parts(engine);
+    return 0;
+}
+
+static int open_module(lua_State *L) {
+    module_open(engine_of(L), L);
     return 0;
 }
 
@@ -127,8 +141,9 @@ static int open_hosted(lua_State *L) {
     make_kept(engine, L);
     engine->L = lua_newthread(L);
     engine_set_kept(engine, L, KEPT_THREAD);
-    module_open(engine, L);
-    return 0;
+    lua_settop(L, 0);
+    lua_pushcfunction(L, open_module);
+    return host_call_in_default_mode(L, engine);
 }
 
 salvo_engine *engine_open(lua_State *L, const salvo_engine_def *def) {

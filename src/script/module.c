@@ -2,6 +2,7 @@
 
 #include "script/bind/body.h"
 #include "script/bind/core_bindings.h"
+#include "script/bind/file_locals.h"
 #include "script/bind/hit.h"
 #include "script/bind/intercept.h"
 #include "script/bind/object.h"
@@ -14,8 +15,11 @@
 #include "script/bind/timer.h"
 #include "script/bind/world.h"
 #include "script/runtime/arguments.h"
+#include "script/runtime/host_boundary.h"
 #include "script/runtime/vector.h"
 #include "script/sandbox/math_library.h"
+
+#include <string.h>
 
 void module_push(const salvo_engine *engine, lua_State *L) {
     engine_push_kept(engine, L, KEPT_MODULES);
@@ -74,6 +78,31 @@ static void bind_classes(lua_State *L) {
         class_bind(L, bindings[i]);
 }
 
+static bool is_among(const char *name, const char *const *names, size_t count) {
+    while (count > 0 && strcmp(name, names[count - 1]) != 0)
+        count--;
+    return count > 0;
+}
+
+/* In a host's state. Vectors and `salvo.math` are left out: like the host's own arithmetic, they follow its
+ * mode. */
+static void guard_functions(salvo_engine *engine, lua_State *L) {
+    static const char *const unguarded[] = {"vec3", "axisAngle", "lookRotation", "fail", "stateOf"};
+    static const char *const loaders[] = {"load", "loadString", "reload", "loadMesh"};
+    module_push(engine, L);
+    for (lua_pushnil(L); lua_next(L, -2);) {
+        const char *name = lua_tostring(L, -2);
+        bool is_guarded = lua_iscfunction(L, -1) ? !is_among(name, unguarded, COUNT_OF(unguarded))
+                                                 : is_among(name, loaders, COUNT_OF(loaders));
+        if (is_guarded) {
+            host_guard_function(L, engine);
+            lua_setfield(L, -3, name);
+        } else {
+            lua_pop(L, 1);
+        }
+    }
+}
+
 void module_open(salvo_engine *engine, lua_State *L) {
     int top = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
@@ -88,6 +117,8 @@ void module_open(salvo_engine *engine, lua_State *L) {
     lua_setfield(L, top + 1, "salvo.core.native");
     push_sight(L);
     lua_setfield(L, top + 1, "salvo.core.sight");
+    push_file_locals(L);
+    lua_setfield(L, top + 1, "salvo.core.fileLocals");
     if (engine->sandbox) {
         lua_pushcfunction(L, require_script);
         lua_setglobal(L, "require");
@@ -95,5 +126,6 @@ void module_open(salvo_engine *engine, lua_State *L) {
     lua_pushcfunction(L, require_embedded);
     lua_pushliteral(L, "salvo.init");
     lua_call(L, 1, 0);
+    if (!engine->sandbox) guard_functions(engine, L);
     lua_settop(L, top);
 }

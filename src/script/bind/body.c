@@ -130,6 +130,7 @@ static int move_to(lua_State *L) {
 int body_closest_point_method(lua_State *L) {
     struct handle *handle = body_self(L, true);
     vector point = check_vector(L, 2, "point"), closest = read_body(handle).center;
+    engine_charge(handle->world->engine, L, COST_OF_SHAPE_QUERY);
     if (has_live_body(handle))
         script_check(L, handle->world->engine,
                      body_closest_point(handle->world->sim, handle->id, point, &closest));
@@ -141,6 +142,7 @@ int body_thickness_method(lua_State *L) {
     struct handle *handle = body_self(L, true);
     vector point = check_vector(L, 2, "point"), direction = check_vector(L, 3, "direction");
     double limit = optional_number(L, 4, "limit", MAX_MAGNITUDE), thickness = 0;
+    engine_charge(handle->world->engine, L, COST_OF_SHAPE_QUERY);
     if (has_live_body(handle))
         script_check(L, handle->world->engine,
                      body_thickness(handle->world->sim, handle->id, point, direction, limit, &thickness));

@@ -69,6 +69,7 @@ static int list_folder(lua_State *L) {
     salvo_engine *engine = engine_of(L);
     const salvo_file_reader *reader = &engine->def.file_reader;
     const char *path = read_text(L, 1, "path"), *name;
+    engine_charge(engine, L, COST_OF_FILE);
     bool has_room = true;
     engine->text.count = 0;
     if (file_has_reader(engine)) {

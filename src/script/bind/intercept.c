@@ -2,6 +2,7 @@
 
 #include "geometry/math/intercept.h"
 #include "geometry/shapes/shape.h"
+#include "script/runtime/engine.h"
 #include "script/runtime/value_type.h"
 #include "script/runtime/vector.h"
 
@@ -79,6 +80,7 @@ static struct intercept_problem read_problem(lua_State *L) {
 
 static int intercept(lua_State *L) {
     struct intercept_problem problem = read_problem(L);
+    state_spend_on_request(L, COST_OF_SHAPE_QUERY);
     struct intercept_solution solution;
     const char *reason = intercept_solve(&problem, &solution);
     if (reason) {

@@ -245,22 +245,21 @@ static int push_prediction(lua_State *L) {
     return 1;
 }
 
-int world_predict_method(lua_State *L) {
-    static const char *const names[] = {LAUNCH_OPTIONS, "dt", "maxTime", "throughHits", NULL};
-    struct launch launch = plain_launch(L);
-    salvo_engine *engine = launch.world->engine;
-    read_launch(L, &launch, "predict", names);
-    struct ghost ghost = {&launch, L, 0};
+/* This and solve_aim are apart from the reading of the options, whose metamethods may predict again, to keep
+ * their large frames out of that recursion. */
+__attribute__((noinline)) static int predict(lua_State *L, const struct launch *launch) {
+    salvo_engine *engine = launch->world->engine;
+    struct ghost ghost = {launch, L, 0};
     struct prediction_def def = read_prediction(L, &ghost);
-    def.through_hits = optional_boolean(L, launch.first + OPTION_THROUGH_HITS, "throughHits");
+    def.through_hits = optional_boolean(L, launch->first + OPTION_THROUGH_HITS, "throughHits");
 
     struct prediction prediction = {0};
     lua_State *previous = engine_switch_thread(engine, L);
-    salvo_status status = world_predict(launch.world->sim, &def, &prediction);
+    salvo_status status = world_predict(launch->world->sim, &def, &prediction);
     engine_switch_thread(engine, previous);
     size_t ticks = prediction.points.count;
     lua_pushcfunction(L, push_prediction);
-    lua_pushlightuserdata(L, launch.world);
+    lua_pushlightuserdata(L, launch->world);
     lua_pushlightuserdata(L, &prediction);
     int pushed = status == SALVO_OK ? lua_pcall(L, 2, 1, 0) : LUA_OK;
     array_free(&engine->def.allocator, &prediction.points);
@@ -270,26 +269,24 @@ int world_predict_method(lua_State *L) {
     return 1;
 }
 
-int world_solve_aim_method(lua_State *L) {
-    static const char *const names[] = {LAUNCH_OPTIONS, "dt", "maxTime", "target", "velocity", "arc", NULL};
-    static const char *const arcs[] = {"low", "high", NULL};
+int world_predict_method(lua_State *L) {
+    static const char *const names[] = {LAUNCH_OPTIONS, "dt", "maxTime", "throughHits", NULL};
     struct launch launch = plain_launch(L);
-    salvo_engine *engine = launch.world->engine;
-    read_launch(L, &launch, "solveAim", names);
-    int first = launch.first;
-    if (lua_isnil(L, first + OPTION_TARGET))
-        script_type_error(L, first + OPTION_TARGET, "target", "a target or a point");
-    bool is_dead = read_aim(L, launch.world, first + OPTION_TARGET, "target", &launch.def) && !launch.def.aim;
-    vector velocity = optional_vector(L, first + OPTION_VELOCITY, "velocity", vec_zero());
-    bool is_high = !lua_isnil(L, first + OPTION_ARC) && read_choice(L, first + OPTION_ARC, "arc", arcs) == 1;
-    struct ghost ghost = {&launch, L, 0};
+    read_launch(L, &launch, "predict", names);
+    return predict(L, &launch);
+}
+
+__attribute__((noinline)) static int solve_aim(lua_State *L, const struct launch *launch, vector velocity,
+                                               bool is_high, bool is_dead) {
+    salvo_engine *engine = launch->world->engine;
+    struct ghost ghost = {launch, L, 0};
     struct prediction_def def = read_prediction(L, &ghost);
     engine_charge(engine, L, COST_OF_WORLD);
 
     salvo_aim solution = {.refusal = "the target is no longer alive"};
     lua_State *previous = engine_switch_thread(engine, L);
     salvo_status status =
-        is_dead ? SALVO_OK : world_solve_aim(launch.world->sim, &def, velocity, is_high, &solution);
+        is_dead ? SALVO_OK : world_solve_aim(launch->world->sim, &def, velocity, is_high, &solution);
     engine_switch_thread(engine, previous);
     script_check(L, engine, status);
     if (solution.refusal) {
@@ -305,4 +302,18 @@ int world_solve_aim_method(lua_State *L) {
     set_number(L, "time", solution.time);
     set_number(L, "missDistance", solution.miss_distance);
     return 1;
+}
+
+int world_solve_aim_method(lua_State *L) {
+    static const char *const names[] = {LAUNCH_OPTIONS, "dt", "maxTime", "target", "velocity", "arc", NULL};
+    static const char *const arcs[] = {"low", "high", NULL};
+    struct launch launch = plain_launch(L);
+    read_launch(L, &launch, "solveAim", names);
+    int first = launch.first;
+    if (lua_isnil(L, first + OPTION_TARGET))
+        script_type_error(L, first + OPTION_TARGET, "target", "a target or a point");
+    bool is_dead = read_aim(L, launch.world, first + OPTION_TARGET, "target", &launch.def) && !launch.def.aim;
+    vector velocity = optional_vector(L, first + OPTION_VELOCITY, "velocity", vec_zero());
+    bool is_high = !lua_isnil(L, first + OPTION_ARC) && read_choice(L, first + OPTION_ARC, "arc", arcs) == 1;
+    return solve_aim(L, &launch, velocity, is_high, is_dead);
 }

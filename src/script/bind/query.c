@@ -159,7 +159,7 @@ int world_find_projectiles_method(lua_State *L) {
     salvo_world *world = open_world_self(L);
     vector center = check_vector(L, 2, "center");
     double radius = read_number(L, 3, "radius");
-    engine_charge(world->engine, L, world_projectile_count(world->sim) / 8);
+
     struct scratch *scratch = borrow_scratch(L);
     return return_list(L, world, world_find_projectiles(world->sim, center, radius, &scratch->ids), 0);
 }
@@ -168,6 +168,7 @@ int world_list_projectiles(lua_State *L) {
     salvo_world *world = open_world_self(L);
     struct scratch *scratch = borrow_scratch(L);
     salvo_status status = projectile_list(world->sim, &scratch->ids);
+    engine_spend_on_request(world->engine, scratch->ids.count * COST_OF_LISTED_PROJECTILE);
     if (status == SALVO_OK && !sort_by_launch(world, &scratch->ids)) script_error(L, "out of memory");
     return return_list(L, world, status, 0);
 }

@@ -62,6 +62,8 @@ static struct timer_handle *prepare_timer(lua_State *L, salvo_world *world, stru
     engine_charge(world->engine, L, COST_OF_QUERY);
 
     struct timer_handle *timer = handle_prepare(L, world, &timer_class, sizeof *timer, NULL);
+    uint64_t serial = world_is_predicting(world->sim) ? world->timers_made : world->timers_made++;
+    timer->serial = id_make(ID_TIMER, serial % MAX_SLOTS, 1 + serial / MAX_SLOTS);
     timer->owner = owner;
     timer->method = method;
     timer->part = owner ? handle_part_of_self(L, owner, ARGUMENT_OWNER, ARGUMENT_RECEIVER) : NO_PART;

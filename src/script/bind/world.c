@@ -34,7 +34,7 @@ enum {
 static const char *const plane_names[] = {"xy", "xz", NULL};
 
 static void get_field(lua_State *L, void *object, int field) {
-    const salvo_world *world = ((const struct gc_proxy *)object)->resource;
+    salvo_world *world = ((const struct gc_proxy *)object)->resource;
     script_world_need_open(L, world);
     const salvo_world_def *settings = world_settings(world->sim);
     switch (field) {
@@ -80,7 +80,8 @@ static int step(lua_State *L) {
 
 static int hash(lua_State *L) {
     const salvo_world *world = open_world_self(L);
-    engine_charge(world->engine, L, COST_OF_QUERY + world_projectile_count(world->sim));
+    engine_spend_on_request(world->engine,
+                            COST_OF_QUERY + world_projectile_count(world->sim) * COST_OF_LISTED_PROJECTILE);
     lua_pushinteger(L, (lua_Integer)world_hash(world->sim));
     return 1;
 }

@@ -149,6 +149,9 @@ static void read_part(lua_State *L, salvo_engine *engine, struct compiled_def *c
     lua_geti(L, ARGUMENT_PARTS, part + 1);
     lua_getfield(L, description, "values");
     compiled->parts[part].name = kept_field(L, engine, description, "name");
+    name_id name;
+    script_check(L, engine, catalog_name(&engine->catalog, compiled->parts[part].name, &name));
+    compiled->parts[part].account = (uint16_t)(1 + name % PART_ACCOUNTS);
     if (!boolean_field(L, description, "configured")) compiled->own_part = part;
     read_callbacks(L, compiled, part, values, boolean_field(L, description, "child"));
     read_steering(L, engine, compiled, part, values, boolean_field(L, description, "steers"));

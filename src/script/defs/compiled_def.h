@@ -10,7 +10,8 @@ extern const char *const message_names[];
 extern const char *const response_names[];
 
 enum {
-    MAX_PARTS = 64
+    MAX_PARTS = 64,
+    PART_ACCOUNTS = SANDBOX_ACCOUNTS * 3 / 4 /* The rest are for functions that belong to no part. */
 };
 
 /* A bit for each part. */
@@ -26,6 +27,7 @@ static inline unsigned first_part(part_set parts) {
 
 struct part {
     const char *name;
+    uint16_t account; /* For its memory in the sandbox. A component has the same one in every definition. */
     uint8_t steering; /* Its index in the prefab, or NO_STEERING. It keeps one for ever once it has it. */
 };
 

@@ -4,6 +4,7 @@
 #include "script/runtime/spelling.h"
 #include "script/runtime/value_type.h"
 #include "script/runtime/vector.h"
+#include "script/sandbox/libraries.h"
 #include "sim/store/check.h"
 
 #include <string.h>
@@ -178,7 +179,8 @@ int push_options(lua_State *L, int index, const char *what, const char *const *n
     if (!lua_getmetatable(L, index)) return first;
     lua_pop(L, 1);
     for (int option = 0; option < count; option++) {
-        lua_getfield(L, index, names[option]);
+        lua_pushstring(L, names[option]);
+        get_weighed_down(L, index);
         lua_replace(L, first + option);
     }
     return first;

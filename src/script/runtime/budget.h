@@ -14,6 +14,7 @@ enum budget {
 static inline bool budget_open(salvo_engine *engine, enum budget budget) {
     if (engine->has_budget || !engine->sandbox || budget == BUDGET_NONE) return false;
     engine->has_budget = true;
+    engine->budgets_opened++;
     engine->expiry_is_reported = false;
     if (budget == BUDGET_LOAD)
         sandbox_arm(engine->sandbox, engine->L, engine->def.load_budget, "load_budget");

@@ -46,6 +46,10 @@ struct callback {
     bool
         is_about_results; /* It only checks what the named function returned, so that function is to blame. */
     bool was_cut_short;   /* It failed only because a callback inside it used up their budget. */
+    bool is_barred;       /* It was not called, because it has run away before. */
+    uint64_t function; /* Which function it is, if the part and the name do not say. See callback_invoke. */
+    uint64_t
+        budget_at_start; /* What was left then, less what failed callbacks inside it have been blamed for. */
     struct callback *outer;
 };
 

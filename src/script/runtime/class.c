@@ -1,6 +1,7 @@
 #include "script/runtime/class.h"
 
 #include "script/runtime/arguments.h"
+#include "script/runtime/host_boundary.h"
 #include "script/runtime/spelling.h"
 #include "script/sandbox/libraries.h"
 
@@ -14,11 +15,17 @@ enum {
 /* Lua interns short strings, so a member is found by its name's address, without a table look-up. */
 struct member_index {
     const struct binding *binding;
-    const salvo_engine *engine;
+    salvo_engine *engine;
     struct {
         const void *name;
         const struct member *member;
     } entries[INDEX_SIZE];
+};
+
+/* Its user values. */
+enum {
+    INDEX_NAMES = 1,
+    INDEX_GUARDED_METHODS /* Only in a host's state. */
 };
 
 static size_t position_of(const struct member_index *index, const void *name) {
@@ -81,8 +88,49 @@ static int set_member(lua_State *L) {
     return 0;
 }
 
+/* In a host's state the host's own code may be the caller, in any floating-point mode. */
+static int access_in_default_mode(lua_State *L, salvo_engine *engine, lua_CFunction accessor) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_pushcclosure(L, accessor, 1);
+    lua_insert(L, 1);
+    return host_call_in_default_mode(L, engine);
+}
+
+static int get_member_for_host(lua_State *L) {
+    const struct member_index *index = lua_touserdata(L, lua_upvalueindex(1));
+    const struct member *member = find_member(L, index);
+    if (member && member->method && !index->engine->is_closed) {
+        lua_getiuservalue(L, lua_upvalueindex(1), INDEX_GUARDED_METHODS);
+        lua_pushvalue(L, 2);
+        lua_rawget(L, -2);
+        return 1;
+    }
+    if (float_mode_is_default()) return get_member(L);
+    access_in_default_mode(L, index->engine, get_member);
+    /* A method that is written in Lua, such as a weapon's. */
+    if (!member && lua_isfunction(L, -1)) host_guard_function(L, index->engine);
+    return 1;
+}
+
+static int set_member_for_host(lua_State *L) {
+    const struct member_index *index = lua_touserdata(L, lua_upvalueindex(1));
+    return float_mode_is_default() ? set_member(L) : access_in_default_mode(L, index->engine, set_member);
+}
+
+/* The index is on top of the stack. */
+static void guard_methods(lua_State *L, const struct binding *binding, salvo_engine *engine) {
+    lua_newtable(L);
+    for (const struct member *member = binding->members; member->name; member++) {
+        if (!member->method) continue;
+        lua_pushcfunction(L, member->method);
+        host_guard_function(L, engine);
+        lua_setfield(L, -2, member->name);
+    }
+    lua_setiuservalue(L, -2, INDEX_GUARDED_METHODS);
+}
+
 static void push_index(lua_State *L, const struct binding *binding) {
-    struct member_index *index = lua_newuserdatauv(L, sizeof *index, 1);
+    struct member_index *index = lua_newuserdatauv(L, sizeof *index, INDEX_GUARDED_METHODS);
     *index = (struct member_index){.binding = binding, .engine = engine_of(L)};
     lua_newtable(L);
     for (lua_Integer i = 0; binding->members[i].name; i++) {
@@ -92,15 +140,19 @@ static void push_index(lua_State *L, const struct binding *binding) {
         index->entries[position].member = &binding->members[i];
         lua_rawseti(L, -2, i + 1);
     }
-    lua_setiuservalue(L, -2, 1);
+    lua_setiuservalue(L, -2, INDEX_NAMES);
 }
 
 void class_bind(lua_State *L, const struct binding *binding) {
     static const luaL_Reg accessors[] = {{"__index", get_member}, {"__newindex", set_member}, {NULL, NULL}};
+    static const luaL_Reg host_accessors[] = {
+        {"__index", get_member_for_host}, {"__newindex", set_member_for_host}, {NULL, NULL}};
     luaL_checkstack(L, 6, NULL);
     lua_createtable(L, 0, 16);
     push_index(L, binding);
-    luaL_setfuncs(L, accessors, 1);
+    salvo_engine *engine = engine_of(L);
+    if (!engine->sandbox) guard_methods(L, binding, engine);
+    luaL_setfuncs(L, engine->sandbox ? accessors : host_accessors, 1);
     if (binding->class->metamethods) luaL_setfuncs(L, binding->class->metamethods, 0);
     lua_pushstring(L, binding->class->name);
     lua_setfield(L, -2, "__name");

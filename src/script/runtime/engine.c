@@ -31,6 +31,11 @@ void engine_charge(salvo_engine *engine, lua_State *L, uint64_t instructions) {
     if (engine->has_budget) sandbox_charge(engine->sandbox, L, instructions);
 }
 
+void state_spend_on_request(lua_State *L, uint64_t instructions) {
+    salvo_engine *engine = engine_find(L);
+    if (engine) engine_spend_on_request(engine, instructions);
+}
+
 /* ---- The log ---- */
 
 struct log_line {

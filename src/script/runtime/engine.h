@@ -5,6 +5,7 @@
 #include "script/sandbox/sandbox.h"
 #include "sim/store/catalog.h"
 
+#include <fenv.h>
 #include <lauxlib.h>
 
 /* Lua values that the engine keeps in the registry. */
@@ -38,10 +39,13 @@ struct launchable {
 
 struct salvo_engine {
     struct catalog catalog;
-    salvo_engine_def def;
-    struct sandbox *sandbox; /* NULL in a host's state. */
+    salvo_engine_def def; /* Its callbacks lead to those of host_def: see host_boundary.h. */
+    salvo_engine_def host_def;
+    const fenv_t *host_float_mode; /* Set while Salvo runs in place of a mode that is not the default. */
+    struct sandbox *sandbox;       /* NULL in a host's state. */
     struct sandbox_host sandbox_host;
-    lua_State *L; /* Where callbacks run. */
+    struct sandbox_meter *meter; /* The sandbox's, or NULL. */
+    lua_State *L;                /* Where callbacks run. */
     int kept[KEPT_COUNT];
     bool is_closed;
 
@@ -49,6 +53,7 @@ struct salvo_engine {
     unsigned nesting;
     unsigned entries; /* Calls from the host, and steps, that have not returned. */
     bool has_budget, expiry_is_reported;
+    uint64_t budgets_opened;
     uint64_t random_state, unhandled_errors;
 
     uint64_t revision; /* Rises whenever a definition changes. */
@@ -82,11 +87,24 @@ void engine_log(salvo_engine *engine, salvo_log_level level, const char *text);
 enum {
     COST_OF_QUERY = 20,
     COST_OF_OBJECT = 40,
+    COST_OF_SHAPE_QUERY = 150,
+    COST_OF_GC_PROXY = 200,
+    COST_OF_LISTED_PROJECTILE = 12,
+    COST_OF_SPELLING = 100, /* For each name that is compared. */
+    COST_OF_FILE = 500,
     COST_OF_WORLD = 20000
 };
 
 /* Charges work done in C to the running budget. It may raise. */
 void engine_charge(salvo_engine *engine, lua_State *L, uint64_t instructions);
+
+/* The same for work of any size: see sandbox_spend_on_request. It never raises. */
+static inline void engine_spend_on_request(salvo_engine *engine, uint64_t instructions) {
+    if (engine->has_budget) sandbox_spend_on_request(engine->sandbox, instructions);
+}
+
+/* The same for code that also runs in a state with no engine. */
+void state_spend_on_request(lua_State *L, uint64_t instructions);
 
 static inline int engine_push_kept(const salvo_engine *engine, lua_State *L, enum kept kept) {
     return lua_rawgeti(L, LUA_REGISTRYINDEX, engine->kept[kept]);

@@ -29,6 +29,10 @@ static size_t path_length(const char *message) {
     return 0;
 }
 
+bool failure_has_place(const char *message) {
+    return path_length(message) > 0;
+}
+
 void push_with_full_path(lua_State *L, const char *message, const char *path) {
     size_t length = strncmp(message, "...", 3) == 0 ? path_length(message) : 0;
     lua_pushfstring(L, "%s%s", length ? path : "", message + length);

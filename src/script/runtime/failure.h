@@ -10,6 +10,8 @@ int failure_capture(lua_State *L);
 /* Completes the failure after lua_pcall gave this status, and pops the error. */
 void failure_finish(salvo_engine *engine, lua_State *L, int status);
 bool failure_is_about_memory(const char *message);
+/* Whether it starts with "file:line: ". */
+bool failure_has_place(const char *message);
 /* A failure with no place. */
 void failure_set(struct failure *failure, const char *message);
 /* Gives a failure with no line that of a function, which is popped. */

@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 enum {
-    SCRATCH_BYTES_KEPT = 1 << 20
+    SCRATCH_BYTES_KEPT = 1 << 20,
+    COST_OF_OBJ_BYTE = 4 /* In instructions, for parsing it and for its share of the tree. */
 };
 
 static salvo_status cannot_read(salvo_engine *engine, const char *path, int reason) {
@@ -44,6 +45,7 @@ static salvo_status read_descriptor(salvo_engine *engine, const char *path, int 
 }
 
 salvo_status file_read(salvo_engine *engine, const char *path, const char **bytes, size_t *size) {
+    engine_spend_on_request(engine, COST_OF_FILE);
     if (file_has_reader(engine)) {
         *size = 0;
         *bytes = engine->def.file_reader.read(engine->def.file_reader.context, path, size);
@@ -74,6 +76,7 @@ salvo_status file_load_mesh(salvo_engine *engine, const char *path, salvo_shape 
     size_t size = 0;
     struct shape_maker maker = catalog_shape_maker(&engine->catalog);
     salvo_status status = file_read(engine, path, &bytes, &size);
+    engine_spend_on_request(engine, size * COST_OF_OBJ_BYTE);
     if (status == SALVO_OK) status = shape_from_obj(&maker, bytes, size, path, shape);
     file_trim_scratch(engine);
     return status;

@@ -48,6 +48,7 @@ void *gc_proxy_new(lua_State *L, const struct class *class, int user_values, siz
                    gc_resource_release *release) {
     salvo_engine *engine = engine_of(L);
     luaL_checkstack(L, 8, NULL);
+    engine_charge(engine, L, COST_OF_GC_PROXY);
     /* Searching only when the count has doubled keeps the cost for each GC proxy constant. */
     if (engine->resource_count < engine->resources_at_last_search)
         engine->resources_at_last_search = engine->resource_count;

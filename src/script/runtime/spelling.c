@@ -1,5 +1,7 @@
 #include "script/runtime/spelling.h"
 
+#include "script/runtime/engine.h"
+
 #include <lauxlib.h>
 #include <string.h>
 
@@ -67,6 +69,7 @@ const char *spelling_hint(lua_State *L, const char *word, int list, bool only_ne
     list = lua_absindex(L, list);
     luaL_checkstack(L, 6, NULL);
     lua_Integer count = luaL_len(L, list), nearest = 0;
+    state_spend_on_request(L, (uint64_t)count * COST_OF_SPELLING);
     unsigned best = 0;
     for (lua_Integer i = 1; i <= count; i++) {
         unsigned score = lua_geti(L, list, i) == LUA_TSTRING ? nearness(word, lua_tostring(L, -1)) : 0;

@@ -1,6 +1,7 @@
 #include "script/runtime/value_type.h"
 
 #include "geometry/math/elementary.h"
+#include "script/sandbox/libraries.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -53,24 +54,30 @@ int value_type_error(lua_State *L, int index, const char *name, const char *want
 
 /* ---- Arguments ---- */
 
-int value_read_table(lua_State *L, int index, double fields[4]) {
+/* Not a raw read, so that a read-only view of a table works as the table does. */
+static inline int push_coordinate(lua_State *L, int table, int axis, bool by_name, bool is_plain) {
     static const char *const names[] = {"x", "y", "z", "w"};
+    if (is_plain) return by_name ? lua_getfield(L, table, names[axis]) : lua_rawgeti(L, table, axis + 1);
+    if (by_name)
+        lua_pushstring(L, names[axis]);
+    else
+        lua_pushinteger(L, axis + 1);
+    return get_weighed_down(L, table);
+}
+
+int value_read_table(lua_State *L, int index, double fields[4]) {
     if (!lua_istable(L, index)) return 0;
     int top = lua_gettop(L), count = 0;
     index = lua_absindex(L, index);
-    luaL_checkstack(L, 6, NULL);
+    luaL_checkstack(L, 8, NULL);
 
-    /* Not raw reads, so that a read-only view of a table works as the table does. */
-    int type = lua_geti(L, index, 1);
+    bool is_plain = !lua_getmetatable(L, index);
+    int type = push_coordinate(L, index, 0, false, is_plain);
     bool named = type == LUA_TNIL;
-    if (named) type = lua_getfield(L, index, names[0]);
+    if (named) type = push_coordinate(L, index, 0, true, is_plain);
     while (type == LUA_TNUMBER && count < 4) {
         fields[count++] = lua_tonumber(L, -1);
-        if (!named) {
-            type = lua_geti(L, index, count + 1);
-        } else {
-            type = count < 4 ? lua_getfield(L, index, names[count]) : LUA_TNIL;
-        }
+        type = named && count == 4 ? LUA_TNIL : push_coordinate(L, index, count, named, is_plain);
     }
     lua_settop(L, top);
     return type == LUA_TNIL ? count : 0;

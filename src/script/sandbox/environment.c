@@ -62,9 +62,27 @@ static int charged_tonumber(lua_State *L) {
 }
 
 static int plain_tostring(lua_State *L) {
+    /* The C library takes about this long to write a float or a vector. */
+    enum {
+        INSTRUCTIONS_PER_CONVERSION = 40
+    };
     luaL_checkany(L, 1);
+    if (lua_type(L, 1) != LUA_TSTRING && !lua_isinteger(L, 1))
+        charge_instructions(L, INSTRUCTIONS_PER_CONVERSION);
     sandbox_to_string(L, 1, NULL);
     return 1;
+}
+
+/* Apart from print, so that the buffer is not on the C stack while a __tostring runs, which may print. */
+__attribute__((noinline)) static void join_texts(lua_State *L, int count) {
+    luaL_Buffer line;
+    luaL_buffinit(L, &line);
+    for (int i = 1; i <= count; i++) {
+        if (i > 1) luaL_addchar(&line, '\t');
+        lua_pushvalue(L, i);
+        luaL_addvalue(&line);
+    }
+    luaL_pushresult(&line);
 }
 
 static int print_to_host(lua_State *L) {
@@ -74,14 +92,12 @@ static int print_to_host(lua_State *L) {
     };
     const struct sandbox_host *host = lua_touserdata(L, lua_upvalueindex(1));
     int count = lua_gettop(L);
-    luaL_Buffer line;
-    luaL_buffinit(L, &line);
     for (int i = 1; i <= count; i++) {
-        if (i > 1) luaL_addchar(&line, '\t');
         sandbox_to_string(L, i, NULL);
-        luaL_addvalue(&line);
+        lua_replace(L, i);
+        lua_settop(L, count);
     }
-    luaL_pushresult(&line);
+    join_texts(L, count);
     charge_instructions(L, INSTRUCTIONS_PER_LINE + lua_rawlen(L, -1));
     if (host->print) host->print(host->context, lua_tostring(L, -1));
     return 0;

@@ -14,6 +14,45 @@ void push_allowed(lua_State *L, lua_CFunction open_stock, const luaL_Reg *member
     lua_remove(L, -2);
 }
 
+static int relay(lua_State *L) {
+    lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+    return lua_gettop(L);
+}
+
+int weigh_down_call(lua_State *L, int argument_count) {
+    enum {
+        RELAYS = 4
+    };
+    if (!lua_checkstack(L, RELAYS)) return argument_count;
+    for (int i = 0; i < RELAYS; i++)
+        lua_pushcfunction(L, relay);
+    lua_rotate(L, -(argument_count + 1 + RELAYS), RELAYS);
+    return argument_count + RELAYS;
+}
+
+static int look_up(lua_State *L) {
+    lua_gettable(L, 1);
+    return 1;
+}
+
+static bool may_call_index(lua_State *L, int table) {
+    int top = lua_gettop(L), type = luaL_getmetafield(L, table, "__index");
+    bool may_call = type != LUA_TNIL && (type != LUA_TTABLE || lua_getmetatable(L, -1));
+    lua_settop(L, top);
+    return may_call;
+}
+
+int get_weighed_down(lua_State *L, int table) {
+    table = lua_absindex(L, table);
+    luaL_checkstack(L, 2, NULL);
+    if (!may_call_index(L, table)) return lua_gettable(L, table);
+    lua_pushcfunction(L, look_up);
+    lua_pushvalue(L, table);
+    lua_rotate(L, -3, 2);
+    lua_call(L, weigh_down_call(L, 2), 1);
+    return lua_type(L, -1);
+}
+
 int call_stock(lua_State *L) {
     return lua_tocfunction(L, lua_upvalueindex(1))(L);
 }

@@ -11,6 +11,13 @@ enum {
     ELEMENTS_PER_INSTRUCTION = 4
 };
 
+/* For a call from deep in the C stack. Lua allows 200 nested calls through C, whatever their size. This makes
+ * the one that is ready on the stack count as five, so that recursion through it fits a small thread's stack.
+ * It returns the new count of arguments, and never raises. */
+int weigh_down_call(lua_State *L, int argument_count);
+/* As lua_gettable, with any __index function weighed down. It may raise. */
+int get_weighed_down(lua_State *L, int table);
+
 /* Pushes a table of the listed members of a stock library. One without a function is copied. Otherwise that
  * function stands in for it, and can end with call_stock. */
 void push_allowed(lua_State *L, lua_CFunction open_stock, const luaL_Reg *members);

@@ -233,7 +233,8 @@ static bool backtrack(struct attempt *attempt) {
     return false;
 }
 
-const char *matcher_match(struct matcher *matcher, const char *at) {
+/* Inlined, its 8 KiB of choices would stay on the stack while gsub calls a replacement function. */
+__attribute__((noinline)) const char *matcher_match(struct matcher *matcher, const char *at) {
     /* Set field by field, because clearing the choices would cost more than most matches. */
     struct attempt attempt;
     attempt.matcher = matcher;

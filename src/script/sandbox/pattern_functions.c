@@ -171,10 +171,10 @@ static void add_looked_up(const struct matcher *matcher, luaL_Buffer *result, st
     lua_State *L = matcher->L;
     if (lua_istable(L, REPLACEMENT)) {
         push_capture(matcher, 0, match);
-        lua_gettable(L, REPLACEMENT);
+        get_weighed_down(L, REPLACEMENT);
     } else {
         lua_pushvalue(L, REPLACEMENT);
-        lua_call(L, push_captures(matcher, count_results(matcher), match), 1);
+        lua_call(L, weigh_down_call(L, push_captures(matcher, count_results(matcher), match)), 1);
     }
     if (lua_isstring(L, -1)) {
         luaL_addvalue(result);

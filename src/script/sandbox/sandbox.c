@@ -22,12 +22,15 @@ struct sandbox {
     salvo_allocator allocator;
     lua_State *state;
     size_t bytes, max_bytes;
+    size_t reserve_start; /* Up to this many bytes, every account gets what it asks for. */
+    size_t account_bytes[SANDBOX_ACCOUNTS];
+    uint64_t allocated_since_refusal;
     struct spare_blocks spare;
     uint64_t objects_created;
     bool is_generational;
 
     lua_State *armed_thread; /* NULL while no budget runs. */
-    uint64_t budget, remaining;
+    struct sandbox_meter meter;
     const char *setting;
     bool expired;
     bool starved; /* What spent the budget was a collection for memory that is not there. */
@@ -61,10 +64,10 @@ static void choose_collector(struct sandbox *sandbox) {
 static void count_instructions(lua_State *L, lua_Debug *event);
 
 static void spend(struct sandbox *sandbox, uint64_t instructions) {
-    if (instructions < sandbox->remaining) {
-        sandbox->remaining -= instructions;
+    if (instructions < sandbox->meter.remaining) {
+        sandbox->meter.remaining -= instructions;
     } else if (sandbox->armed_thread && !sandbox->expired) {
-        sandbox->remaining = 0;
+        sandbox->meter.remaining = 0;
         sandbox->expired = true;
         /* Every further instruction raises again, whatever catches the error. */
         lua_sethook(sandbox->armed_thread, count_instructions, LUA_MASKCOUNT, 1);
@@ -83,7 +86,7 @@ static void raise_expiry(const struct sandbox *sandbox, lua_State *L) {
     else
         lua_pushfstring(L,
                         "the script ran past its budget of %I instructions (%s); is there an endless loop?",
-                        (lua_Integer)sandbox->budget, sandbox->setting);
+                        (lua_Integer)sandbox->meter.budget, sandbox->setting);
     lua_concat(L, 2);
     lua_error(L);
 }
@@ -91,6 +94,15 @@ static void raise_expiry(const struct sandbox *sandbox, lua_State *L) {
 void sandbox_charge(struct sandbox *sandbox, lua_State *L, uint64_t instructions) {
     spend(sandbox, instructions);
     if (sandbox->expired) raise_expiry(sandbox, L);
+}
+
+void sandbox_spend_on_request(struct sandbox *sandbox, uint64_t instructions) {
+    uint64_t most = sandbox->meter.budget / 2;
+    spend(sandbox, instructions < most ? instructions : most);
+}
+
+struct sandbox_meter *sandbox_meter(struct sandbox *sandbox) {
+    return &sandbox->meter;
 }
 
 void charge_instructions(lua_State *L, uint64_t instructions) {
@@ -110,12 +122,24 @@ void sandbox_leave(struct sandbox *sandbox) {
     if (--sandbox->entries == 0) uselocale(sandbox->host_locale);
 }
 
+unsigned sandbox_suspend(struct sandbox *sandbox) {
+    unsigned entries = sandbox->entries;
+    if (entries > 0) uselocale(sandbox->host_locale);
+    sandbox->entries = 0;
+    return entries;
+}
+
+void sandbox_resume(struct sandbox *sandbox, unsigned entries) {
+    sandbox_enter(sandbox);
+    sandbox->entries = entries;
+}
+
 void sandbox_arm(struct sandbox *sandbox, lua_State *thread, uint64_t instructions, const char *setting) {
     if (sandbox->armed_thread) sandbox_disarm(sandbox);
     sandbox_enter(sandbox);
     choose_collector(sandbox);
     sandbox->armed_thread = thread;
-    sandbox->budget = sandbox->remaining = instructions;
+    sandbox->meter.budget = sandbox->meter.remaining = instructions;
     sandbox->setting = setting;
     int slice = instructions < SLICE_INSTRUCTIONS ? (int)instructions + 1 : SLICE_INSTRUCTIONS;
     lua_sethook(thread, count_instructions, LUA_MASKCOUNT, slice);
@@ -135,15 +159,23 @@ bool sandbox_expired(const struct sandbox *sandbox) {
 
 /* ---- Memory ----
  *
- * Each block follows a stamp. That of a table, closure or userdata holds its creation number, which orders it
- * in `pairs` where its address would differ between runs. Lua tells where a userdata ends but not where it
- * starts, so its stamp is repeated behind it. */
+ * Each block follows a stamp, whose top bits are its account. That of a table, closure or userdata also holds
+ * its creation number, which orders it in `pairs` where its address would differ between runs. Lua tells
+ * where a userdata ends but not where it starts, so its stamp is repeated behind it. */
 
 typedef uint64_t stamp;
 
 enum {
-    STAMP_REPEATED = 1
+    STAMP_REPEATED = 1,
+    ACCOUNT_SHIFT = 54,
+    /* The reserve, and the most that an account may hold to use it, are the limit divided by this. */
+    RESERVE_DIVISOR = 8
 };
+_Static_assert(SANDBOX_ACCOUNTS == 1 << (64 - ACCOUNT_SHIFT), "a stamp holds any account");
+
+static stamp without_account(stamp mark) {
+    return mark & (((stamp)1 << ACCOUNT_SHIFT) - 1);
+}
 
 static size_t stamped_size(size_t size, stamp mark) {
     return size + (mark & STAMP_REPEATED ? 2 : 1) * sizeof(stamp);
@@ -170,19 +202,36 @@ static bool is_light_function(lua_State *L, int index) {
 uint64_t creation_number(lua_State *L, int index) {
     const char *object = lua_topointer(L, index);
     int type = lua_type(L, index);
-    if (type == LUA_TUSERDATA) return read_stamp(object + lua_rawlen(L, index)) >> 1;
+    if (type == LUA_TUSERDATA) return without_account(read_stamp(object + lua_rawlen(L, index))) >> 1;
     if (type == LUA_TTABLE || (type == LUA_TFUNCTION && !is_light_function(L, index)))
-        return read_stamp(object - sizeof(stamp)) >> 1;
+        return without_account(read_stamp(object - sizeof(stamp))) >> 1;
     return 0;
 }
 
 /* Lua answers a refusal with a full collection and tries again, which a script at the limit could make it do
- * for every allocation. */
+ * for every allocation. So it is charged, unless much has been allocated since the last: then it is the
+ * ordinary price of garbage, and the script that happens to set it off is not to blame. */
 static void *refuse(struct sandbox *sandbox) {
+    bool is_ordinary = sandbox->allocated_since_refusal >= sandbox->max_bytes / RESERVE_DIVISOR / 4;
+    sandbox->allocated_since_refusal = 0;
+    if (is_ordinary) return NULL;
     bool had_expired = sandbox->expired;
     spend(sandbox, sandbox->bytes / COLLECTED_BYTES_PER_INSTRUCTION);
     sandbox->starved |= sandbox->expired && !had_expired;
     return NULL;
+}
+
+static bool would_hoard(const struct sandbox *sandbox, unsigned account, size_t growth) {
+    return sandbox->bytes + growth > sandbox->reserve_start && account != 0 &&
+           sandbox->account_bytes[account] + growth > sandbox->max_bytes / RESERVE_DIVISOR;
+}
+
+bool sandbox_is_hoarding(const struct sandbox *sandbox, unsigned account) {
+    return would_hoard(sandbox, account, sandbox->max_bytes / RESERVE_DIVISOR / 4);
+}
+
+bool sandbox_is_full(const struct sandbox *sandbox) {
+    return sandbox->max_bytes - sandbox->bytes < sandbox->max_bytes / RESERVE_DIVISOR / 4;
 }
 
 /* A cycle of the collector frees about as much as stays alive. */
@@ -209,22 +258,37 @@ static void *resize_stamped(struct sandbox *sandbox, void *start, size_t old_byt
     return allocator->resize(allocator->context, start, old_bytes, bytes);
 }
 
+static void free_block(struct sandbox *sandbox, char *start, size_t size) {
+    stamp mark = read_stamp(start);
+    size_t bytes = stamped_size(size, mark);
+    resize_stamped(sandbox, start, bytes, 0);
+    sandbox->bytes -= bytes;
+    sandbox->account_bytes[mark >> ACCOUNT_SHIFT] -= bytes;
+}
+
 static void *resize_block(void *context, void *block, size_t size_or_type, size_t size) {
     struct sandbox *sandbox = context;
-    if (!block && size == 0) return NULL;
-
     char *start = block ? (char *)block - sizeof(stamp) : NULL;
+    if (size == 0) {
+        if (block) free_block(sandbox, start, size_or_type);
+        return NULL;
+    }
     stamp mark = block ? read_stamp(start) : new_stamp(sandbox, size_or_type);
-    size_t old_bytes = block ? stamped_size(size_or_type, mark) : 0;
-    size_t bytes = size > 0 ? stamped_size(size, mark) : 0;
+    size_t old_bytes = block ? stamped_size(size_or_type, mark) : 0, bytes = stamped_size(size, mark);
     size_t growth = bytes > old_bytes ? bytes - old_bytes : 0;
-    if (bytes < size || growth > sandbox->max_bytes - sandbox->bytes) return refuse(sandbox);
+    /* The collector shrinks blocks in anyone's callback, so only growth moves one to another account. */
+    unsigned account = growth > 0 ? sandbox->meter.account : (unsigned)(mark >> ACCOUNT_SHIFT);
+    if (bytes < size || growth > sandbox->max_bytes - sandbox->bytes ||
+        (would_hoard(sandbox, account, growth) && growth > 0))
+        return refuse(sandbox);
 
     start = resize_stamped(sandbox, start, old_bytes, bytes);
-    if (!start && size > 0) return refuse(sandbox);
+    if (!start) return refuse(sandbox);
     sandbox->bytes += bytes - old_bytes;
-    if (size == 0) return NULL;
-
+    sandbox->allocated_since_refusal += growth;
+    sandbox->account_bytes[account] += bytes;
+    if (block) sandbox->account_bytes[mark >> ACCOUNT_SHIFT] -= old_bytes;
+    mark = without_account(mark) | (stamp)account << ACCOUNT_SHIFT;
     memcpy(start, &mark, sizeof mark);
     if (mark & STAMP_REPEATED) memcpy(start + sizeof mark + size, &mark, sizeof mark);
     spend(sandbox, growth / BYTES_PER_INSTRUCTION);
@@ -266,6 +330,7 @@ struct sandbox *sandbox_create(const salvo_allocator *allocator, size_t max_byte
     if (!sandbox) return NULL;
     sandbox->allocator = *allocator;
     sandbox->max_bytes = max_bytes;
+    sandbox->reserve_start = max_bytes - max_bytes / RESERVE_DIVISOR;
     if (open_state(sandbox, host)) return sandbox;
     sandbox_destroy(sandbox);
     return NULL;

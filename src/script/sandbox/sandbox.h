@@ -37,10 +37,36 @@ bool sandbox_expired(const struct sandbox *sandbox);
 /* Charges work done in C to the running budget, and raises if that spends it. Free with no budget running. */
 void sandbox_charge(struct sandbox *sandbox, lua_State *L, uint64_t instructions);
 
+/* The same for one piece of work of any size. It costs at most half of the budget, so that a single large
+ * request is allowed and a loop of them is not. It never raises: the script's next instruction does. */
+void sandbox_spend_on_request(struct sandbox *sandbox, uint64_t instructions);
+
+/* Memory is counted by who allocated it, so that one script's hoard cannot starve the rest. The last eighth
+ * of the limit is refused to any account that holds more than an eighth. Account 0, which is for loads and
+ * the engine itself, is exempt. */
+enum {
+    SANDBOX_ACCOUNTS = 1024
+};
+
+/* What the engine reads and sets around every callback. */
+struct sandbox_meter {
+    uint64_t budget, remaining; /* Instructions. */
+    unsigned account;
+};
+struct sandbox_meter *sandbox_meter(struct sandbox *sandbox);
+/* Whether the account is being refused memory that others can have. */
+bool sandbox_is_hoarding(const struct sandbox *sandbox, unsigned account);
+/* Whether next to nothing is left for anyone. */
+bool sandbox_is_full(const struct sandbox *sandbox);
+
 /* Between these the thread is in the "C" locale, because Lua's own `<` and `..` follow the locale. They nest.
  * A budget implies them, and is cheaper to arm inside them. */
 void sandbox_enter(struct sandbox *sandbox);
 void sandbox_leave(struct sandbox *sandbox);
+/* Puts the host's locale back, however deep those are nested, for a call of the host's code. If the result is
+ * not 0, give it to sandbox_resume afterwards. */
+unsigned sandbox_suspend(struct sandbox *sandbox);
+void sandbox_resume(struct sandbox *sandbox, unsigned entries);
 
 /* These three need a state that sandbox_create made. */
 struct sandbox *sandbox_of(lua_State *L);

@@ -40,9 +40,28 @@ static int charged_move(lua_State *L) {
     return call_stock(L);
 }
 
+/* The stock concat has a large frame, so an __index, which may concat too, is run before it starts. */
+static void replace_with_plain_list(lua_State *L, lua_Integer first, lua_Integer last) {
+    lua_settop(L, 3);
+    lua_pushinteger(L, last);
+    lua_newtable(L);
+    for (lua_Integer i = first; i <= last; i++) {
+        lua_geti(L, 1, i);
+        bool is_text = lua_isstring(L, -1);
+        lua_rawseti(L, -2, i);
+        if (!is_text || i == last) break;
+    }
+    lua_replace(L, 1);
+}
+
 static int charged_concat(lua_State *L) {
     lua_Integer last = lua_isnoneornil(L, 4) ? list_length(L) : luaL_checkinteger(L, 4);
-    charge_range(L, luaL_optinteger(L, 3, 1), last);
+    lua_Integer first = luaL_optinteger(L, 3, 1);
+    charge_range(L, first, last);
+    if (luaL_getmetafield(L, 1, "__index") != LUA_TNIL) {
+        lua_pop(L, 1);
+        if (lua_type(L, 1) != LUA_TSTRING) replace_with_plain_list(L, first, last);
+    }
     return call_stock(L);
 }
 

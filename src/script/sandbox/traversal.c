@@ -11,6 +11,10 @@ enum {
     FEW_KEYS = 32
 };
 
+enum {
+    INSTRUCTIONS_PER_SEARCHED_KEY = 10
+};
+
 enum rank {
     RANK_BOOLEAN,
     RANK_NUMBER,
@@ -120,6 +124,9 @@ static void permute(lua_State *L, int list, uint32_t *order, size_t count) {
 static void push_sorted_keys(lua_State *L) {
     size_t capacity = count_keys(L), count = 0;
     charge_instructions(L, 4 * capacity);
+    /* Sorting many keys costs far more than listing them: about two instructions for each comparison. */
+    if (capacity > FEW_KEYS)
+        sandbox_spend_on_request(sandbox_of(L), 2 * capacity * (uint64_t)(63 - __builtin_clzll(capacity)));
     lua_createtable(L, (int)capacity, 0);
     int list = lua_gettop(L);
 
@@ -186,6 +193,7 @@ static lua_Integer search_following(lua_State *L, size_t *count) {
             lua_copy(L, -3, least_key);
         }
     }
+    if (*count > FEW_KEYS) sandbox_spend_on_request(sandbox_of(L), *count * INSTRUCTIONS_PER_SEARCHED_KEY);
     charge_instructions(L, *count);
     lua_pushvalue(L, least_key);
     lua_rawget(L, 1);

@@ -1,8 +1,11 @@
 #include "script/world/callback.h"
 
+#include "base/random.h"
 #include "script/runtime/failure.h"
+#include "script/sandbox/libraries.h"
 #include "script/world/handle_state.h"
 #include "script/world/report.h"
+#include "script/world/runaway.h"
 #include "sim/predict.h"
 
 salvo_callback_info callback_describe(const struct callback *callback) {
@@ -36,8 +39,11 @@ static void handle_failure(struct callback *callback, bool has_expired) {
     salvo_engine *engine = callback->world->engine;
     if (callback->subject && callback->part != NO_PART) {
         handle_switch_off(callback->subject, callback->part);
-        if (engine->failure.status == SALVO_ERROR_MEMORY)
-            handle_drop_state(callback->subject, callback->part);
+        if (engine->failure.status == SALVO_ERROR_MEMORY) {
+            bool has_dropped = handle_drop_state(callback->subject, callback->part);
+            /* Otherwise the next script to allocate would pay for this collection from its own budget. */
+            if (has_dropped && engine->sandbox) lua_gc(engine->L, LUA_GCCOLLECT);
+        }
     }
     if (callback->is_silent) return;
     callback->was_cut_short = has_expired && engine->expiry_is_reported;
@@ -46,12 +52,57 @@ static void handle_failure(struct callback *callback, bool has_expired) {
     report_tell_scripts(callback->world);
 }
 
+static bool has_part(const struct callback *callback) {
+    return callback->subject && callback->part != NO_PART;
+}
+
+/* A barred callback is switched off for this object too, as if it had failed again. */
+static bool is_barred(struct callback *callback) {
+    const struct runaway *runaway = callback->world->runaways.count > 0 ? runaway_find(callback) : NULL;
+    if (!runaway) return false;
+    if (has_part(callback)) {
+        if (runaway->is_hoarder) handle_drop_state(callback->subject, callback->part);
+        handle_switch_off(callback->subject, callback->part);
+    }
+    callback->is_barred = true;
+    return true;
+}
+
+/* The part of a protected call that only the sandbox has: the budget, the memory account and runaways. */
+static int call_metered(struct callback *callback, int handler, int argument_count, int results,
+                        bool *has_expired) {
+    salvo_engine *engine = callback->world->engine;
+    struct sandbox_meter *meter = engine->meter;
+    bool owns_budget = budget_open(engine, callback->budget);
+    unsigned outer_account = meter->account;
+    meter->account = has_part(callback) ? callback->subject->compiled->parts[callback->part].account : 0;
+    callback->budget_at_start = meter->remaining;
+    /* A whole step or prediction of this world lies between the two on the C stack. */
+    if (callback->outer && callback->outer->world != callback->world)
+        argument_count = weigh_down_call(engine->L, argument_count);
+    int status = lua_pcall(engine->L, argument_count, results, handler);
+    if (status != LUA_OK) {
+        *has_expired = budget_is_spent(engine);
+        bool lacks_memory = status == LUA_ERRMEM || engine->failure.status == SALVO_ERROR_MEMORY;
+        if (!callback->is_silent)
+            runaway_note_failure(callback,
+                                 lacks_memory && sandbox_is_hoarding(engine->sandbox, meter->account));
+    }
+    meter->account = outer_account;
+    if (owns_budget) budget_close(engine);
+    return status;
+}
+
 enum outcome callback_call(struct callback *callback, int handler, int argument_count, int results) {
     salvo_engine *engine = callback->world->engine;
     lua_State *L = engine->L;
     if (budget_is_spent(engine)) {
         lua_pop(L, argument_count + 1);
         return OUTCOME_SKIPPED;
+    }
+    if (is_barred(callback)) {
+        lua_pop(L, argument_count + 1);
+        return OUTCOME_FAILED;
     }
     /* onError gets one level more, to hear of this very limit. */
     if (engine->nesting >= engine->def.max_nesting + callback->world->is_telling) {
@@ -63,12 +114,9 @@ enum outcome callback_call(struct callback *callback, int handler, int argument_
     engine->nesting++;
     bool is_observed = engine->def.observe_callback && !callback->is_about_results;
     if (is_observed) observe(engine, callback, false);
-    bool owns_budget = budget_open(engine, callback->budget);
-
-    int status = lua_pcall(L, argument_count, results, handler);
-
-    bool has_expired = status != LUA_OK && budget_is_spent(engine);
-    if (owns_budget) budget_close(engine);
+    bool has_expired = false;
+    int status = engine->meter ? call_metered(callback, handler, argument_count, results, &has_expired)
+                               : lua_pcall(L, argument_count, results, handler);
     if (is_observed) observe(engine, callback, true);
     engine->nesting--;
     engine->running = callback->outer;
@@ -88,5 +136,21 @@ enum outcome callback_run(struct callback *callback, protected_body *body, void 
     }
     enum outcome outcome = callback_call(callback, handler, 1, 0);
     lua_settop(engine->L, handler - 1);
-    return outcome;
+    return callback->is_barred ? OUTCOME_FAILED : outcome;
+}
+
+/* Two receivers may each have a method called "tick", so a function that is no part's is known by where it
+ * was written. Its address would differ from run to run, and between the closures of one function. */
+void callback_invoke(lua_State *L, salvo_engine *engine, int argument_count) {
+    struct callback *callback = engine->running;
+    if (engine->meter && !has_part(callback) && lua_isfunction(L, -(argument_count + 1))) {
+        lua_Debug function;
+        lua_pushvalue(L, -(argument_count + 1));
+        lua_getinfo(L, ">S", &function);
+        callback->function = random_mix(names_hash(function.short_src) + (uint64_t)function.linedefined);
+        if (is_barred(callback)) return;
+        engine->meter->account =
+            PART_ACCOUNTS + 1 + callback->function % (SANDBOX_ACCOUNTS - PART_ACCOUNTS - 1);
+    }
+    lua_call(L, argument_count, 0);
 }

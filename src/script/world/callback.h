@@ -16,6 +16,9 @@ enum outcome {
 enum outcome callback_call(struct callback *callback, int handler, int argument_count, int results);
 /* The same for a body that pushes and calls the function itself. */
 enum outcome callback_run(struct callback *callback, protected_body *body, void *context);
+/* Such a body makes its call with this, which is lua_call with no results, unless the function has run away.
+ */
+void callback_invoke(lua_State *L, salvo_engine *engine, int argument_count);
 /* The names that messages and observers use. */
 salvo_callback_info callback_describe(const struct callback *callback);
 

@@ -29,7 +29,12 @@ static salvo_status make_self(lua_State *L, void *context) {
 
 static bool prepared(const struct callback *callback, protected_body *body, void *context, int results) {
     salvo_engine *engine = callback->world->engine;
-    if (call_protected(engine, body, context, results) == SALVO_OK) return true;
+    /* Lua collects the whole heap before it gives up, which must not be repeated for every projectile. */
+    if (callback->world->is_out_of_memory) return false;
+    salvo_status status = call_protected(engine, body, context, results);
+    if (status == SALVO_OK) return true;
+    if (status == SALVO_ERROR_MEMORY && engine->sandbox && callback->world->is_stepping)
+        callback->world->is_out_of_memory = sandbox_is_full(engine->sandbox);
     if (!budget_is_spent(engine)) report_failure(callback);
     return false;
 }

@@ -33,7 +33,7 @@ static void add_unless_zero(struct field_list *list, const char *name, enum even
 static void add_body(struct field_list *list, const salvo_event *event, bool is_target) {
     add_unless_zero(list, "body", EVENT_BODY, event->body);
     add_unless_zero(list, is_target ? "target" : "collider", EVENT_BODY, event->body);
-    add_unless_zero(list, "userId", EVENT_INTEGER, event->body_user_id);
+    add_unless_zero(list, "userId", EVENT_USER_ID, event->body_user_id);
     add_text(list, "part", event->part);
     add_text(list, "material", event->material);
 }
@@ -81,7 +81,7 @@ static void add_own_fields(struct field_list *list, const salvo_event *event) {
     case SALVO_EVENT_ANIM:
         add_unless_zero(list, "source", EVENT_OBJECT, event->source);
         add_unless_zero(list, "owner", EVENT_OBJECT, event->body);
-        add_unless_zero(list, "userId", EVENT_INTEGER, event->body_user_id);
+        add_unless_zero(list, "userId", EVENT_USER_ID, event->body_user_id);
         if (event->payload >= PAYLOAD_OF_SHOT) add_shot(list, event);
         break;
     case SALVO_EVENT_CUSTOM: add_text(list, "name", event->name); break;
@@ -99,7 +99,7 @@ size_t event_fields(const salvo_world *world, const salvo_event *event, struct e
     add_number(&list, "time", event->time);
     add_unless_zero(&list, "projectile", EVENT_PROJECTILE, event->projectile);
     if (event->prefab) add_text(&list, "prefab", world->engine->launchables.items[event->prefab - 1].name);
-    add_unless_zero(&list, "projectileUserId", EVENT_INTEGER, event->projectile_user_id);
+    add_unless_zero(&list, "projectileUserId", EVENT_USER_ID, event->projectile_user_id);
     add_own_fields(&list, event);
     return list.count;
 }
@@ -125,7 +125,8 @@ static void push_field(lua_State *L, salvo_world *world, const salvo_event *even
     switch (field->type) {
     case EVENT_NUMBER: lua_pushnumber(L, field->as.number); break;
     case EVENT_BOOLEAN: lua_pushboolean(L, field->as.integer != 0); break;
-    case EVENT_INTEGER: lua_pushinteger(L, (lua_Integer)field->as.integer); break;
+    case EVENT_INTEGER:
+    case EVENT_USER_ID: lua_pushinteger(L, (lua_Integer)field->as.integer); break;
     case EVENT_TEXT: lua_pushstring(L, field->as.text); break;
     case EVENT_VECTOR: push_vector(L, field->as.vector); break;
     case EVENT_PROJECTILE: handle_push_from_event(L, world, event); break;

@@ -16,6 +16,7 @@ enum event_field_type {
     EVENT_NUMBER,
     EVENT_BOOLEAN,
     EVENT_INTEGER,
+    EVENT_USER_ID,
     EVENT_TEXT,
     EVENT_VECTOR,
     EVENT_PROJECTILE,

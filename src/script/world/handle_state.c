@@ -3,6 +3,7 @@
 #include "script/runtime/arguments.h"
 #include "script/runtime/call.h"
 #include "script/runtime/vector.h"
+#include "script/world/timer_handle.h"
 #include "sim/body.h"
 #include "sim/kernel.h"
 #include "sim/projectile.h"
@@ -17,11 +18,12 @@ void handle_switch_off(struct handle *handle, int part) {
         projectile_bar_kernels(handle->world->sim, handle->id);
 }
 
-void handle_drop_state(struct handle *handle, int part) {
+bool handle_drop_state(struct handle *handle, int part) {
     lua_State *L = handle->world->engine->L;
-    if (handle->is_released || !lua_checkstack(L, 6)) return;
+    if (handle->is_released || !lua_checkstack(L, 6)) return false;
     script_world_push_anchored(L, handle->world, handle->reference);
-    if (lua_getiuservalue(L, -1, HANDLE_FIRST_SELF + part) == LUA_TTABLE) {
+    bool has_self = lua_getiuservalue(L, -1, HANDLE_FIRST_SELF + part) == LUA_TTABLE;
+    if (has_self) {
         /* Timers may hold the table itself, so it is emptied. Numbers and the like cost nothing, and stay. */
         for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
             if (lua_type(L, -1) < LUA_TSTRING && lua_type(L, -2) == LUA_TSTRING) continue;
@@ -29,10 +31,9 @@ void handle_drop_state(struct handle *handle, int part) {
             lua_pushnil(L);
             lua_rawset(L, -5);
         }
-        /* Otherwise the next script to allocate would pay for this collection from its own budget. */
-        if (handle->world->engine->sandbox) lua_gc(L, LUA_GCCOLLECT);
     }
     lua_pop(L, 2);
+    return has_self;
 }
 
 bool handle_is_alive(const struct handle *handle) {
@@ -143,8 +144,13 @@ static struct handle *metamethod_self(lua_State *L) {
     return handle ? handle : class_self(L, &timer_class);
 }
 
+static lua_Integer shown_id(const struct handle *handle) {
+    return (lua_Integer)(handle->class == &timer_class ? ((const struct timer_handle *)handle)->serial
+                                                       : handle->id);
+}
+
 static int handle_order(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)metamethod_self(L)->id);
+    lua_pushinteger(L, shown_id(metamethod_self(L)));
     return 1;
 }
 
@@ -154,7 +160,7 @@ static int handle_to_string(lua_State *L) {
         lua_pushfstring(L, "%s '%s' %I", handle_kind_name(handle), handle->compiled->prefab.name,
                         (lua_Integer)handle->id);
     else
-        lua_pushfstring(L, "%s %I", handle_kind_name(handle), (lua_Integer)handle->id);
+        lua_pushfstring(L, "%s %I", handle_kind_name(handle), shown_id(handle));
     return 1;
 }
 

@@ -7,8 +7,9 @@
 extern const struct class projectile_class, collider_class, target_class, object_class, timer_class;
 
 void handle_switch_off(struct handle *handle, int part);
-/* Lets go of what a part keeps in its `self`, after it has used up the memory that every script shares. */
-void handle_drop_state(struct handle *handle, int part);
+/* Lets go of what a part keeps in its `self`, after it has used up the memory that every script shares. False
+ * if it has none. */
+bool handle_drop_state(struct handle *handle, int part);
 
 bool handle_is_alive(const struct handle *handle);
 const char *handle_kind_name(const struct handle *handle);

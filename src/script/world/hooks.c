@@ -176,7 +176,7 @@ static salvo_status call_with_damage(lua_State *L, void *context) {
     lua_getiuservalue(L, -1, hurt->callback);
     lua_insert(L, -2);
     push_damage(L, hurt->target->world, hurt->damage);
-    lua_call(L, 2, 0);
+    callback_invoke(L, hurt->target->world->engine, 2);
     return SALVO_OK;
 }
 

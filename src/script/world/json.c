@@ -44,6 +44,13 @@ static void put_integer(const struct writer *writer, lua_Integer integer) {
     put(writer, text);
 }
 
+static void put_id(const struct writer *writer, uint64_t id) {
+    const char *quote = writer->engine->def.json_string_ids ? "\"" : "";
+    put(writer, quote);
+    put_integer(writer, (lua_Integer)id);
+    put(writer, quote);
+}
+
 /* The shortest of two forms that reads back the same, with a point whatever the locale. */
 static void put_number(const struct writer *writer, double number) {
     char text[48] = "null";
@@ -206,8 +213,10 @@ static void put_value(struct writer *writer, int index) {
         put_numbers(writer, (double[]){v->x, v->y, v->z}, 3);
     } else if (q) {
         put_numbers(writer, (double[]){q->x, q->y, q->z, q->w}, 4);
-    } else if (handle || lua_isinteger(L, index)) {
-        put_integer(writer, handle ? (lua_Integer)handle->id : lua_tointeger(L, index));
+    } else if (handle) {
+        put_id(writer, handle->id);
+    } else if (lua_isinteger(L, index)) {
+        put_integer(writer, lua_tointeger(L, index));
     } else if (lua_type(L, index) == LUA_TNUMBER) {
         put_number(writer, lua_tonumber(L, index));
     } else if (lua_type(L, index) == LUA_TSTRING) {
@@ -228,7 +237,8 @@ static void put_field(const struct writer *writer, const struct event_field *fie
     case EVENT_BOOLEAN: put(writer, field->as.integer ? "true" : "false"); break;
     case EVENT_TEXT: put_text(writer, field->as.text, strlen(field->as.text)); break;
     case EVENT_VECTOR: put_numbers(writer, (double[]){v->x, v->y, v->z}, 3); break;
-    default: put_integer(writer, (lua_Integer)field->as.integer);
+    case EVENT_INTEGER: put_integer(writer, (lua_Integer)field->as.integer); break;
+    default: put_id(writer, field->as.integer);
     }
 }
 

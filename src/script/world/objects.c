@@ -17,7 +17,7 @@ static salvo_status call_state_method(lua_State *L, void *context) {
     lua_pushvalue(L, 2);
     lua_pushvalue(L, 1);
     if (call->dt) lua_pushnumber(L, *call->dt);
-    lua_call(L, call->dt ? 3 : 2, 0);
+    callback_invoke(L, call->handle->world->engine, call->dt ? 3 : 2);
     return SALVO_OK;
 }
 

@@ -6,6 +6,7 @@
 #include "script/world/hooks.h"
 #include "script/world/refresh.h"
 #include "script/world/report.h"
+#include "script/world/runaway.h"
 #include "sim/predict.h"
 #include "sim/store/check.h"
 
@@ -63,11 +64,21 @@ salvo_status script_world_check_changeable(const salvo_world *world) {
                      "a world cannot be changed while scripts are reloading; do it in a scene or a callback");
 }
 
-void script_world_need_open(lua_State *L, const salvo_world *world) {
-    if (!script_world_is_open(L, world)) script_error(L, "the world has been destroyed");
+/* What the simulation did before this budget first used the world is no script's doing. */
+void script_world_charge_work(salvo_world *world) {
+    salvo_engine *engine = world->engine;
+    if (!engine->has_budget) return;
+    uint64_t work = world_take_work(world->sim);
+    if (world->charged_budget == engine->budgets_opened) engine_spend_on_request(engine, work);
+    world->charged_budget = engine->budgets_opened;
 }
 
-void script_world_need_changeable(lua_State *L, const salvo_world *world) {
+void script_world_need_open(lua_State *L, salvo_world *world) {
+    if (!script_world_is_open(L, world)) script_error(L, "the world has been destroyed");
+    script_world_charge_work(world);
+}
+
+void script_world_need_changeable(lua_State *L, salvo_world *world) {
     script_world_need_open(L, world);
     script_check(L, world->engine, script_world_check_changeable(world));
 }
@@ -103,6 +114,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     if (!world->sim) return;
     salvo_engine *engine = world->engine;
     const salvo_allocator *allocator = &engine->def.allocator;
+    HOST_ENTRY(engine); /* The host's collector may be the caller. */
     if (has_handles) handles_take_last_values(world);
     handles_close(world);
     world_destroy(world->sim);
@@ -110,6 +122,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     report_free(world, true);
     array_free(allocator, &world->recent.payloads);
     array_free(allocator, &world->last_step.payloads);
+    array_free(allocator, &world->runaways);
     array_free(allocator, &world->objects);
     array_free(allocator, &world->ticking);
     array_free(allocator, &world->found);
@@ -137,8 +150,9 @@ salvo_status script_world_new(lua_State *L, salvo_engine *engine, const salvo_wo
     TRY(script_world_check_changeable(world));
     make_anchors(L, world);
     struct hooks hooks = script_hooks(world, has_tracker);
+    salvo_world_def wrapped = host_wrap_world_def(engine, def, &world->host_callbacks);
     salvo_status status = array_reserve(&engine->def.allocator, &engine->worlds, engine->worlds.count + 1)
-                              ? world_create(&engine->catalog, def, &hooks, &world->sim)
+                              ? world_create(&engine->catalog, &wrapped, &hooks, &world->sim)
                               : error_out_of_memory(&engine->catalog.error);
     if (status != SALVO_OK) {
         world->sim = NULL;
@@ -192,6 +206,7 @@ static salvo_status take_step(salvo_world *world, double dt) {
     if (world->scene) dispatch_number(world, world->scene->id, MESSAGE_UPDATE, dt);
     salvo_status status = world_step(world->sim, dt);
     world->steps++;
+    world->is_out_of_memory = false;
     release_old_retained(engine->L, world);
     if (world->reports.count > 0) {
         report_tell_scripts(world);

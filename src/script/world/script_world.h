@@ -4,6 +4,7 @@
 #define SALVO_SCRIPT_WORLD_SCRIPT_WORLD_H
 
 #include "script/runtime/gc_proxy.h"
+#include "script/runtime/host_boundary.h"
 #include "sim/predict.h"
 #include "sim/world.h"
 
@@ -35,6 +36,7 @@ struct salvo_world {
     int pin;            /* Where the registry holds the anchors while C does, or else false. */
     unsigned pins;
     bool is_held_by_host;
+    struct world_callbacks host_callbacks;
 
     struct handle **buckets;
     size_t bucket_count, handle_count;
@@ -43,11 +45,15 @@ struct salvo_world {
     ARRAY(struct handle *) objects; /* Scripted ones in order of creation, with holes. */
     ARRAY(struct handle *) ticking; /* Those that want something at each step. */
     bool objects_changed;
-    uint64_t objects_made;
+    uint64_t objects_made, timers_made;
     struct handle *scene;
     bool has_tuned_steering;
 
     ARRAY(struct report) reports;
+    ARRAY(struct runaway) runaways;
+    uint32_t runaways_reloads; /* They are forgotten once this is not the engine's count. */
+    uint64_t charged_budget;   /* The last of the engine's budgets in which a script used the world. */
+    bool is_out_of_memory;     /* In this step. */
     bool has_error_handler, is_telling, is_stepping;
     uint64_t steps;
 
@@ -90,9 +96,12 @@ int script_world_push_field(lua_State *L, const salvo_world *world, enum world_f
 bool script_world_is_open(lua_State *L, const salvo_world *world);
 /* Fails during a reload. */
 salvo_status script_world_check_changeable(const salvo_world *world);
-/* These raise instead. */
-void script_world_need_open(lua_State *L, const salvo_world *world);
-void script_world_need_changeable(lua_State *L, const salvo_world *world);
+/* Charges the running budget for what the simulation has done for it since the last call. So each call on a
+ * world pays for the one before, and a loop of any of them ends after about one budget. */
+void script_world_charge_work(salvo_world *world);
+/* These raise instead of failing, and also charge. */
+void script_world_need_open(lua_State *L, salvo_world *world);
+void script_world_need_changeable(lua_State *L, salvo_world *world);
 
 /* The scene's update, the step, the host's after_step, and the reloads that waited. */
 salvo_status script_world_step(salvo_world *world, double dt);

@@ -23,7 +23,7 @@ static salvo_status call_method(lua_State *L, void *context) {
     lua_insert(L, 2);
     lua_getiuservalue(L, 1, HANDLE_OWNER);
     if (firing->target) handle_push(L, handle->world, firing->target);
-    lua_call(L, firing->target ? 3 : 2, 0);
+    callback_invoke(L, handle->world->engine, firing->target ? 3 : 2);
     return SALVO_OK;
 }
 

@@ -8,6 +8,8 @@
 
 struct timer_handle {
     struct handle handle;
+    salvo_id serial; /* What orders it in `pairs`, and shows in its text. Its id would depend on which slots
+                        predictions had used. */
     struct handle *owner; /* NULL for the world. Its user value keeps it alive. */
     int part;             /* Of the owner, if the receiver is that part's `self`. */
     const char *method;   /* Its user value keeps it alive. */

@@ -1,0 +1,35 @@
+/* The floating-point mode that every result assumes: round to nearest, subnormals kept, and no traps. Audio
+ * and physics code often leaves a thread in another. */
+#ifndef SALVO_BASE_FLOAT_MODE_H
+#define SALVO_BASE_FLOAT_MODE_H
+
+#include <fenv.h>
+#include <stdbool.h>
+
+/* It takes a few instructions. On a processor that it does not know it says false, which is only slower. */
+static inline bool float_mode_is_default(void) {
+#if defined(__x86_64__)
+    enum {
+        SSE_STICKY_FLAGS = 0x3f,
+        SSE_DEFAULT = 0x1f80,
+        X87_DEFAULT = 0x37f
+    };
+    unsigned sse;
+    unsigned short x87; /* The C library takes its rounding from here when it reads and writes numbers. */
+    __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87));
+    return (sse & ~(unsigned)SSE_STICKY_FLAGS) == SSE_DEFAULT && x87 == X87_DEFAULT;
+#elif defined(__aarch64__)
+    unsigned long long control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control == 0;
+#else
+    return false;
+#endif
+}
+
+void float_mode_set_default(void);
+/* The same, after saving the thread's mode for float_mode_restore. */
+void float_mode_replace(fenv_t *saved);
+void float_mode_restore(const fenv_t *saved);
+
+#endif

@@ -1,0 +1,56 @@
+#include "script/bind/file_locals.h"
+
+#include "script/runtime/arguments.h"
+
+#include <string.h>
+
+/* The __close of a file's environment. Lua calls it as the file returns, while its locals still exist. */
+static int capture(lua_State *L) {
+    lua_Debug frame;
+    if (!lua_isnil(L, 2) || !lua_getstack(L, 1, &frame)) return 0;
+    lua_newtable(L);
+    const char *name;
+    for (int local = 1; (name = lua_getlocal(L, &frame, local)); local++) {
+        if (name[0] != '(' && lua_istable(L, -1) && !lua_rawequal(L, -1, 1))
+            lua_setfield(L, -2, name);
+        else
+            lua_pop(L, 1);
+    }
+    lua_setfield(L, lua_upvalueindex(1), "tables");
+    return 0;
+}
+
+/* (environment, or nil for the globals) lets it be a to-be-closed value. Closing it sets the module's
+ * `tables` to the locals of the closing function that are tables, by name. */
+static int watch(lua_State *L) {
+    if (lua_isnoneornil(L, 1)) lua_pushglobaltable(L);
+    if (!lua_getmetatable(L, -1)) return luaL_error(L, "the environment has no metatable");
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_pushcclosure(L, capture, 1);
+    lua_setfield(L, -2, "__close");
+    return 0;
+}
+
+/* (function, path) */
+static int is_written_in(lua_State *L) {
+    const char *path = luaL_checkstring(L, 2);
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_Debug function;
+    lua_pushvalue(L, 1);
+    lua_getinfo(L, ">S", &function);
+    lua_pushboolean(L, function.source[0] == '@' && strcmp(function.source + 1, path) == 0);
+    return 1;
+}
+
+static int new_weak_keys(lua_State *L) {
+    push_weak_table(L, "k");
+    return 1;
+}
+
+void push_file_locals(lua_State *L) {
+    static const luaL_Reg functions[] = {
+        {"watch", watch}, {"isWrittenIn", is_written_in}, {"newWeakKeys", new_weak_keys}, {NULL, NULL}};
+    lua_newtable(L);
+    lua_pushvalue(L, -1);
+    luaL_setfuncs(L, functions, 1);
+}
