@@ -1,0 +1,58 @@
+/* What some Lua tables and handles hold at one moment, kept so that it can be put back into the very same objects. The walk stops at definitions, and at metatables that have a `__static` or `__metatable` field. Whatever it cannot look into is kept by reference. */
+#ifndef SALVO_X_H
+#define SALVO_X_H
+
+#include "base/pointer_map.h"
+#include "script/world/handle.h"
+
+enum recorded_kind {
+    RECORDED_TABLE,  /* Its values are its metatable, and then each key and value. */
+    RECORDED_HANDLE, /* Its values are its user values after the world, and it has a copy of its struct. */
+    RECORDED_HIT     /* It never changes, and is here for the handles that it leads to. */
+};
+
+struct recorded {
+    void *address;
+    uint32_t first, count; /* In the list of values. */
+    uint32_t copy;         /* In the copies. */
+    uint8_t kind, repair;
+};
+
+/* All zeros is an empty record. */
+struct record {
+    ARRAY(struct recorded) objects;
+    ARRAY(uint64_t) copies;
+    struct pointer_map numbers; /* Of the objects, from 1. */
+    size_t walked, value_count;
+};
+
+/* A record with its two Lua lists, which are on the stack. */
+struct recording {
+    lua_State *L;
+    struct record *record;
+    int objects, values;
+    salvo_world *world; /* Whose handles are followed. With NULL, none is. */
+};
+
+/* Records all that the value leads to and that is not recorded yet. It may raise. */
+void record_add(const struct recording *recording, int index);
+/* Starts afresh, and lets go of what the lists held. It never raises. */
+void record_clear(const struct recording *recording);
+void record_free(const salvo_allocator *allocator, struct record *record);
+
+/* Restoring has two halves, with no script between them. Neither raises. The first changes nothing if memory runs out, and the second cannot fail. */
+bool record_prepare_restore(const struct recording *recording);
+void record_restore(const struct recording *recording);
+
+/* NULL if it is not recorded. */
+const struct recorded *record_find(const struct record *record, const void *address);
+int record_push_value(const struct recording *recording, const struct recorded *object, uint32_t position);
+
+static inline const struct handle *record_handle(const struct record *record, const struct recorded *object) {
+    return (const struct handle *)(const void *)&record->copies.items[object->copy];
+}
+
+/* NULL unless the value is a handle or a timer of that world. */
+struct handle *any_handle_test(lua_State *L, int index, const salvo_world *world);
+
+#endif

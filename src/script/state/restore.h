@@ -1,0 +1,10 @@
+/* Putting a world back to a snapshot. */
+#ifndef SALVO_X_H
+#define SALVO_X_H
+
+#include "script/state/snapshot.h"
+
+/* The snapshot is at `index`. It may raise, but only before it has changed anything. */
+salvo_status snapshot_restore(lua_State *L, salvo_world *world, salvo_snapshot *snapshot, int index);
+
+#endif
