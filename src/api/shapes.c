@@ -43,25 +43,30 @@ static salvo_status make_convex(salvo_engine *engine, salvo_shape_part descripti
 }
 
 salvo_status salvo_shape_sphere(salvo_engine *engine, double radius, salvo_shape **shape) {
+    HOST_ENTRY(engine);
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_SPHERE, .radius = radius}, shape);
 }
 
 salvo_status salvo_shape_capsule(salvo_engine *engine, salvo_vec3 a, salvo_vec3 b, double radius,
                                  salvo_shape **shape) {
+    HOST_ENTRY(engine);
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_CAPSULE, .a = a, .b = b, .radius = radius},
                        shape);
 }
 
 salvo_status salvo_shape_box(salvo_engine *engine, salvo_vec3 size, salvo_shape **shape) {
+    HOST_ENTRY(engine);
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_BOX, .size = size}, shape);
 }
 
 salvo_status salvo_shape_plane(salvo_engine *engine, salvo_vec3 normal, salvo_shape **shape) {
+    HOST_ENTRY(engine);
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_PLANE, .normal = normal}, shape);
 }
 
 salvo_status salvo_shape_mesh(salvo_engine *engine, const float *vertices, size_t vertex_count,
                               const uint32_t *indices, size_t triangle_count, salvo_shape **shape) {
+    HOST_ENTRY(engine);
     struct shape_maker maker;
     TRY(begin(engine, shape, true, &maker));
     TRY(api_check_pointer(engine, vertices, "vertices"));
@@ -70,6 +75,7 @@ salvo_status salvo_shape_mesh(salvo_engine *engine, const float *vertices, size_
 }
 
 salvo_status salvo_shape_load_mesh(salvo_engine *engine, const char *obj_path, salvo_shape **shape) {
+    HOST_ENTRY(engine);
     struct shape_maker maker;
     TRY(begin(engine, shape, true, &maker));
     TRY(api_check_pointer(engine, obj_path, "obj_path"));
@@ -78,6 +84,7 @@ salvo_status salvo_shape_load_mesh(salvo_engine *engine, const char *obj_path, s
 
 salvo_status salvo_shape_compound(salvo_engine *engine, const salvo_compound_part *parts, size_t part_count,
                                   salvo_shape **shape) {
+    HOST_ENTRY(engine);
     struct shape_maker maker;
     TRY(begin(engine, shape, false, &maker));
     TRY(api_check_pointer(engine, parts, "parts"));

@@ -4,6 +4,7 @@ local files = require "salvo.core.files"
 local journal = require "salvo.core.journal"
 local native = require "salvo.core.native"
 local places = require "salvo.core.places"
+local plainTables = require "salvo.core.plainTables"
 local registry = require "salvo.core.registry"
 local resolver = require "salvo.core.resolver"
 local tables = require "salvo.core.tables"
@@ -46,7 +47,7 @@ local environment = native.newEnvironment()
 local function run(source, isProgram)
   local text = source.text:gsub("^\239\187\191", ""):gsub("^#", "--")
   places.sources[source.path] = text
-  local chunk = native.compile(text, source.path, environment)
+  local chunk = plainTables.compile(text, source.path, environment)
   local script = tables.assign(source)
   script.slots, script.requires, script.isRunning, script.isProgram = {}, {}, true, isProgram
   local outer = state.file
