@@ -1,5 +1,6 @@
 #include "geometry/shapes/mesh.h"
 
+#include "geometry/bvh/tree_oriented.h"
 #include "geometry/bvh/tree_packet.h"
 #include "geometry/shapes/shape_type.h"
 
@@ -74,7 +75,8 @@ static bool fill_mesh(const salvo_allocator *allocator, struct mesh *mesh, const
                    3 * sizeof(float));
         if (source->materials) mesh->materials[i] = source->materials[from];
     }
-    return tree_pack_triangles(allocator, &mesh->tree, mesh->triangles);
+    return tree_orient_triangles(allocator, &mesh->tree, mesh->triangles) &&
+           tree_pack_triangles(allocator, &mesh->tree, mesh->triangles);
 }
 
 static bool build_mesh(const salvo_allocator *allocator, struct mesh *mesh,
@@ -102,7 +104,8 @@ static salvo_shape measure_mesh(struct mesh *mesh) {
         high = vec_max(high, corner);
         furthest_squared = greater(furthest_squared, vec_dot(corner, corner));
     }
-    salvo_shape model = {.type = &mesh_type, .as.mesh = mesh, .reach = sqrt(furthest_squared)};
+    salvo_shape model = {
+        .type = &mesh_type, .as.mesh = mesh, .is_thin = true, .reach = sqrt(furthest_squared)};
     shape_set_bounds(&model, low, high);
     return model;
 }
