@@ -65,15 +65,10 @@ static void add_flattened(struct compound *compound, struct compound_part part, 
     }
 }
 
-static bool add_parts(const struct shape_maker *maker, struct compound *compound,
-                      const salvo_compound_part *parts, size_t count, bool planes) {
-    for (size_t i = 0; i < count; i++) {
-        struct compound_part part = {
-            (salvo_shape *)parts[i].shape, {parts[i].position, quat_normalize(parts[i].rotation)}, 0};
-        if (!names_intern(maker->allocator, maker->names, parts[i].name, &part.name)) return false;
-        add_flattened(compound, part, planes);
-    }
-    return true;
+static void add_parts(struct compound *compound, const struct compound_part *parts, size_t count,
+                      bool planes) {
+    for (size_t i = 0; i < count; i++)
+        add_flattened(compound, parts[i], planes);
 }
 
 /* Builds the tree over the parts so far, and measures them. */
@@ -98,10 +93,8 @@ static bool bound_parts(const salvo_allocator *allocator, struct compound *compo
     return built;
 }
 
-salvo_status shape_compound(const struct shape_maker *maker, const salvo_compound_part *parts, size_t count,
-                            salvo_shape **shape) {
-    size_t flat_count = 0;
-    TRY(check_parts(maker, parts, count, &flat_count));
+static salvo_status make_compound(const struct shape_maker *maker, const struct compound_part *parts,
+                                  size_t count, size_t flat_count, salvo_shape **shape) {
     struct compound *compound = memory_new(maker->allocator, 1, sizeof *compound);
     if (!compound) return error_out_of_memory(maker->error);
     salvo_shape model = {.type = &compound_type, .as.compound = compound, .can_fly = true};
@@ -109,12 +102,36 @@ salvo_status shape_compound(const struct shape_maker *maker, const salvo_compoun
         model.can_fly &= parts[i].shape->can_fly;
         model.is_thin |= parts[i].shape->is_thin;
     }
-    bool built = array_reserve(maker->allocator, &compound->parts, flat_count) &&
-                 add_parts(maker, compound, parts, count, false) &&
-                 bound_parts(maker->allocator, compound, &model) &&
-                 add_parts(maker, compound, parts, count, true);
+    bool built = array_reserve(maker->allocator, &compound->parts, flat_count);
+    if (built) {
+        add_parts(compound, parts, count, false);
+        built = bound_parts(maker->allocator, compound, &model);
+        add_parts(compound, parts, count, true);
+    }
     if (compound->tree.item_count < flat_count) model.reach = INFINITY;
     salvo_status status = built ? shape_new(maker, model, shape) : error_out_of_memory(maker->error);
     if (status != SALVO_OK) compound_free(maker->allocator, compound);
     return status;
+}
+
+salvo_status shape_compound(const struct shape_maker *maker, const salvo_compound_part *parts, size_t count,
+                            salvo_shape **shape) {
+    size_t flat_count = 0;
+    TRY(check_parts(maker, parts, count, &flat_count));
+    struct compound_part *posed = memory_new(maker->allocator, count, sizeof *posed);
+    bool has_memory = posed != NULL;
+    for (size_t i = 0; has_memory && i < count; i++) {
+        posed[i] = (struct compound_part){
+            (salvo_shape *)parts[i].shape, {parts[i].position, quat_normalize(parts[i].rotation)}, 0};
+        has_memory = names_intern(maker->allocator, maker->names, parts[i].name, &posed[i].name);
+    }
+    salvo_status status = has_memory ? make_compound(maker, posed, count, flat_count, shape)
+                                     : error_out_of_memory(maker->error);
+    memory_free(maker->allocator, posed, count, sizeof *posed);
+    return status;
+}
+
+salvo_status shape_compound_of_flat_parts(const struct shape_maker *maker, const struct compound_part *parts,
+                                          size_t count, salvo_shape **shape) {
+    return make_compound(maker, parts, count, count, shape);
 }

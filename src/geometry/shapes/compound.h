@@ -19,5 +19,8 @@ struct compound {
 /* Checks the parts, and makes a shape with one reference. */
 salvo_status shape_compound(const struct shape_maker *maker, const salvo_compound_part *parts, size_t count,
                             salvo_shape **shape);
+/* The same from another compound's parts, whose poses it keeps to the bit. It does not check them. */
+salvo_status shape_compound_of_flat_parts(const struct shape_maker *maker, const struct compound_part *parts,
+                                          size_t count, salvo_shape **shape);
 
 #endif

@@ -73,8 +73,8 @@ static void measure_corners(salvo_shape *model) {
     shape_set_bounds(model, vec_sub(low, vec_all(model->radius)), vec_add(high, vec_all(model->radius)));
 }
 
-salvo_status shape_convex(const struct shape_maker *maker, const salvo_shape_part *description,
-                          salvo_shape **shape) {
+static salvo_status make_convex(const struct shape_maker *maker, const salvo_shape_part *description,
+                                bool keeps_normal, salvo_shape **shape) {
     const struct shape_type *type = NULL;
     for (size_t i = 0; i < COUNT_OF(convex_types); i++)
         if (convex_types[i]->public_type == description->type) type = convex_types[i];
@@ -82,12 +82,26 @@ salvo_status shape_convex(const struct shape_maker *maker, const salvo_shape_par
         return error_set(maker->error, SALVO_ERROR_ARGUMENT, "%d is not a convex type of shape",
                          (int)description->type);
     salvo_shape model = {.type = type, .reach = INFINITY, .can_fly = type->corners != NULL};
-    for (const enum dimension *dimension = type->dimensions; *dimension; dimension++)
+    for (const enum dimension *dimension = type->dimensions; *dimension; dimension++) {
         TRY(set_dimension(maker, *dimension, description, &model));
+        if (*dimension == DIMENSION_NORMAL && keeps_normal &&
+            vec_distance(model.as.normal, description->normal) < 1e-12)
+            model.as.normal = description->normal;
+    }
     if (type->corners) measure_corners(&model);
     model.is_thin =
         model.radius + (type->half_thickness ? type->half_thickness(&model) : 0) < THIN_HALF_THICKNESS;
     return shape_new(maker, model, shape);
+}
+
+salvo_status shape_convex(const struct shape_maker *maker, const salvo_shape_part *description,
+                          salvo_shape **shape) {
+    return make_convex(maker, description, false, shape);
+}
+
+salvo_status shape_convex_as_described(const struct shape_maker *maker, const salvo_shape_part *description,
+                                       salvo_shape **shape) {
+    return make_convex(maker, description, true, shape);
 }
 
 void shape_describe(const salvo_shape *shape, salvo_shape_part *description) {

@@ -11,6 +11,9 @@ const struct shape_type *convex_type_at(size_t index);
  * table. */
 salvo_status shape_convex(const struct shape_maker *maker, const salvo_shape_part *description,
                           salvo_shape **shape);
+/* The same, from what shape_describe gave. It keeps a normal's bits, which normalizing again could change. */
+salvo_status shape_convex_as_described(const struct shape_maker *maker, const salvo_shape_part *description,
+                                       salvo_shape **shape);
 /* The reverse, for any shape but a compound: sets the description's type and the dimensions that it has. */
 void shape_describe(const salvo_shape *shape, salvo_shape_part *description);
 

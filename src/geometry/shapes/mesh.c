@@ -16,6 +16,7 @@ static void mesh_free(const salvo_allocator *allocator, struct mesh *mesh) {
     tree_free(allocator, &mesh->tree);
     memory_free(allocator, mesh->triangles, mesh->triangle_count, 9 * sizeof(float));
     memory_free(allocator, mesh->materials, mesh->triangle_count, sizeof(name_id));
+    memory_free(allocator, mesh->places, mesh->triangle_count, sizeof *mesh->places);
     memory_free(allocator, mesh, 1, sizeof *mesh);
 }
 
@@ -73,6 +74,7 @@ static bool fill_mesh(const salvo_allocator *allocator, struct mesh *mesh, const
         for (size_t corner = 0; corner < 3; corner++)
             memcpy(mesh->triangles + 9 * i + 3 * corner, source_corner(source, from, corner),
                    3 * sizeof(float));
+        mesh->places[from] = (uint32_t)i;
         if (source->materials) mesh->materials[i] = source->materials[from];
     }
     return tree_orient_triangles(allocator, &mesh->tree, mesh->triangles) &&
@@ -83,12 +85,13 @@ static bool build_mesh(const salvo_allocator *allocator, struct mesh *mesh,
                        const struct mesh_source *source) {
     size_t count = mesh->triangle_count = source->triangle_count;
     mesh->triangles = memory_new(allocator, count, 9 * sizeof(float));
+    mesh->places = memory_new(allocator, count, sizeof *mesh->places);
     if (source->materials) mesh->materials = memory_new(allocator, count, sizeof(name_id));
     struct workspace work = {memory_new(allocator, count, sizeof *work.boxes),
                              memory_new(allocator, count, sizeof *work.sources),
                              memory_new(allocator, count, sizeof *work.order)};
-    bool built = mesh->triangles && (mesh->materials || !source->materials) && work.boxes && work.sources &&
-                 work.order && fill_mesh(allocator, mesh, source, &work);
+    bool built = mesh->triangles && mesh->places && (mesh->materials || !source->materials) && work.boxes &&
+                 work.sources && work.order && fill_mesh(allocator, mesh, source, &work);
     memory_free(allocator, work.boxes, count, sizeof *work.boxes);
     memory_free(allocator, work.sources, count, sizeof *work.sources);
     memory_free(allocator, work.order, count, sizeof *work.order);

@@ -9,6 +9,9 @@ struct mesh {
     struct tree tree;
     float *triangles;   /* Nine floats each. */
     name_id *materials; /* One a triangle, or NULL. */
+    /* Where each of the source's triangles went. Ties between triangles go by their order here, so a save
+     * holds them in the source's order, from which a build arrives at this one again. */
+    uint32_t *places;
     size_t triangle_count;
 };
 

@@ -49,6 +49,7 @@ struct salvo_shape {
     double reach;  /* No part is further from the origin. Infinite if it holds a plane. */
     bool can_fly;  /* Whether a projectile can have it: it holds no plane and no mesh. */
     bool is_thin;  /* Whether some part is a triangle, or thinner than THIN_HALF_THICKNESS. */
+    uint64_t hash; /* 0 until shape_hash works it out. */
     size_t references;
     salvo_allocator allocator;
 };

@@ -1,0 +1,438 @@
+/* A shape is its type's name, a flag for whether it is known, and then:
+ *
+ *   known     its hash, and its count of triangles or parts
+ *   convex    the dimensions that its type lists
+ *   mesh      its distinct vertices as little-endian floats; three indices a triangle, each counted back from
+ *             the first vertex not yet used; and runs of triangles that share a material
+ *   compound  its parts: a pose, a name, the number of its shape in order of first use, and that shape if
+ *             this is the first use
+ */
+#include "geometry/shapes/shape_archive.h"
+
+#include "base/random.h"
+#include "geometry/shapes/compound.h"
+#include "geometry/shapes/convex.h"
+#include "geometry/shapes/mesh.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Flattening adds up the positions of nested parts, so they can pass MAX_MAGNITUDE. */
+#define MAX_PART_OFFSET 1e15
+
+enum {
+    VERTEX_BYTES = 3 * sizeof(float)
+};
+
+static bool is_convex(const salvo_shape *shape) {
+    return shape->kind != SHAPE_MESH && shape->kind != SHAPE_COMPOUND;
+}
+
+static size_t size_of(const salvo_shape *shape) {
+    if (is_convex(shape)) return 0;
+    return shape->kind == SHAPE_MESH ? shape->as.mesh->triangle_count : shape->as.compound->parts.count;
+}
+
+/* Corners and triangles are numbered as in the mesh's source. */
+static const float *corner_of(const struct mesh *mesh, size_t corner) {
+    return mesh->triangles + 9 * (size_t)mesh->places[corner / 3] + 3 * (corner % 3);
+}
+
+static name_id material_of(const struct mesh *mesh, size_t triangle) {
+    return mesh->materials ? mesh->materials[mesh->places[triangle]] : 0;
+}
+
+static uint32_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* ---- What is hashed, written and read alike ---- */
+
+static void move_dimensions(struct archive *archive, const struct shape_type *type, salvo_shape_part *part) {
+    for (const enum dimension *dimension = type->dimensions; *dimension; dimension++) {
+        switch (*dimension) {
+        case DIMENSION_RADIUS:
+            part->radius = archive_number(archive, "a radius", part->radius, 0, MAX_MAGNITUDE);
+            break;
+        case DIMENSION_A: part->a = archive_vector(archive, "a shape's end", part->a, MAX_MAGNITUDE); break;
+        case DIMENSION_B: part->b = archive_vector(archive, "a shape's end", part->b, MAX_MAGNITUDE); break;
+        case DIMENSION_SIZE: part->size = archive_vector(archive, "a size", part->size, MAX_MAGNITUDE); break;
+        case DIMENSION_NORMAL:
+            part->normal = archive_vector(archive, "a normal", part->normal, MAX_MAGNITUDE);
+            break;
+        case DIMENSION_NONE: break;
+        }
+    }
+}
+
+static struct compound_part move_placement(struct archive *archive, struct compound_part part) {
+    part.pose.position = archive_vector(archive, "a part's position", part.pose.position, MAX_PART_OFFSET);
+    part.pose.rotation = archive_rotation(archive, "a part's rotation", part.pose.rotation);
+    part.name = archive_name(archive, "a part's name", part.name);
+    return part;
+}
+
+static void put_type(struct archive *archive, const salvo_shape *shape) {
+    size_t length = strlen(shape->type->name);
+    archive_bytes(archive, "type", shape->type->name, &length);
+}
+
+static void put_dimensions(struct archive *archive, const salvo_shape *shape) {
+    salvo_shape_part description = {0};
+    shape_describe(shape, &description);
+    move_dimensions(archive, shape->type, &description);
+}
+
+static void put_materials(struct archive *archive, const struct mesh *mesh) {
+    for (size_t first = 0, end = 0; first < mesh->triangle_count; first = end) {
+        while (end < mesh->triangle_count && material_of(mesh, end) == material_of(mesh, first))
+            end++;
+        archive_name(archive, "material", material_of(mesh, first));
+        archive_integer(archive, "run", end - first - 1, SIZE_MAX);
+    }
+}
+
+/* ---- Hashing ---- */
+
+/* Saves hold these hashes, so what goes into one must never change. */
+uint64_t shape_hash(const salvo_shape *shape, const struct names *names) {
+    if (shape->hash) return shape->hash;
+    struct archive archive = {.mode = ARCHIVE_HASH, .names = (struct names *)names};
+    put_type(&archive, shape);
+    if (shape->kind == SHAPE_MESH) {
+        for (size_t corner = 0; corner < 3 * size_of(shape); corner++)
+            archive_vector(&archive, "corner", vec_from_floats(corner_of(shape->as.mesh, corner)), INFINITY);
+        put_materials(&archive, shape->as.mesh);
+    } else if (shape->kind == SHAPE_COMPOUND) {
+        for (size_t i = 0; i < size_of(shape); i++) {
+            struct compound_part part = move_placement(&archive, shape->as.compound->parts.items[i]);
+            archive_integer(&archive, "shape", shape_hash(part.shape, names), UINT64_MAX);
+        }
+    } else {
+        put_dimensions(&archive, shape);
+    }
+    archive_integer(&archive, "size", size_of(shape), SIZE_MAX);
+    /* Like its count of references, this is not part of what is constant about a shape. */
+    return ((salvo_shape *)shape)->hash = archive.hash ? archive.hash : 1;
+}
+
+static const salvo_shape *find_known(struct known_shapes known, const struct names *names, uint64_t hash,
+                                     bool is_mesh) {
+    for (size_t i = 0; i < known.count; i++) {
+        const salvo_shape *shape = known.items[i];
+        if (shape_hash(shape, names) == hash) return shape;
+        for (size_t j = 0; is_mesh && shape->kind == SHAPE_COMPOUND && j < size_of(shape); j++) {
+            const salvo_shape *part = shape->as.compound->parts.items[j].shape;
+            if (shape_hash(part, names) == hash) return part;
+        }
+    }
+    return NULL;
+}
+
+/* ---- Writing ---- */
+
+/* Gives numbers to keys of one size, in order of first use. */
+struct numbering {
+    size_t key_size, most, count;
+    char *keys;
+    uint32_t *buckets; /* Twice `most`, each a key's number plus one, or 0. */
+};
+
+/* Call numbering_free whether or not it succeeds. */
+static bool numbering_start(struct archive *archive, struct numbering *numbering, size_t key_size,
+                            size_t most) {
+    *numbering = (struct numbering){key_size, most, 0, memory_new(archive->allocator, most, key_size),
+                                    memory_new(archive->allocator, 2 * most, sizeof(uint32_t))};
+    return archive_require_memory(archive, numbering->keys && numbering->buckets) && numbering->keys &&
+           numbering->buckets;
+}
+
+static void numbering_free(const struct archive *archive, struct numbering *numbering) {
+    memory_free(archive->allocator, numbering->keys, numbering->most, numbering->key_size);
+    memory_free(archive->allocator, numbering->buckets, 2 * numbering->most, sizeof(uint32_t));
+}
+
+static size_t number_of(struct numbering *numbering, const void *key) {
+    size_t size = numbering->key_size, bucket_count = 2 * numbering->most;
+    size_t at = random_mix(archive_hash_bytes(key, size)) % bucket_count;
+    for (; numbering->buckets[at]; at = (at + 1) % bucket_count) {
+        size_t number = numbering->buckets[at] - 1;
+        if (memcmp(numbering->keys + number * size, key, size) == 0) return number;
+    }
+    memcpy(numbering->keys + numbering->count * size, key, size);
+    numbering->buckets[at] = (uint32_t)++numbering->count;
+    return numbering->count - 1;
+}
+
+static size_t number_vertex(struct numbering *vertices, const float *vertex) {
+    uint8_t bytes[VERTEX_BYTES];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)(bits_of(vertex[i / 4]) >> (i % 4 * 8));
+    return number_of(vertices, bytes);
+}
+
+static void write_mesh(struct archive *archive, const struct mesh *mesh) {
+    size_t corner_count = 3 * mesh->triangle_count;
+    struct numbering vertices;
+    if (numbering_start(archive, &vertices, VERTEX_BYTES, corner_count)) {
+        for (size_t corner = 0; corner < corner_count; corner++)
+            number_vertex(&vertices, corner_of(mesh, corner));
+        size_t length = vertices.count * VERTEX_BYTES;
+        archive_bytes(archive, "vertices", vertices.keys, &length);
+        archive_count(archive, "triangles", mesh->triangle_count, 0);
+        for (size_t corner = 0, used = 0; corner < corner_count; corner++) {
+            size_t number = number_vertex(&vertices, corner_of(mesh, corner));
+            archive_integer(archive, "index", used - number, SIZE_MAX);
+            used += number == used;
+        }
+        put_materials(archive, mesh);
+    }
+    numbering_free(archive, &vertices);
+}
+
+static void write_compound(struct archive *archive, const struct compound *compound,
+                           struct known_shapes known) {
+    struct numbering shapes;
+    if (numbering_start(archive, &shapes, sizeof(uintptr_t), compound->parts.count)) {
+        archive_count(archive, "parts", compound->parts.count, 0);
+        for (size_t i = 0; i < compound->parts.count; i++) {
+            struct compound_part part = move_placement(archive, compound->parts.items[i]);
+            size_t used = shapes.count, number = number_of(&shapes, &(uintptr_t){(uintptr_t)part.shape});
+            archive_integer(archive, "shape", number, SIZE_MAX);
+            if (number == used) shape_write(archive, part.shape, known);
+        }
+    }
+    numbering_free(archive, &shapes);
+}
+
+void shape_write(struct archive *archive, const salvo_shape *shape, struct known_shapes known) {
+    if (!archive_stores(archive)) {
+        archive_integer(archive, "shape", shape_hash(shape, archive->names), UINT64_MAX);
+        return;
+    }
+    if (!archive_is_ok(archive)) return;
+    uint64_t hash = known.count > 0 ? shape_hash(shape, archive->names) : 0;
+    put_type(archive, shape);
+    if (archive_flag(archive, "known", find_known(known, archive->names, hash, shape->kind == SHAPE_MESH))) {
+        archive_integer(archive, "hash", hash, UINT64_MAX);
+        archive_integer(archive, "size", size_of(shape), SIZE_MAX);
+    } else if (shape->kind == SHAPE_MESH) {
+        write_mesh(archive, shape->as.mesh);
+    } else if (shape->kind == SHAPE_COMPOUND) {
+        write_compound(archive, shape->as.compound, known);
+    } else {
+        put_dimensions(archive, shape);
+    }
+}
+
+/* ---- Reading ---- */
+
+/* What a tree takes depends on where its triangles lie, several times over, so no count can say. Shapes are
+ * therefore made through an allocator that charges each block to the archive. */
+struct reader {
+    struct archive *archive;
+    struct known_shapes known;
+    struct shape_maker maker;
+    bool is_over_limit;
+};
+
+static void *resize_within_limit(void *context, void *block, size_t old_size, size_t new_size) {
+    struct reader *reader = context;
+    struct archive *archive = reader->archive;
+    if (new_size > old_size && new_size - old_size > archive->memory_left) {
+        reader->is_over_limit = true;
+        return NULL;
+    }
+    void *resized = archive->allocator->resize(archive->allocator->context, block, old_size, new_size);
+    if (resized || new_size == 0) archive->memory_left = archive->memory_left + old_size - new_size;
+    return resized;
+}
+
+/* Takes the result of a function that makes a shape. */
+static salvo_shape *finish(struct reader *reader, salvo_status status, salvo_shape *const *made) {
+    struct archive *archive = reader->archive;
+    if (status == SALVO_OK) {
+        (*made)->allocator = *archive->allocator;
+        return *made;
+    }
+    if (reader->is_over_limit) {
+        status = error_set(archive->error, SALVO_ERROR_LIMIT,
+                           "the save needs more memory than max_script_bytes allows, for its shapes");
+    } else if (status != SALVO_ERROR_MEMORY) {
+        char reason[256];
+        (void)snprintf(reason, sizeof reason, "%.255s", archive->error->message);
+        archive_require(archive, false, reason);
+    }
+    archive_try(archive, status);
+    return NULL;
+}
+
+struct type_name {
+    const char *text;
+    size_t length;
+};
+
+static bool is_named(struct type_name name, const char *text) {
+    return name.length == strlen(text) && memcmp(name.text, text, name.length) == 0;
+}
+
+static int shown_length(struct type_name name) {
+    return name.length < 40 ? (int)name.length : 40;
+}
+
+static salvo_shape *read_known(struct reader *reader, struct type_name name) {
+    struct archive *archive = reader->archive;
+    uint64_t hash = archive_integer(archive, "a shape's hash", 0, UINT64_MAX);
+    uint64_t size = archive_integer(archive, "a shape's size", 0, TREE_MAX_ITEMS);
+    if (!archive_is_ok(archive)) return NULL;
+    const salvo_shape *shape = find_known(reader->known, archive->names, hash, is_named(name, "mesh"));
+    if (shape)
+        return archive_require(archive, is_named(name, shape->type->name), "a shape has another's hash")
+                   ? shape_retain(shape)
+                   : NULL;
+    char detail[48] = "";
+    if (size > 0)
+        (void)snprintf(detail, sizeof detail, " of %" PRIu64 " %s%s", size,
+                       is_named(name, "mesh") ? "triangle" : "part", size == 1 ? "" : "s");
+    archive_try(archive, error_set(archive->error, SALVO_ERROR_FILE,
+                                   "the save refers to a %.*s%s (hash %016" PRIx64
+                                   ") that is not among the shapes given",
+                                   shown_length(name), name.text, detail, hash));
+    return NULL;
+}
+
+static salvo_shape *read_convex(struct reader *reader, struct type_name name) {
+    struct archive *archive = reader->archive;
+    const struct shape_type *type = convex_type_at(0);
+    for (size_t i = 1; type && !is_named(name, type->name); i++)
+        type = convex_type_at(i);
+    if (!type) {
+        archive_try(archive, error_set(archive->error, SALVO_ERROR_FILE,
+                                       "the save has a type of shape, \"%.*s\", that this release lacks",
+                                       shown_length(name), name.text));
+        return NULL;
+    }
+    salvo_shape_part description = {.type = type->public_type};
+    move_dimensions(archive, type, &description);
+    if (!archive_is_ok(archive)) return NULL;
+    salvo_shape *shape = NULL;
+    return finish(reader, shape_convex_as_described(&reader->maker, &description, &shape), &shape);
+}
+
+static void decode_floats(const uint8_t *bytes, float *values, size_t count) {
+    for (size_t i = 0; i < count; i++, bytes += 4) {
+        uint32_t bits =
+            bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+        memcpy(&values[i], &bits, sizeof bits);
+    }
+}
+
+static void read_indices(struct archive *archive, uint32_t *indices, size_t count) {
+    for (size_t i = 0, used = 0; i < count && archive_is_ok(archive); i++) {
+        size_t back = archive_integer(archive, "a mesh's index", 0, used);
+        indices[i] = (uint32_t)(used - back);
+        used += back == 0;
+    }
+}
+
+/* Returns whether any triangle has one. */
+static bool read_materials(struct archive *archive, name_id *materials, size_t count) {
+    bool has_any = false;
+    for (size_t i = 0; i < count && archive_is_ok(archive);) {
+        name_id material = archive_name(archive, "a mesh's material", 0);
+        has_any |= material != 0;
+        for (size_t run = 1 + archive_integer(archive, "a run of one material", 0, count - i - 1); run > 0;
+             run--)
+            materials[i++] = material;
+    }
+    return has_any;
+}
+
+static salvo_shape *read_mesh(struct reader *reader) {
+    struct archive *archive = reader->archive;
+    size_t length = 0;
+    const char *bytes = archive_bytes(archive, "vertices", NULL, &length);
+    size_t count = archive_count(archive, "triangles", 0, 3 * sizeof(uint32_t) + sizeof(name_id));
+    if (!archive_require(archive, length % VERTEX_BYTES == 0, "a mesh has part of a vertex")) return NULL;
+    float *vertices = memory_new(archive->allocator, length, 1);
+    uint32_t *indices = memory_new(archive->allocator, count, 3 * sizeof *indices);
+    name_id *materials = memory_new(archive->allocator, count, sizeof *materials);
+    salvo_shape *shape = NULL;
+    if (vertices && indices && materials) {
+        decode_floats((const uint8_t *)bytes, vertices, length / sizeof *vertices);
+        read_indices(archive, indices, 3 * count);
+        struct mesh_source source = {vertices, length / VERTEX_BYTES, indices, count,
+                                     read_materials(archive, materials, count) ? materials : NULL};
+        if (archive_is_ok(archive))
+            shape = finish(reader, shape_mesh_from_source(&reader->maker, &source, &shape), &shape);
+    } else {
+        archive_require_memory(archive, false);
+    }
+    memory_free(archive->allocator, vertices, length, 1);
+    memory_free(archive->allocator, indices, count, 3 * sizeof *indices);
+    memory_free(archive->allocator, materials, count, sizeof *materials);
+    return shape;
+}
+
+static salvo_shape *read_shape(struct reader *reader, bool is_part);
+
+/* Puts each distinct shape in `shapes`, with one reference. */
+static void read_parts(struct reader *reader, struct compound_part *parts, salvo_shape **shapes,
+                       size_t count) {
+    struct archive *archive = reader->archive;
+    for (size_t i = 0, used = 0; i < count && archive_is_ok(archive); i++) {
+        parts[i] = move_placement(archive, parts[i]);
+        quaternion rotation = parts[i].pose.rotation;
+        archive_require(archive, rotation.w != 0 || !quat_is_identity(rotation), "a part has no rotation");
+        size_t number = archive_integer(archive, "a part's shape", 0, used);
+        if (number == used) shapes[used++] = read_shape(reader, true);
+        parts[i].shape = shapes[number];
+    }
+}
+
+static salvo_shape *read_compound(struct reader *reader) {
+    struct archive *archive = reader->archive;
+    size_t count = archive_count(archive, "parts", 0, sizeof(struct compound_part) + sizeof(salvo_shape *));
+    if (!archive_require(archive, count > 0 && count <= MAX_COMPOUND_PARTS,
+                         "a compound's count of parts is out of range"))
+        return NULL;
+    struct compound_part *parts = memory_new(archive->allocator, count, sizeof *parts);
+    salvo_shape **shapes = (salvo_shape **)memory_new(archive->allocator, count, sizeof *shapes),
+                *shape = NULL;
+    if (parts && shapes) {
+        read_parts(reader, parts, shapes, count);
+        if (archive_is_ok(archive))
+            shape =
+                finish(reader, shape_compound_of_flat_parts(&reader->maker, parts, count, &shape), &shape);
+        for (size_t i = 0; i < count; i++)
+            shape_release(shapes[i]);
+    } else {
+        archive_require_memory(archive, false);
+    }
+    memory_free(archive->allocator, parts, count, sizeof *parts);
+    memory_free(archive->allocator, (void *)shapes, count, sizeof *shapes);
+    return shape;
+}
+
+/* No part is a compound, so it recurses once at most. */
+static salvo_shape *read_shape(struct reader *reader, bool is_part) {
+    struct archive *archive = reader->archive;
+    struct type_name name = {0};
+    name.text = archive_bytes(archive, "type of shape", NULL, &name.length);
+    bool is_known = archive_flag(archive, "whether a shape is known", false),
+         is_compound = is_named(name, "compound");
+    if (!archive_require(archive, !(is_part && is_compound), "a compound is inside another")) return NULL;
+    if (is_known) return read_known(reader, name);
+    if (is_compound) return read_compound(reader);
+    return is_named(name, "mesh") ? read_mesh(reader) : read_convex(reader, name);
+}
+
+salvo_shape *shape_read(struct archive *archive, struct known_shapes known) {
+    struct reader reader = {.archive = archive, .known = known};
+    salvo_allocator limited = {resize_within_limit, &reader};
+    reader.maker = (struct shape_maker){&limited, archive->names, archive->error};
+    return archive_is_ok(archive) ? read_shape(&reader, false) : NULL;
+}
