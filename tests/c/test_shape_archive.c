@@ -326,7 +326,7 @@ START_TEST(damaged_bytes_give_an_error_or_a_shape_that_works) {
         REQUIRE(read_within(archive.written.items, length, (struct known_shapes){known, 1}, 1 << 20,
                             &shape) == SALVO_ERROR_FILE,
                 "%zu bytes were enough", length);
-    uint8_t *bytes = malloc(size);
+    uint8_t *bytes = size > 0 ? malloc(size) : NULL;
     if (!bytes) abort();
     uint64_t seed = 77;
     int opened = 0, rounds = 6000;
