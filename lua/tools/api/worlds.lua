@@ -43,6 +43,7 @@ return {
     { "predicting: boolean", "A prediction is running, so scripts should change nothing that outlasts it." },
     { "projectileCount: integer" },
     { ":projectiles(): Projectile[]", "The live ones, in launch order." },
+    { ":find(id: integer): Handle?", "The live projectile, collider, target, weapon or other object, or nil." },
     { ":hash(): integer",
       "The same for the same scripts, seed and inputs. It covers the simulation, not Lua tables." },
     { ":emit(name: string, data?: any)", "Sends the host a `custom` event." },

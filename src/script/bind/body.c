@@ -212,12 +212,14 @@ int body_damage_method(lua_State *L) {
         {"id", .field = BODY_ID}, {"userId", .field = BODY_USER_ID}, {"alive", .field = BODY_ALIVE},         \
             {"world", .field = BODY_WORLD}, {"layer", .field = BODY_LAYER},                                  \
             {"isTarget", .field = BODY_IS_TARGET}, {"center", .field = BODY_CENTER},                         \
-            {"position", NULL, BODY_POSITION, true}, {"rotation", NULL, BODY_ROTATION, true},                \
-            {"velocity", NULL, BODY_VELOCITY, true}, {"data", NULL, BODY_DATA, true},                        \
-            {"health", NULL, BODY_HEALTH, is_target}, {"team", NULL, BODY_TEAM, is_target},                  \
-            {"remove", .method = remove_body}, {"moveTo", .method = move_to},                                \
-            {"damage", .method = body_damage_method}, {"push", .method = body_push_method},                  \
-            {"closestPoint", .method = body_closest_point_method},                                           \
+            {"position", .field = BODY_POSITION, .is_writable = true},                                       \
+            {"rotation", .field = BODY_ROTATION, .is_writable = true},                                       \
+            {"velocity", .field = BODY_VELOCITY, .is_writable = true},                                       \
+            {"data", .field = BODY_DATA, .is_writable = true},                                               \
+            {"health", .field = BODY_HEALTH, .is_writable = is_target},                                      \
+            {"team", .field = BODY_TEAM, .is_writable = is_target}, {"remove", .method = remove_body},       \
+            {"moveTo", .method = move_to}, {"damage", .method = body_damage_method},                         \
+            {"push", .method = body_push_method}, {"closestPoint", .method = body_closest_point_method},     \
             {"thickness", .method = body_thickness_method}, {"after", .method = timer_after},                \
             {"every", .method = timer_every}, {"random", .method = random_method}, {                         \
             0                                                                                                \

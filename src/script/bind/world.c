@@ -86,6 +86,15 @@ static int hash(lua_State *L) {
     return 1;
 }
 
+static int find(lua_State *L) {
+    salvo_world *world = open_world_self(L);
+    salvo_id id = (salvo_id)read_integer(L, 2, "id", LUA_MININTEGER, LUA_MAXINTEGER);
+    engine_charge(world->engine, L, COST_OF_QUERY);
+    bool is_scene = world->scene && id == world->scene->id;
+    if (is_scene || !handle_push_if_alive(L, world, id)) lua_pushnil(L);
+    return 1;
+}
+
 static int send_to_scene(lua_State *L) {
     salvo_world *world = open_world_self(L);
     read_text(L, 2, "the message's name");
@@ -168,7 +177,7 @@ static const struct member members[] = {
     {"airDensity", .field = FIELD_AIR_DENSITY},
     {"speedOfSound", .field = FIELD_SPEED_OF_SOUND},
     {"seed", .field = FIELD_SEED},
-    {"data", NULL, FIELD_DATA, true},
+    {"data", .field = FIELD_DATA, .is_writable = true},
     {"step", .method = step},
     {"hash", .method = hash},
     {"launch", .method = world_launch},
@@ -180,6 +189,7 @@ static const struct member members[] = {
     {"raycast", .method = world_raycast},
     {"sweep", .method = world_sweep_method},
     {"sweepBlade", .method = world_sweep_blade_method},
+    {"find", .method = find, .yields = true},
     {"findTargets", .method = world_find_targets_method},
     {"findProjectiles", .method = world_find_projectiles_method},
     {"projectiles", .method = world_list_projectiles},

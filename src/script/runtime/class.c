@@ -39,6 +39,15 @@ static const struct member *find_member(lua_State *L, const struct member_index 
     return index->entries[position_of(index, lua_topointer(L, 2))].member;
 }
 
+/* These are left out of the index, so that they cost the other members nothing. */
+static const struct member *find_yielding_member(lua_State *L, const struct binding *binding) {
+    size_t length = 0;
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tolstring(L, 2, &length) : NULL;
+    for (const struct member *member = binding->members; key && member->name; member++)
+        if (member->yields && strcmp(member->name, key) == 0 && strlen(key) == length) return member;
+    return NULL;
+}
+
 static _Noreturn void refuse_key(lua_State *L, const struct binding *binding, const char *advice) {
     const char *key = sandbox_to_string(L, 2, NULL);
     lua_newtable(L);
@@ -48,6 +57,23 @@ static _Noreturn void refuse_key(lua_State *L, const struct binding *binding, co
     }
     const char *hint = spelling_hint(L, key, -1, *advice != '\0');
     script_error(L, "a %s has no field '%s'%s", binding->class->name, key, *hint ? hint : advice);
+}
+
+static void push_guarded_method(lua_State *L) {
+    lua_getiuservalue(L, lua_upvalueindex(1), INDEX_GUARDED_METHODS);
+    lua_pushvalue(L, 2);
+    lua_rawget(L, -2);
+}
+
+static void get_yielding_member(lua_State *L, const struct member_index *index, void *object) {
+    const struct member *member = find_yielding_member(L, index->binding);
+    if (!member) refuse_key(L, index->binding, "");
+    if (!member->method)
+        index->binding->get(L, object, member->field);
+    else if (index->engine->sandbox)
+        lua_pushcfunction(L, member->method);
+    else
+        push_guarded_method(L);
 }
 
 static int get_member(lua_State *L) {
@@ -63,7 +89,7 @@ static int get_member(lua_State *L) {
     if (member)
         binding->get(L, object, member->field);
     else if (!binding->get_other || !binding->get_other(L, object))
-        refuse_key(L, binding, "");
+        get_yielding_member(L, index, object);
     return 1;
 }
 
@@ -79,6 +105,7 @@ static int set_member(lua_State *L) {
     const struct member *member = find_member(L, index);
     const struct binding *binding = index->binding;
     void *object = lua_touserdata(L, 1);
+    if (!member && !binding->set_other) member = find_yielding_member(L, binding);
     if (member && !member->is_writable)
         script_error(L, "a %s's %s is read-only", binding->class->name, member->name);
     if (member)
@@ -100,9 +127,7 @@ static int get_member_for_host(lua_State *L) {
     const struct member_index *index = lua_touserdata(L, lua_upvalueindex(1));
     const struct member *member = find_member(L, index);
     if (member && member->method && !index->engine->is_closed) {
-        lua_getiuservalue(L, lua_upvalueindex(1), INDEX_GUARDED_METHODS);
-        lua_pushvalue(L, 2);
-        lua_rawget(L, -2);
+        push_guarded_method(L);
         return 1;
     }
     if (float_mode_is_default()) return get_member(L);
@@ -137,7 +162,7 @@ static void push_index(lua_State *L, const struct binding *binding) {
         lua_pushstring(L, binding->members[i].name);
         size_t position = position_of(index, lua_topointer(L, -1));
         index->entries[position].name = lua_topointer(L, -1);
-        index->entries[position].member = &binding->members[i];
+        index->entries[position].member = binding->members[i].yields ? NULL : &binding->members[i];
         lua_rawseti(L, -2, i + 1);
     }
     lua_setiuservalue(L, -2, INDEX_NAMES);

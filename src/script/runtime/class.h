@@ -10,6 +10,7 @@ struct member {
     lua_CFunction method; /* NULL for a field. */
     int field;
     bool is_writable;
+    bool yields; /* To get_other, so that a new name does not hide one that scripts have already added. */
 };
 
 /* A type of userdata. It is apart from its binding so that code below src/script/bind can make and recognise
