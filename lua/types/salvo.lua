@@ -198,6 +198,7 @@ local salvo = {}
 ---@field predicting boolean # A prediction is running, so scripts should change nothing that outlasts it.
 ---@field projectileCount integer
 ---@field projectiles fun(self: salvo.World): salvo.Projectile[] # The live ones, in launch order.
+---@field find fun(self: salvo.World, id: integer): salvo.Handle? # The live projectile, collider, target, weapon or other object, or nil.
 ---@field hash fun(self: salvo.World): integer # The same for the same scripts, seed and inputs. It covers the simulation, not Lua tables.
 ---@field emit fun(self: salvo.World, name: string, data?: any) # Sends the host a `custom` event.
 ---@field effect fun(self: salvo.World, name: string|salvo.Definition, position: salvo.Vector, options?: { normal: salvo.Vector? }) # Sends the host an `effect` event.

@@ -40,7 +40,7 @@ describe("world:find", function()
     world:after(1, { wait = print }, "wait")
     for _, id in ipairs { 0, 1, -1, math.mininteger, math.maxinteger } do assert.is_nil(world:find(id)) end
     for kind = 0, 15 do assert.is_nil(world:find(1 << 32 | kind << 28 | 0xfffffff)) end
-    assert.error_matches(function() world:find "1" end, "find_spec.lua:%d+: id must be a number, got string")
+    scripts.assertRaises("id must be a number, got string", function() world:find "1" end)
     assert.error_matches(function() world:find(1.5) end, "id must be a whole number")
     assert.error_matches(function() world.find = print end, "a world's find is read%-only")
     assert.error_matches(function() return world.fnid end, "did you mean 'find'")
