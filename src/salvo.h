@@ -347,6 +347,11 @@ SALVO_DEF(salvo_damage_def)
 /* Here and below, a pointer for a new id may be NULL. */
 SALVO_API salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, salvo_id *collider);
 SALVO_API salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target);
+/* One that salvo.target defines, with its components and functions. Each field that `def` leaves at 0, false
+ * or NULL is the definition's, so a health of INFINITY is the way to say that it cannot die. `def` may be
+ * NULL. */
+SALVO_API salvo_status salvo_target_add_named(salvo_world *world, const char *name, const salvo_body_def *def,
+                                              salvo_id *target);
 SALVO_API salvo_status salvo_body_remove(salvo_world *world, salvo_id body);
 /* Sweeps the body there over the next step. A NULL rotation keeps the present one. */
 SALVO_API salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 position,
@@ -681,7 +686,7 @@ typedef struct salvo_entry {
 } salvo_entry;
 
 /* A path is Lua field names and list positions joined by dots, such as "view.color.1". One that runs into
- * nothing reads as nil. `kind` is "projectile", "component", "weapon", "effect" or "scene". */
+ * nothing reads as nil. `kind` is "projectile", "component", "weapon", "target", "effect" or "scene". */
 SALVO_API salvo_status salvo_definition_get(salvo_engine *engine, const char *kind, const char *name,
                                             const char *path, salvo_value *value);
 /* Lists the definitions of a kind by name, from 0. Past the last, `name` is set to NULL. */

@@ -20,7 +20,7 @@ salvo.check = fields.check
 salvo.kernel = kernels.declare
 salvo.movement = steering.movement
 salvo.kind = definitions.addKind
-for _, kind in ipairs { "component", "projectile", "effect", "scene" } do
+for _, kind in ipairs { "component", "projectile", "target", "effect", "scene" } do
   salvo[kind] = definitions.definer(kind)
 end
 
@@ -37,6 +37,7 @@ salvo.loadMesh = native.keepCaller(loader.loadMesh)
 local core = native.core
 core.advise = advise
 core.link = linker.link
+core.linkTarget = linker.linkTarget
 core.linkChanged = linker.linkChanged
 core.findPart = linker.findPart
 core.newSteeringSelf = steering.newSelf

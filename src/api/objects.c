@@ -1,6 +1,8 @@
 /* Colliders, targets and projectiles. */
 #include "api/api.h"
 #include "script/defs/compiled_def.h"
+#include "script/runtime/call.h"
+#include "script/world/targets.h"
 #include "sim/body.h"
 #include "sim/projectile.h"
 
@@ -28,6 +30,40 @@ salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, s
 salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target) {
     WORLD_ENTRY(world);
     return add_body(world, def, true, target);
+}
+
+struct addition {
+    salvo_world *world;
+    const char *name;
+    salvo_body_def def;
+    salvo_id id;
+};
+
+static salvo_status add_defined_target(lua_State *L, void *context) {
+    struct addition *addition = context;
+    salvo_world *world = addition->world;
+    lua_pushstring(L, addition->name);
+    struct compiled_def *compiled = target_definition_find(L, world->engine, -1, true);
+    target_definition_fill(L, world, compiled, &addition->def);
+    TRY(body_handle_add(L, world, &addition->def, true, compiled));
+    addition->id = handle_id(lua_touserdata(L, -1));
+    body_handle_start(L);
+    return SALVO_OK;
+}
+
+salvo_status salvo_target_add_named(salvo_world *world, const char *name, const salvo_body_def *def,
+                                    salvo_id *target) {
+    WORLD_ENTRY(world);
+    if (target) *target = 0;
+    TRY(api_check_change(world));
+    TRY(api_check_pointer(world->engine, name, "name"));
+    struct addition addition = {world, name, salvo_body_def_default(), 0};
+    TRY(api_read_def(&world->engine->catalog.error, def, &addition.def, sizeof addition.def));
+    salvo_status status = call_from_host(world->engine, BUDGET_CALLBACK, add_defined_target, &addition);
+    /* An error in the target's own callbacks is an event. So one that comes back here is about the name. */
+    if (status != SALVO_OK) return status == SALVO_ERROR_SCRIPT ? SALVO_ERROR_ARGUMENT : status;
+    if (target) *target = addition.id;
+    return SALVO_OK;
 }
 
 salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {

@@ -28,6 +28,6 @@ static enum exit_status check_main(int count, char **arguments) {
 const struct command check_command = {
     .name = "check",
     .operands = "PATH",
-    .summary = "Load scripts, try every projectile and weapon, and list the problems.",
+    .summary = "Load scripts, try every projectile, weapon and target, and list the problems.",
     .run = check_main,
 };

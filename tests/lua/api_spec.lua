@@ -84,6 +84,7 @@ describe("the declared members", function()
 
   it("are the messages that the engine sends", function()
     assertSameNames(api.rows "ProjectileMessages", setOf(native.messages))
+    assertSameNames(api.rows "TargetMessages", kinds.byName.target.messages)
     local declared = setOf(api.rows "ProjectileMessages", api.rows "WeaponMessages", api.rows "SceneMessages")
     assertSameNames(declared, setOf(upvalue(kinds.isMessage, "messages"), { "setup" }))
   end)

@@ -187,6 +187,8 @@ local KIND_OPTIONS = fields.declare {
 }
 
 local builtIn = tables.assign(kinds.byName)
+-- A script's own kind of this name takes the stock one's place.
+builtIn.target = nil
 
 ---@param name string
 ---@param options table

@@ -15,6 +15,8 @@ local kinds = {}
 ---@field fields table<string, table>
 ---@field validate function?
 ---@field messages table<string, true> Those that it names.
+---@field unreserved table<string, true> Those of them whose names other kinds' scripts may use as they like.
+---@field isStock boolean
 
 ---@type table<string, salvo.Kind>
 kinds.byName = {}
@@ -57,16 +59,23 @@ kinds.activationDelay = fields.from(field {
 })
 
 ---@param name string
----@param options { fields: table?, messages: string[]?, validate: function?, worldMethods: table? }
+---@param options { fields: table?, messages: string[]?, unreserved: string[]?, validate: function?,
+---  worldMethods: table? }
 ---@param hasComponents? boolean
 function kinds.add(name, options, hasComponents)
   local declared = tables.assign(fields.fromAll(options.fields or {}), tables.assign(kinds.commonFields))
   if hasComponents then declared.components = fields.from(components) end
-  local own = {}
-  journal.set(kinds.byName, name, { fields = declared, validate = options.validate, messages = own })
+  local own, unreserved = {}, {}
+  journal.set(kinds.byName, name, {
+    fields = declared, validate = options.validate, messages = own, unreserved = unreserved,
+    isStock = registry.isDefiningStock(),
+  })
   registry.touch(registry.presence("", name))
   for _, message in ipairs(options.messages or {}) do
     messages[message], own[message] = true, true
+  end
+  for _, message in ipairs(options.unreserved or {}) do
+    unreserved[message], own[message] = true, true
   end
   for key, method in pairs(options.worldMethods or {}) do
     journal.set(kinds.worldMethods, key, method)
@@ -85,14 +94,17 @@ function kinds.get(name)
 end
 
 ---@param name string
+---@param kind? string Its unreserved messages count too.
 ---@return boolean
-function kinds.isMessage(name) return messages[name] == true end
+function kinds.isMessage(name, kind)
+  return messages[name] == true or kind ~= nil and kinds.byName[kind].unreserved[name] == true
+end
 
-local function nearMessage(name)
+local function nearMessage(name, among)
   local lower = name:lower():gsub("_", ""):gsub("^onprojectile", "on")
-  if USUAL_GUESSES[lower] then return USUAL_GUESSES[lower] end
+  if among[USUAL_GUESSES[lower]] then return USUAL_GUESSES[lower] end
   local nearest, least = nil, 3
-  for _, message in ipairs(tables.sortedKeys(messages)) do
+  for _, message in ipairs(tables.sortedKeys(among)) do
     local distance = native.distance(lower, message)
     local allowed = not lower:find "^on" and #message < 12 and 0 or #message < 9 and 1 or 2
     if distance <= allowed and distance < least then
@@ -107,11 +119,24 @@ end
 ---@param name string
 ---@param place salvo.Place
 function kinds.warnOfNearMiss(owner, name, place)
-  local message = not messages[name] and nearMessage(name)
+  local message = not messages[name] and nearMessage(name, messages)
   if message then
     places.warn(place, "%s has a function '%s', which is not a message; did you mean '%s'?", owner, name,
       message)
   end
+end
+
+---@param kind string
+---@param values table
+---@return { name: string, meant: string }[] # The functions that nearly are the kind's unreserved messages.
+function kinds.nearUnreserved(kind, values)
+  local unreserved, misses = kinds.byName[kind].unreserved, {}
+  for _, name in ipairs(next(unreserved) and tables.sortedKeys(values) or {}) do
+    local isOwn = type(values[name]) == "function" and not kinds.isMessage(name, kind)
+    local meant = isOwn and nearMessage(name, unreserved)
+    if meant then misses[#misses + 1] = { name = name, meant = meant } end
+  end
+  return misses
 end
 
 -- Every kind with components gets these, so they say nothing about where a component belongs.
@@ -134,7 +159,7 @@ function kinds.foreignMessages(kind, values)
   -- A kind that names no messages may send any.
   if not next(own) or not kinds.byName[kind].fields.components then return foreign, false end
   for name, value in native.unorderedPairs(values) do
-    if messages[name] and type(value) == "function" and not SENT_TO_ALL[name] then
+    if (messages[name] or own[name]) and type(value) == "function" and not SENT_TO_ALL[name] then
       local sender = not own[name] and kindSending(name)
       if sender then foreign[#foreign + 1] = { name = name, kind = sender } end
       hasOwn = hasOwn or own[name] == true
@@ -158,6 +183,24 @@ kinds.add("scene", {
     },
   },
 })
+
+kinds.add("target", {
+  messages = { "onUpdate", "onReload" },
+  -- Scripts have long had functions and fields of their own with such names as onDeath.
+  unreserved = native.targetMessages,
+  fields = {
+    shape = field { type = "shape", doc = "What can be hit. Without one it is only sought and blasted." },
+    health = field { above = 0, max = math.huge, defaultDoc = "it cannot die" },
+    team = field { type = { "string", "integer" }, defaultDoc = "everyone's enemy" },
+    layer = field { default = "targets", doc = "What masks call it." },
+    center = field {
+      type = "vector", unit = "m", defaultDoc = "the shape's centre",
+      doc = "The offset that is sought and measured to.",
+    },
+    material = field { type = "string", doc = "Hits report it." },
+    ragdoll = field { type = "string", doc = "The death event carries it." },
+  },
+}, true)
 
 kinds.add("projectile", {
   messages = native.messages,

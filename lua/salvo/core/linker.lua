@@ -92,6 +92,19 @@ function linker.link(kind, reference)
   return linkSlot(slot)
 end
 
+---@param reference any The first argument of addTarget. Another kind's definition can serve as its options.
+---@param isRequired boolean
+---@return integer? # The layout that new targets get, or nil if it is not a target's name or definition.
+function linker.linkTarget(reference, isRequired)
+  local slot, isStock = tables.secret(reference, "definition"), kinds.byName.target.isStock
+  local isTarget = type(reference) == "string" or slot and (isRequired or isStock and slot.kind == "target")
+  if not isTarget then return nil end
+  if not isStock then
+    native.fail "addTarget cannot take a definition, because salvo.kind has replaced the kind 'target'"
+  end
+  return linker.link("target", reference)
+end
+
 ---Brings what is in flight up to date. A definition that is broken for now keeps its last layouts.
 function linker.linkChanged()
   for _, slot in ipairs(linkedSlots) do

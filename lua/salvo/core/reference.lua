@@ -56,8 +56,8 @@ end
 ---@param name? any A name or a definition. Without one, the kind's own fields are described.
 ---@return table?
 function reference.describe(kind, name)
-  local ownFields = kinds.get(kind).fields
-  if name == nil then return { name = kind, stock = true, fields = describeFields(ownFields, {}) } end
+  local own = kinds.get(kind)
+  if name == nil then return { name = kind, stock = own.isStock, fields = describeFields(own.fields, {}) } end
   local slot = tables.secret(name, "definition") or getmetatable(reference.find(kind, name))
   if not slot or not slot.record then return nil end
   local merged = resolver.merged(slot)

@@ -64,7 +64,7 @@ local function addEntry(slot, merged, key, value, place)
     merged.members[key] = value
   elseif slot.kind == "component" then
     declareField(slot, merged, key, value, place)
-  elseif not merged.declared[key] and kinds.isMessage(key) then
+  elseif not merged.declared[key] and kinds.isMessage(key, slot.kind) then
     places.fail(place, "%s: %s must be a function, got %s", resolver.title(slot), key, fields.show(value))
   else
     merged.given[key] = value
@@ -236,7 +236,8 @@ end
 -- A component that suits several kinds is in the right place if this kind sends it anything.
 local function findMisplacement(slot, part)
   local foreign, hasOwn = kinds.foreignMessages(slot.kind, part.values)
-  local home = slot.kind == "weapon" and steering.steers(part.values) and "projectile"
+  local isGrounded = slot.kind == "weapon" or slot.kind == "target" and kinds.byName.target.isStock
+  local home = isGrounded and steering.steers(part.values) and "projectile"
     or foreign[1] and foreign[1].kind
   if hasOwn or not home then return nil end
   local message = ("%s is for %ss, so it does not work among a %s's components"):format(part.name, home,
@@ -247,6 +248,7 @@ end
 local COUNTERPARTS = {
   projectile = { onHit = "onCollision", onFire = "onLaunch" },
   weapon = { onCollision = "onHit", onLaunch = "onShot" },
+  target = { onCollision = "onDamage", onDestroy = "onDeath", onHit = "onDamage", onLaunch = "onAdd" },
 }
 
 -- A name that is also in quotes may be a timer's method, or a message of the script's own.
@@ -258,6 +260,15 @@ local function addStrayMessages(warnings, slot, merged)
         meant and ("; did you mean '%s'?"):format(meant) or "")
       warnings[#warnings + 1] = { place = place, resolver.title(slot), message }
     end
+  end
+end
+
+-- These cannot be told when a component is defined, because they depend on the kind that lists it.
+local function addNearMisses(warnings, slot, part, placesByKey)
+  for _, miss in ipairs(kinds.nearUnreserved(slot.kind, part.values)) do
+    local owner = part.configured and part.name or resolver.title(slot)
+    local message = ("the function '%s' is not a message; did you mean '%s'?"):format(miss.name, miss.meant)
+    warnings[#warnings + 1] = { place = placesByKey[miss.name] or part.place, owner, message }
   end
 end
 
@@ -306,6 +317,7 @@ local function resolve(slot)
       resolved.warnings[#resolved.warnings + 1] = consult(part, view)
       resolved.warnings[#resolved.warnings + 1] = findMisplacement(slot, part)
     end
+    addNearMisses(resolved.warnings, slot, part, part.places or merged.places)
   end
   addStrayMessages(resolved.warnings, slot, merged)
   if slot.kind == "projectile" then

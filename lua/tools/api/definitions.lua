@@ -14,6 +14,7 @@ return {
     { "component(name: string): fun(fields: table): Component", "Behaviour that definitions can list." },
     { "projectile(name: string): fun(fields: ProjectileFields): Definition", "A prefab to launch." },
     { "weapon(name: string): fun(fields: WeaponFields): Definition", "A [weapon](weapons.md)." },
+    { "target(name: string): fun(fields: TargetFields): Definition", "A [target](targets.md)." },
     { "effect(name: string): fun(fields: EffectFields): Definition", "A name with a `view`." },
     { "scene(name: string): fun(fields: SceneFields): Definition", "A world and what happens in it." },
     { "field(options: FieldOptions): any", "Declares a field with more than a default." },
@@ -125,6 +126,15 @@ return {
     { "onActivate?(self: table, p: Projectile)", "On a steering, when it takes over." },
     { "calculateVelocity?: Steer", "`(self, p, dt)`, at the start of every step, on the active steering. "
       .. "It returns a vector, three numbers, or nil for no change." },
+  },
+  {
+    class = "TargetMessages",
+    { "onAdd?(self: table, target: Body)", "During `addTarget`, with its position, team and `data` set." },
+    { "onDamage?(self: table, target: Body, info: DamageInfo)",
+      "After each blow, the last included, once the present message has ended. The health has been taken." },
+    { "onDeath?(self: table, target: Body, info: DamageInfo)", "Last, and once. `remove` does not send it." },
+    { "onUpdate?(self: table, target: Body, dt: number)", "At the end of every step." },
+    { "onReload?(self: table, target: Body)", "After its definition or one of its components was reloaded." },
   },
   {
     class = "SceneMessages",

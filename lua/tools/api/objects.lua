@@ -24,7 +24,8 @@ return {
   {
     class = "World", part = "bodies",
     { ":addCollider(options: ColliderOptions): Body", "An obstacle." },
-    { ":addTarget(options?: TargetOptions): Body", "Something to seek and hurt." },
+    { ":addTarget(definition?: string|Definition|TargetOptions, options?: TargetOptions): Body",
+      "Something to seek and hurt. It takes a [definition](targets.md), options, or both." },
   },
   {
     class = "ColliderOptions",
@@ -57,6 +58,9 @@ return {
     { "center: Vec3", "What is sought and measured to, in world space." },
     { "layer: string" },
     { "isTarget: boolean" },
+    { "definition?: Definition", "A target's, or a projectile's prefab." },
+    { ":getComponent(name: string|table): table?", "That component's `self`." },
+    { ":sendMessage(name: string, ...: any)", "To its components and its definition, if it has one." },
     { ":damage(amount: number, options?: DamageOptions)", "For targets." },
     { ":push(impulse: Vector, options?: PushOptions)", "Sends the host an `impulse` event." },
     { ":closestPoint(point: Vector): Vec3", "On its shape." },
@@ -127,8 +131,6 @@ return {
     { ":getVelocity(): number, number, number", "With no allocation." },
     { ":setAim(aim: Solid|Vector|nil)", "An aim at a dead target becomes nil." },
     { ":setSteering(component: string|table|nil)", "By name, definition or `self`. Nil flies straight." },
-    { ":getComponent(name: string|table): table?", "That component's `self`." },
-    { ":sendMessage(name: string, ...: any)", "To its components and its prefab." },
     { ":launch(prefab: Prefab, options?: LaunchOptions): Projectile, string?",
       "Passes on position, forward, owner, team, aim and weapon. `aim = false` drops the aim." },
     { ":addAcceleration(acceleration: Vector)", "Adds to a standing acceleration on top of any steering." },

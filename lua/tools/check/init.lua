@@ -68,7 +68,7 @@ local function printProblems()
 end
 
 local function definesAnything()
-  for _, kind in ipairs { "projectile", "weapon", "effect", "scene", "component" } do
+  for _, kind in ipairs { "projectile", "weapon", "target", "effect", "scene", "component" } do
     for _, definition in ipairs(salvo.definitions(kind)) do
       if kind ~= "component" or salvo[definition.name] ~= definition then return true end
     end
@@ -87,13 +87,17 @@ return function(path)
     host.misuse("'%s' has no definitions to check", path)
   end
   local projectiles, weapons = tryAll("projectile", range.fly), tryAll("weapon", range.fire)
+  -- A script's own kind of that name is not one that addTarget takes.
+  local targets = (salvo.describe "target" or {}).stock and tryAll("target", range.attack) or 0
   intent.checkLayers(warn)
   intent.checkLaunchers(warn)
   addLines(host.warnings(), start, "warning: ")
   local errors, warnings = printProblems()
   local found = #problems == 0 and "no problems"
     or text.count(errors, "error") .. " and " .. text.count(warnings, "warning")
-  host.print(("Checked %s and %s: %s."):format(text.count(projectiles, "projectile"),
-    text.count(weapons, "weapon"), found))
+  local counts = { text.count(projectiles, "projectile"), text.count(weapons, "weapon") }
+  if targets > 0 then counts[3] = text.count(targets, "target") end
+  local last = table.remove(counts)
+  host.print(("Checked %s and %s: %s."):format(table.concat(counts, ", "), last, found))
   if not ok or errors > 0 or warnings > 0 and host.option "--strict" then host.fail() end
 end

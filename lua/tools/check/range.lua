@@ -1,4 +1,4 @@
----A test range that puts a projectile or a weapon through what it will meet in a game.
+---A test range that puts a projectile, a weapon or a target through what it will meet in a game.
 local salvo = require "salvo"
 local host = require "tools.host"
 
@@ -135,6 +135,38 @@ function range.fire(definition, report)
       attempt(report, useWeapon, definition, mode, nil, report)
     end
   end)
+end
+
+-- Each is what happens to a target after its first second.
+local FATES = {
+  function() end,
+  function(target) target:damage(0.5) end,
+  function(target, world)
+    local options = { impulse = { 5, 0, 0 }, part = "head", kind = "impact", source = addShooter(world) }
+    for _ = 1, 10 do
+      target:damage(math.min((target.health or 100) / 4, 1e30), options)
+      pass(world, 0.1)
+    end
+  end,
+  function(target, world) target:damage(1e30, { kind = "explosion", source = addShooter(world) }) end,
+  function(target)
+    if target.alive then target.health = 0 end
+  end,
+  function(target) target:remove() end,
+}
+
+local function meetFate(definition, fate, report)
+  local world = newRange(report)
+  local target = world:addTarget(definition, { position = MUZZLE + { 10, 0, 0 } })
+  pass(world, 1)
+  fate(target, world)
+  pass(world, SECONDS, function() return not target.alive and world.projectileCount == 0 end)
+end
+
+---@param definition any A target.
+---@param report fun(message: string)
+function range.attack(definition, report)
+  for _, fate in ipairs(FATES) do attempt(report, meetFate, definition, fate, report) end
 end
 
 return range

@@ -14,10 +14,11 @@ local text = require "tools.text"
 ---@field extends? string
 ---@field fields table[] As salvo.describe gives them.
 
-local KINDS = { "projectile", "weapon", "effect", "scene" }
+local KINDS = { "projectile", "weapon", "target", "effect", "scene" }
 local KIND_DOCS = {
   projectile = "Something that flies. Functions in its table get messages, after its components do.",
   weapon = "Something that fires. Functions in its table get messages, after its components do.",
+  target = "Something to seek and hurt. Functions in its table get messages, after its components do.",
   effect = "A name with a view, which the engine sends to the host to draw.",
   scene = "A world and what happens in it, played by its functions setup, onUpdate and onFinish.",
 }
@@ -37,7 +38,7 @@ local function allEntries()
   local entries = {}
   for index, kind in ipairs(KINDS) do
     entries[index] = salvo.describe(kind)
-    entries[index].isKind, entries[index].doc = true, KIND_DOCS[kind]
+    entries[index].isKind, entries[index].doc = true, entries[index].stock and KIND_DOCS[kind] or nil
   end
   for _, kind in ipairs { "component", table.unpack(KINDS) } do
     for _, definition in ipairs(salvo.definitions(kind)) do

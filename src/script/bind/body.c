@@ -1,5 +1,6 @@
 #include "script/bind/body.h"
 
+#include "script/bind/parts.h"
 #include "script/bind/random.h"
 #include "script/bind/timer.h"
 #include "script/defs/shape_value.h"
@@ -7,6 +8,7 @@
 #include "script/runtime/rotation.h"
 #include "script/runtime/vector.h"
 #include "script/world/handle_state.h"
+#include "script/world/targets.h"
 #include "sim/body.h"
 #include "sim/query.h"
 #include "sim/store/check.h"
@@ -22,6 +24,7 @@ enum {
     BODY_LAYER,
     BODY_IS_TARGET,
     BODY_DATA,
+    BODY_DEFINITION,
     BODY_CENTER,
     BODY_HEALTH,
     BODY_TEAM
@@ -55,6 +58,12 @@ static void get_field(lua_State *L, void *object, int field) {
     case BODY_LAYER: lua_pushstring(L, body->layer); break;
     case BODY_IS_TARGET: lua_pushboolean(L, handle->class == &target_class); break;
     case BODY_DATA: handle_push_data(L, 1); break;
+    case BODY_DEFINITION:
+        if (handle->compiled)
+            compiled_def_push_entry(L, handle->compiled, ENTRY_DEFINITION);
+        else
+            lua_pushnil(L);
+        break;
     case BODY_CENTER: push_vector(L, read_body(handle).center); break;
     case BODY_HEALTH:
         push_health(L, handle->class == &target_class ? read_body(handle).health : INFINITY);
@@ -217,7 +226,9 @@ int body_damage_method(lua_State *L) {
             {"velocity", .field = BODY_VELOCITY, .is_writable = true},                                       \
             {"data", .field = BODY_DATA, .is_writable = true},                                               \
             {"health", .field = BODY_HEALTH, .is_writable = is_target},                                      \
-            {"team", .field = BODY_TEAM, .is_writable = is_target}, {"remove", .method = remove_body},       \
+            {"team", .field = BODY_TEAM, .is_writable = is_target},                                          \
+            {"definition", .field = BODY_DEFINITION}, {"getComponent", .method = handle_get_component},      \
+            {"sendMessage", .method = handle_send_message}, {"remove", .method = remove_body},               \
             {"moveTo", .method = move_to}, {"damage", .method = body_damage_method},                         \
             {"push", .method = body_push_method}, {"closestPoint", .method = body_closest_point_method},     \
             {"thickness", .method = body_thickness_method}, {"after", .method = timer_after},                \
@@ -253,13 +264,24 @@ static void read_target_options(lua_State *L, salvo_world *world, int first, sal
     def->ragdoll = optional_text(L, first + OPTION_RAGDOLL, "ragdoll");
     double health = optional_number(L, first + OPTION_HEALTH, "health", INFINITY);
     if (health <= 0) script_error(L, "health must be above 0, got %f", health);
-    def->health = isinf(health) ? 0 : health;
+    def->health = lua_isnil(L, first + OPTION_HEALTH) ? 0 : health;
     optional_of_type(L, first + OPTION_ON_DAMAGE, "onDamage", LUA_TFUNCTION);
     optional_of_type(L, first + OPTION_ON_DEATH, "onDeath", LUA_TFUNCTION);
 }
 
+/* Takes the definition out of the arguments of addTarget, if they start with one. */
+static struct compiled_def *take_definition(lua_State *L, salvo_engine *engine) {
+    lua_settop(L, 3);
+    bool may_be_one = lua_type(L, 2) == LUA_TSTRING || (lua_istable(L, 2) && lua_getmetatable(L, 2));
+    struct compiled_def *compiled =
+        may_be_one ? target_definition_find(L, engine, 2, !lua_isnil(L, 3)) : NULL;
+    if (compiled) lua_remove(L, 2);
+    return compiled;
+}
+
 static int add_body(lua_State *L, bool is_target, const char *const *names) {
     salvo_world *world = changeable_world_self(L);
+    struct compiled_def *compiled = is_target ? take_definition(L, world->engine) : NULL;
     lua_settop(L, 2);
     int first = push_options(L, 2, is_target ? "addTarget" : "addCollider", names);
     lua_settop(L, first + OPTION_ON_DEATH);
@@ -273,25 +295,17 @@ static int add_body(lua_State *L, bool is_target, const char *const *names) {
     def.material = optional_text(L, first + OPTION_MATERIAL, "material");
     def.user_id = optional_user_id(L, first + OPTION_USER_ID);
     if (is_target) read_target_options(L, world, first, &def);
+    if (compiled) target_definition_fill(L, world, compiled, &def);
     engine_charge(world->engine, L, COST_OF_OBJECT);
 
-    struct body_handle *body =
-        handle_prepare(L, world, is_target ? &target_class : &collider_class, sizeof *body, NULL);
-    salvo_id id = 0;
-    salvo_status status = body_add(world->sim, &def, is_target, &id);
-    handle_adopt(L, &body->handle, status == SALVO_OK ? id : 0);
-    script_check(L, world->engine, status);
-    body->last = (salvo_body_info){def.position, def.velocity, def.position, def.rotation, INFINITY,
-                                   def.user_id,  NULL,         is_target,    NULL};
+    script_check(L, world->engine, body_handle_add(L, world, &def, is_target, compiled));
+    struct body_handle *body = lua_touserdata(L, -1);
     body->has_on_damage = !lua_isnil(L, first + OPTION_ON_DAMAGE);
     body->has_on_death = !lua_isnil(L, first + OPTION_ON_DEATH);
     handle_keep(L, HANDLE_DATA, first + OPTION_DATA);
     handle_keep(L, HANDLE_ON_DAMAGE, first + OPTION_ON_DAMAGE);
     handle_keep(L, HANDLE_ON_DEATH, first + OPTION_ON_DEATH);
-    if (!id) return 1;
-    body->layer = body_layer(world->sim, id);
-    world_watch_object(world->sim, id);
-    handle_remember(L, &body->handle);
+    body_handle_start(L);
     return 1;
 }
 

@@ -299,7 +299,8 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
     open_file_bindings(L);
     open_held_files(L);
     open_kernel_bindings(L);
-    set_names(L, "messages", message_names);
+    set_names(L, "messages", projectile_message_names);
+    set_names(L, "targetMessages", target_message_names);
     set_names(L, "responses", response_names);
     set_names(L, "movements", movement_names);
     lua_pushnumber(L, MAX_MAGNITUDE);

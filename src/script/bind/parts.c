@@ -49,9 +49,8 @@ static bool is_heard(lua_State *L, const struct compiled_def *compiled) {
 int handle_send_message(lua_State *L) {
     struct handle *handle = self_with_parts(L);
     const char *name = read_text(L, 2, "the message's name");
-    if (!handle_may_change(L, handle, "send a message") || !handle->compiled ||
-        !is_heard(L, handle->compiled))
-        return 0;
+    bool may_hear = handle_is_dying_target(handle) || handle_may_change(L, handle, "send a message");
+    if (!may_hear || !handle->compiled || !is_heard(L, handle->compiled)) return 0;
     struct world *sim = handle->world->sim;
     bool is_ghost = id_kind(handle->id) == ID_PROJECTILE && projectile_is_ghost(handle->id);
     if (world_is_predicting(sim) && !is_ghost) return 0;

@@ -1,4 +1,5 @@
-/* The components of a projectile or a scripted object, as scripts reach them. Any of this may raise. */
+/* The components of a projectile, a target or a scripted object, as scripts reach them. Any of this may
+ * raise. */
 #ifndef SALVO_SCRIPT_BIND_PARTS_H
 #define SALVO_SCRIPT_BIND_PARTS_H
 

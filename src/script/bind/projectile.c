@@ -348,6 +348,7 @@ static const struct member members[] = {
     {"userId", .field = FIELD_USER_ID},
     {"alive", .field = FIELD_ALIVE},
     {"prefab", .field = FIELD_PREFAB},
+    {"definition", .field = FIELD_PREFAB},
     {"world", .field = FIELD_WORLD},
     {"weapon", .field = FIELD_WEAPON},
     {"state", .field = FIELD_STATE},

@@ -83,7 +83,8 @@ static int start_timer(lua_State *L, const char *what, bool repeats) {
     static const char *const names[] = {"awaitsInput", NULL};
     struct handle *owner = handle_test(L, ARGUMENT_OWNER);
     salvo_world *world = owner ? owner->world : open_world_self(L);
-    bool is_wanted = !owner || handle_may_change(L, owner, "start a timer");
+    bool is_wanted =
+        !owner || (!handle_is_dying_target(owner) && handle_may_change(L, owner, "start a timer"));
     struct timer_def def = {.repeats = repeats};
     def.delay = read_number(L, ARGUMENT_AMOUNT, repeats ? "period" : "seconds");
     if (repeats && def.delay <= 0) script_error(L, "every needs a period above 0, got %f", def.delay);

@@ -11,6 +11,8 @@
 
 #define MESSAGE_NAME(constant, name, argument) name,
 const char *const message_names[] = {MESSAGES(MESSAGE_NAME) NULL};
+const char *const projectile_message_names[] = {PROJECTILE_MESSAGES(MESSAGE_NAME) NULL};
+const char *const target_message_names[] = {TARGET_MESSAGES(MESSAGE_NAME) NULL};
 const char *const response_names[] = {"explode", "destroy", "nothing", "stop", "bounce", "rigidbody", NULL};
 
 void compiled_def_push_entry(lua_State *L, const struct compiled_def *compiled, lua_Integer entry) {
@@ -137,7 +139,9 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
 
 /* The part's metatable is on top of the stack. */
 static void read_kernel(lua_State *L, struct compiled_def *compiled, unsigned part) {
-    if (boolean_field(L, -1, "columns")) compiled->has_columns |= part_bit(part);
+    /* Only projectiles have columns. Elsewhere a kernel never runs, and its `self` is a plain one. */
+    if (boolean_field(L, -1, "columns") && strcmp(compiled->kind, "projectile") == 0)
+        compiled->has_columns |= part_bit(part);
     if (boolean_field(L, -1, "moved")) compiled->rearranged |= compiled->has_columns & part_bit(part);
     if (lua_getfield(L, -1, "kernel") == LUA_TUSERDATA && compiled->parts[part].steering != NO_STEERING)
         compiled->prefab.steerings[compiled->parts[part].steering].kernel = lua_touserdata(L, -1);

@@ -7,6 +7,7 @@
 
 /* These end with NULL. */
 extern const char *const message_names[];
+extern const char *const projectile_message_names[], *const target_message_names[];
 extern const char *const response_names[];
 
 enum {

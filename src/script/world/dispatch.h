@@ -1,4 +1,4 @@
-/* Delivering messages to the parts of a projectile or a scripted object. Nothing here raises. */
+/* Delivering messages to the parts of a projectile, a target or a scripted object. Nothing here raises. */
 #ifndef SALVO_SCRIPT_WORLD_DISPATCH_H
 #define SALVO_SCRIPT_WORLD_DISPATCH_H
 

@@ -42,6 +42,11 @@ bool handle_is_alive(const struct handle *handle) {
     return handle->class != &projectile_class || projectile_is_alive(handle->world->sim, handle->id);
 }
 
+bool handle_is_dying_target(const struct handle *handle) {
+    return handle->class == &target_class && handle->compiled && !handle->is_released &&
+           !handle_is_alive(handle);
+}
+
 salvo_projectile_info projectile_handle_read(const struct handle *handle) {
     salvo_projectile_info info = ((const struct projectile_handle *)handle)->last;
     if (!handle->is_released) projectile_read(handle->world->sim, handle->id, &info);
@@ -183,17 +188,19 @@ static int compare_launches(const void *first, const void *second) {
     return (a->serial > b->serial) - (a->serial < b->serial);
 }
 
-bool sort_by_launch(salvo_world *world, id_list *projectiles) {
-    size_t count = projectiles->count;
+bool sort_by_launch(salvo_world *world, id_list *ids) {
+    size_t count = ids->count;
     if (count < 2) return true;
     struct launch_order *order = memory_new(&world->engine->def.allocator, count, sizeof *order);
     if (!order) return false;
-    for (size_t i = 0; i < count; i++)
-        order[i] = (struct launch_order){projectile_serial(world->sim, projectiles->items[i]),
-                                         projectiles->items[i]};
+    for (size_t i = 0; i < count; i++) {
+        salvo_id id = ids->items[i];
+        order[i] = (struct launch_order){
+            id_kind(id) == ID_BODY ? body_serial(world->sim, id) : projectile_serial(world->sim, id), id};
+    }
     qsort(order, count, sizeof *order, compare_launches);
     for (size_t i = 0; i < count; i++)
-        projectiles->items[i] = order[i].id;
+        ids->items[i] = order[i].id;
     memory_free(&world->engine->def.allocator, order, count, sizeof *order);
     return true;
 }

@@ -12,6 +12,9 @@ void handle_switch_off(struct handle *handle, int part);
 bool handle_drop_state(struct handle *handle, int part);
 
 bool handle_is_alive(const struct handle *handle);
+/* A target with a definition that is dead, but whose last messages are still being delivered. A component
+ * cannot know that a blow is the last, so what it does at any other must not fail then. */
+bool handle_is_dying_target(const struct handle *handle);
 const char *handle_kind_name(const struct handle *handle);
 const char *handle_team(const struct handle *handle);
 /* Of the handle at `index`. A scripted object with no team is on its owner's side. */
@@ -35,7 +38,7 @@ bool handle_may_end(lua_State *L, const struct handle *handle);
 /* Pushes its target, its point or nil. */
 void push_aim(lua_State *L, salvo_world *world, const salvo_projectile_info *info);
 
-/* False if memory runs out. */
-bool sort_by_launch(salvo_world *world, id_list *projectiles);
+/* Sorts projectiles, or bodies by when they were added. False if memory runs out. */
+bool sort_by_launch(salvo_world *world, id_list *ids);
 
 #endif

@@ -10,6 +10,7 @@
 #include "script/world/kernel_columns.h"
 #include "script/world/objects.h"
 #include "script/world/report.h"
+#include "script/world/targets.h"
 #include "script/world/timer_handle.h"
 #include "sim/projectile.h"
 #include "sim/store/check.h"
@@ -47,6 +48,30 @@ static salvo_status push_contact(lua_State *L, void *context) {
     return SALVO_OK;
 }
 
+static void push_damage(lua_State *L, salvo_world *world, const salvo_damage_def *damage) {
+    lua_createtable(L, 0, 7);
+    lua_pushnumber(L, damage->amount);
+    lua_setfield(L, -2, "amount");
+    push_vector(L, damage->impulse);
+    lua_setfield(L, -2, "impulse");
+    push_vector(L, damage->point);
+    lua_setfield(L, -2, "point");
+    lua_pushstring(L, damage->part);
+    lua_setfield(L, -2, "part");
+    lua_pushstring(L, damage->kind);
+    lua_setfield(L, -2, "kind");
+    handle_push(L, world, damage->projectile);
+    lua_setfield(L, -2, "projectile");
+    handle_push(L, world, damage->source);
+    lua_setfield(L, -2, "source");
+}
+
+static salvo_status push_blow(lua_State *L, void *context) {
+    const struct subject *subject = context;
+    push_damage(L, subject->world, subject->detail);
+    return SALVO_OK;
+}
+
 static void send_collision(void *context, salvo_id projectile, enum message message,
                            struct collision *collision) {
     struct subject subject = {context, projectile, collision};
@@ -59,18 +84,19 @@ static void send_collision(void *context, salvo_id projectile, enum message mess
     delivery_close(&delivery);
 }
 
-static void deliver_message(void *context, salvo_id projectile, enum message message,
+static void deliver_message(void *context, salvo_id id, enum message message,
                             union message_argument argument) {
 #define MESSAGE_ARGUMENT(constant, name, type) type,
     static const enum message_argument_type types[] = {MESSAGES(MESSAGE_ARGUMENT)};
     switch (types[message]) {
-    case ARGUMENT_NONE: dispatch_message(context, projectile, message); break;
-    case ARGUMENT_NUMBER: dispatch_number(context, projectile, message, argument.number); break;
-    case ARGUMENT_TEXT:
-        send_with((struct subject){context, projectile, argument.text}, message, push_text);
+    case ARGUMENT_NONE: dispatch_message(context, id, message); break;
+    case ARGUMENT_NUMBER: dispatch_number(context, id, message, argument.number); break;
+    case ARGUMENT_TEXT: send_with((struct subject){context, id, argument.text}, message, push_text); break;
+    case ARGUMENT_COLLISION: send_collision(context, id, message, argument.collision); break;
+    case ARGUMENT_DAMAGE:
+        send_with((struct subject){context, id, argument.damage}, message, push_blow);
         break;
-    case ARGUMENT_COLLISION: send_collision(context, projectile, message, argument.collision); break;
-    case ARGUMENT_AIM: send_with((struct subject){context, projectile, NULL}, message, push_new_aim); break;
+    case ARGUMENT_AIM: send_with((struct subject){context, id, NULL}, message, push_new_aim); break;
     }
 }
 
@@ -146,24 +172,6 @@ static bool steer(void *context, salvo_id projectile, unsigned steering, double 
 
 /* ---- Targets ---- */
 
-static void push_damage(lua_State *L, salvo_world *world, const salvo_damage_def *damage) {
-    lua_createtable(L, 0, 7);
-    lua_pushnumber(L, damage->amount);
-    lua_setfield(L, -2, "amount");
-    push_vector(L, damage->impulse);
-    lua_setfield(L, -2, "impulse");
-    push_vector(L, damage->point);
-    lua_setfield(L, -2, "point");
-    lua_pushstring(L, damage->part);
-    lua_setfield(L, -2, "part");
-    lua_pushstring(L, damage->kind);
-    lua_setfield(L, -2, "kind");
-    handle_push(L, world, damage->projectile);
-    lua_setfield(L, -2, "projectile");
-    handle_push(L, world, damage->source);
-    lua_setfield(L, -2, "source");
-}
-
 struct hurt {
     struct handle *target;
     const salvo_damage_def *damage;
@@ -182,9 +190,13 @@ static salvo_status call_with_damage(lua_State *L, void *context) {
 
 static void tell_target(salvo_world *world, salvo_id target, const salvo_damage_def *damage, bool is_death) {
     struct body_handle *body = id_kind(target) == ID_BODY ? (void *)handle_find(world, target) : NULL;
-    if (!body || !(is_death ? body->has_on_death : body->has_on_damage)) return;
+    if (!body) return;
+    enum message message = is_death ? MESSAGE_DEATH : MESSAGE_DAMAGE;
+    if (body->handle.compiled && body->handle.compiled->listeners[message])
+        deliver_message(world, target, message, (union message_argument){.damage = damage});
+    if (!(is_death ? body->has_on_death : body->has_on_damage)) return;
     struct hurt hurt = {&body->handle, damage, is_death ? HANDLE_ON_DEATH : HANDLE_ON_DAMAGE};
-    struct callback callback = {world, &body->handle, NO_PART, .name = is_death ? "onDeath" : "onDamage",
+    struct callback callback = {world, &body->handle, NO_PART, .name = message_names[message],
                                 .budget = BUDGET_CALLBACK};
     callback_run(&callback, call_with_damage, &hurt);
 }
@@ -245,6 +257,7 @@ static void step_starting(void *context, double dt) {
 }
 
 static void step_ending(void *context, double dt) {
+    targets_update(context, dt);
     objects_end_step(context, dt);
 }
 

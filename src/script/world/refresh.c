@@ -4,6 +4,7 @@
 #include "script/world/handle_state.h"
 #include "script/world/kernel_columns.h"
 #include "script/world/objects.h"
+#include "script/world/targets.h"
 #include "sim/projectile.h"
 
 bool worlds_are_busy(const salvo_engine *engine) {
@@ -74,6 +75,7 @@ static void refresh_world(salvo_world *world) {
     if (rearranged) visit_projectiles(&(struct projectiles){world, was_rearranged, kernels_rearrange});
     world_refresh_prefabs(world->sim);
     world->objects_changed = true;
+    targets_forget_updating(world);
     if (world->has_tuned_steering)
         visit_projectiles(&(struct projectiles){world, was_tuned, dispatch_retune});
 }
@@ -113,6 +115,7 @@ static void announce_reload(salvo_world *world) {
         has_listeners |= awaits_reload(engine, compiled_def_at(engine, number));
     if (has_listeners)
         visit_projectiles(&(struct projectiles){world, projectile_awaits_reload, dispatch_reload});
+    if (has_listeners) targets_announce_reload(world);
     objects_announce_reload(world);
 }
 

@@ -7,6 +7,7 @@
 #include "script/world/refresh.h"
 #include "script/world/report.h"
 #include "script/world/runaway.h"
+#include "script/world/targets.h"
 #include "sim/predict.h"
 #include "sim/store/check.h"
 
@@ -125,6 +126,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     array_free(allocator, &world->runaways);
     array_free(allocator, &world->objects);
     array_free(allocator, &world->ticking);
+    array_free(allocator, &world->updating_targets);
     array_free(allocator, &world->found);
     array_free(allocator, &world->predicted_points);
     forget_world(engine, world);
@@ -202,6 +204,8 @@ static void apply_pending_changes(salvo_engine *engine) {
 static salvo_status take_step(salvo_world *world, double dt) {
     salvo_engine *engine = world->engine;
     apply_pending_changes(engine);
+    if (world->must_list_targets && !targets_list_updating(world))
+        return error_out_of_memory(&engine->catalog.error);
     world->is_stepping = true;
     if (world->scene) dispatch_number(world, world->scene->id, MESSAGE_UPDATE, dt);
     salvo_status status = world_step(world->sim, dt);

@@ -48,6 +48,8 @@ struct salvo_world {
     uint64_t objects_made, timers_made;
     struct handle *scene;
     bool has_tuned_steering;
+    id_list updating_targets; /* A cache: see targets.h. */
+    bool must_list_targets;
 
     ARRAY(struct report) reports;
     ARRAY(struct runaway) runaways;

@@ -1,5 +1,5 @@
-/* The messages that the engine sends to a projectile's parts. A new one is a row here, and a call of
- * send_message where it happens. */
+/* The messages that the engine sends to a projectile's or a target's parts. A new one is a row here, and a
+ * call of send_message, or for a target of the `message` hook, where it happens. */
 #ifndef SALVO_SIM_STORE_MESSAGES_H
 #define SALVO_SIM_STORE_MESSAGES_H
 
@@ -7,17 +7,18 @@
 
 struct collision;
 
-/* What follows `self` and the projectile in the call. */
+/* What follows `self` and the projectile or target in the call. */
 enum message_argument_type {
     ARGUMENT_NONE,
     ARGUMENT_NUMBER,
     ARGUMENT_TEXT,
     ARGUMENT_COLLISION,
+    ARGUMENT_DAMAGE,
     ARGUMENT_AIM /* The projectile's present aim, so the sender passes nothing. */
 };
 
 /* X(constant, the function's name in Lua, its argument) */
-#define MESSAGES(X)                                                                                          \
+#define PROJECTILE_MESSAGES(X)                                                                               \
     X(MESSAGE_LAUNCH, "onLaunch", ARGUMENT_NONE)                                                             \
     X(MESSAGE_COLLISION, "onCollision", ARGUMENT_COLLISION)                                                  \
     X(MESSAGE_COLLISION_ENTER, "onCollisionEnter", ARGUMENT_COLLISION)                                       \
@@ -29,6 +30,14 @@ enum message_argument_type {
     X(MESSAGE_ACTIVATE, "onActivate", ARGUMENT_NONE)                                                         \
     X(MESSAGE_VELOCITY, "calculateVelocity", ARGUMENT_NUMBER)                                                \
     X(MESSAGE_RELOAD, "onReload", ARGUMENT_NONE)
+
+/* A target also gets onUpdate and onReload. */
+#define TARGET_MESSAGES(X)                                                                                   \
+    X(MESSAGE_ADD, "onAdd", ARGUMENT_NONE)                                                                   \
+    X(MESSAGE_DAMAGE, "onDamage", ARGUMENT_DAMAGE)                                                           \
+    X(MESSAGE_DEATH, "onDeath", ARGUMENT_DAMAGE)
+
+#define MESSAGES(X) PROJECTILE_MESSAGES(X) TARGET_MESSAGES(X)
 
 #define MESSAGE_CONSTANT(constant, name, argument) constant,
 enum message {
@@ -47,6 +56,7 @@ union message_argument {
     double number;
     const char *text;
     struct collision *collision;
+    const salvo_damage_def *damage;
 };
 
 #define NO_ARGUMENT ((union message_argument){0})

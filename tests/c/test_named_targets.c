@@ -1,0 +1,120 @@
+/* Targets that a host adds by the name of their definition. */
+#include "host.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char source[] =
+    SCRIPT("salvo.target 'imp' { shape = salvo.sphere(1), health = 30, team = 'hell', center = { 0, 2, 0 },"
+           " onAdd = function(self, t) t.data.age, t.data.hurt = 0, 0 end,"
+           " onUpdate = function(self, t, dt) t.data.age = t.data.age + dt end,"
+           " onDamage = function(self, t, info) t.data.hurt = t.data.hurt + info.amount end }");
+
+static const salvo_body_info *info_of(struct host *host, salvo_id id) {
+    const salvo_body_info *info = NULL;
+    ASSERT_OK(host, salvo_body_read(host->world, id, &info));
+    return info;
+}
+
+START_TEST(it_has_the_fields_and_functions_of_its_definition) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_id imp = 0;
+    ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
+    salvo_damage_def blow = salvo_damage_def_default();
+    blow.amount = 12;
+    ASSERT_OK(&host, salvo_target_damage(host.world, imp, &blow));
+    host_run(&host, 3, 0.25);
+    const salvo_body_info *info = info_of(&host, imp);
+    ck_assert(info->health == 18 && info->center.y == 2 && info->shape);
+    ck_assert_str_eq(info->team, "hell");
+    ck_assert(host_get(&host, imp, "data.age").as.number == 0.75);
+    ck_assert(host_get(&host, imp, "data.hurt").as.number == 12);
+    host_stop(&host);
+}
+END_TEST
+
+START_TEST(the_def_overrides_them) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_body_def def = salvo_body_def_default();
+    def.position.y = 5;
+    def.health = INFINITY;
+    def.team = "heaven";
+    def.has_center = true;
+    salvo_id imp = 0;
+    ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", &def, &imp));
+    const salvo_body_info *info = info_of(&host, imp);
+    ck_assert(isinf(info->health) && info->center.y == 5);
+    ck_assert_str_eq(info->team, "heaven");
+    host_stop(&host);
+}
+END_TEST
+
+START_TEST(bad_arguments_are_named) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_id id = 1;
+    ASSERT_FAILS(&host, salvo_target_add_named(host.world, "imps", NULL, &id), SALVO_ERROR_ARGUMENT,
+                 "there is no target 'imps'; did you mean 'imp'?");
+    ck_assert(id == 0);
+    ASSERT_FAILS(&host, salvo_target_add_named(host.world, NULL, NULL, &id), SALVO_ERROR_ARGUMENT, "name");
+    salvo_body_def def = salvo_body_def_default();
+    def.health = -1;
+    ASSERT_FAILS(&host, salvo_target_add_named(host.world, "imp", &def, NULL), SALVO_ERROR_ARGUMENT,
+                 "health");
+    host_stop(&host);
+}
+END_TEST
+
+static salvo_allocator counting;
+static long allocations_left = -1;
+
+/* Once it has refused it goes on refusing, because Lua collects and asks again. */
+static void *resize_until_spent(void *context, void *block, size_t old_size, size_t new_size) {
+    if (new_size > (block ? old_size : 0) && allocations_left >= 0) {
+        if (allocations_left == 0) return NULL;
+        allocations_left--;
+    }
+    return counting.resize(context, block, old_size, new_size);
+}
+
+START_TEST(any_allocation_can_fail) {
+    salvo_status status = SALVO_ERROR_MEMORY;
+    long failures = 0;
+    for (; status != SALVO_OK; failures += 1 + failures / 64) {
+        struct host host;
+        salvo_engine_def def = host_def(&host);
+        counting = def.allocator;
+        def.allocator.resize = resize_until_spent;
+        host_start(&host, &def, source);
+        salvo_id imp = 0;
+        allocations_left = failures;
+        status = salvo_target_add_named(host.world, "imp", NULL, &imp);
+        allocations_left = -1;
+        ck_assert_msg(status == SALVO_OK || status == SALVO_ERROR_MEMORY, "%s",
+                      salvo_engine_error(host.engine));
+        const salvo_id *bodies = NULL;
+        size_t count = 0;
+        ASSERT_OK(&host, salvo_world_bodies(host.world, &bodies, &count));
+        ck_assert_uint_eq(count, status == SALVO_OK);
+        ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
+        host_run(&host, 1, 0.25);
+        ck_assert(host_get(&host, imp, "data.age").as.number == 0.25);
+        host_stop(&host);
+    }
+    ck_assert_int_gt(failures, 2);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("named_targets");
+    TCase *tests = tcase_create("named_targets");
+    tcase_set_timeout(tests, 120);
+    tcase_add_test(tests, it_has_the_fields_and_functions_of_its_definition);
+    tcase_add_test(tests, the_def_overrides_them);
+    tcase_add_test(tests, bad_arguments_are_named);
+    tcase_add_test(tests, any_allocation_can_fail);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
