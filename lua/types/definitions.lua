@@ -130,6 +130,21 @@
 ---@field extends? string|salvo.Definition # What it inherits from.
 ---@field [string] function|"no such field"
 
+---@class salvo.TargetFields: salvo.TargetMessages
+---@field center? salvo.Vector # The offset that is sought and measured to. In m. Default: the shape's centre.
+---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field doc? string # What it is for. Default: none.
+---@field health? number # Default: it cannot die.
+---@field layer? string # What masks call it. Default: "targets".
+---@field material? string # Hits report it. Default: none.
+---@field ragdoll? string # The death event carries it. Default: none.
+---@field shape? salvo.Shape # What can be hit. Without one it is only sought and blasted. Default: none.
+---@field team? string|integer # Default: everyone's enemy.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field extends? string|salvo.Definition # What it inherits from.
+---@field [string] function|"no such field"
+
 ---@class salvo.EffectFields: salvo.EffectMessages
 ---@field data? table # Anything that scripts want to read. Default: none.
 ---@field doc? string # What it is for. Default: none.

@@ -10,6 +10,7 @@
 ---@field component fun(name: string): fun(fields: table): salvo.Component # Behaviour that definitions can list.
 ---@field projectile fun(name: string): fun(fields: salvo.ProjectileFields): salvo.Definition # A prefab to launch.
 ---@field weapon fun(name: string): fun(fields: salvo.WeaponFields): salvo.Definition # A weapon.
+---@field target fun(name: string): fun(fields: salvo.TargetFields): salvo.Definition # A target.
 ---@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition # A name with a `view`.
 ---@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition # A world and what happens in it.
 ---@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
@@ -109,6 +110,13 @@ local salvo = {}
 ---@field onSidesChange? fun(self: table, p: salvo.Projectile) # Its owner, its team or its target's team changed.
 ---@field onActivate? fun(self: table, p: salvo.Projectile) # On a steering, when it takes over.
 ---@field calculateVelocity? salvo.Steer # `(self, p, dt)`, at the start of every step, on the active steering. It returns a vector, three numbers, or nil for no change.
+
+---@class salvo.TargetMessages
+---@field onAdd? fun(self: table, target: salvo.Body) # During `addTarget`, with its position, team and `data` set.
+---@field onDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # After each blow, the last included, once the present message has ended. The health has been taken.
+---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
+---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
+---@field onReload? fun(self: table, target: salvo.Body) # After its definition or one of its components was reloaded.
 
 ---@class salvo.SceneMessages
 ---@field setup? fun(self: table, world: salvo.World) # Once, when its world has been made.
@@ -221,7 +229,7 @@ local salvo = {}
 ---@field findTargets fun(self: salvo.World, center: salvo.Vector, radius: number, options?: salvo.SearchOptions): salvo.Body[] # The targets in range, nearest first.
 ---@field findProjectiles fun(self: salvo.World, center: salvo.Vector, radius: number): salvo.Projectile[] # The same for projectiles.
 ---@field addCollider fun(self: salvo.World, options: salvo.ColliderOptions): salvo.Body # An obstacle.
----@field addTarget fun(self: salvo.World, options?: salvo.TargetOptions): salvo.Body # Something to seek and hurt.
+---@field addTarget fun(self: salvo.World, definition?: string|salvo.Definition|salvo.TargetOptions, options?: salvo.TargetOptions): salvo.Body # Something to seek and hurt. It takes a definition, options, or both.
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
 ---@field addInventory fun(self: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
@@ -347,6 +355,9 @@ local salvo = {}
 ---@field center salvo.Vec3 # What is sought and measured to, in world space.
 ---@field layer string
 ---@field isTarget boolean
+---@field definition? salvo.Definition # A target's, or a projectile's prefab.
+---@field getComponent fun(self: salvo.Solid, name: string|table): table? # That component's `self`.
+---@field sendMessage fun(self: salvo.Solid, name: string, ...: any) # To its components and its definition, if it has one.
 ---@field damage fun(self: salvo.Solid, amount: number, options?: salvo.DamageOptions) # For targets.
 ---@field push fun(self: salvo.Solid, impulse: salvo.Vector, options?: salvo.PushOptions) # Sends the host an `impulse` event.
 ---@field closestPoint fun(self: salvo.Solid, point: salvo.Vector): salvo.Vec3 # On its shape.
@@ -411,8 +422,6 @@ local salvo = {}
 ---@field getVelocity fun(self: salvo.Projectile): number, number, number # With no allocation.
 ---@field setAim fun(self: salvo.Projectile, aim: salvo.Solid|salvo.Vector|nil) # An aim at a dead target becomes nil.
 ---@field setSteering fun(self: salvo.Projectile, component: string|table|nil) # By name, definition or `self`. Nil flies straight.
----@field getComponent fun(self: salvo.Projectile, name: string|table): table? # That component's `self`.
----@field sendMessage fun(self: salvo.Projectile, name: string, ...: any) # To its components and its prefab.
 ---@field launch fun(self: salvo.Projectile, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Passes on position, forward, owner, team, aim and weapon. `aim = false` drops the aim.
 ---@field addAcceleration fun(self: salvo.Projectile, acceleration: salvo.Vector) # Adds to a standing acceleration on top of any steering.
 ---@field attach fun(self: salvo.Projectile, body: salvo.Solid) # Rides along with a collider or target.

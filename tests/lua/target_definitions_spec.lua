@@ -69,7 +69,8 @@ describe("a target's definition", function()
   end)
 
   it("says what is wrong", function()
-    scripts.assertRaises("there is no target 'orge'; did you mean 'ogre'?", function() world:addTarget "orge" end)
+    scripts.assertRaises("there is no target 'orge'; did you mean 'ogre'?",
+      function() world:addTarget "orge" end)
     scripts.assertRaises("no option 'helth'", function() world:addTarget("ogre", { helth = 1 }) end)
     scripts.assertRaises("expected a target's name or definition, got the projectile 'notOne'",
       function() world:addTarget(salvo.projectile "notOne" {}, {}) end)
@@ -83,10 +84,12 @@ describe("a target's definition", function()
         salvo.target "deaf" { components = { "Deaf", salvo.GravityMovement {} },
           onDeth = function() end, onCollision = function() end }]], "deaf.lua"))
     end), "\n")
-    scripts.assertHas(log, "deaf.lua:1: Deaf: the function 'onDamaged' is not a message; did you mean 'onDamage'?")
+    scripts.assertHas(log,
+      "deaf.lua:1: Deaf: the function 'onDamaged' is not a message; did you mean 'onDamage'?")
     scripts.assertHas(log, "deaf.lua:3: target 'deaf': the function 'onDeth' is not a message")
     scripts.assertHas(log, "GravityMovement is for projectiles")
-    scripts.assertHas(log, "onCollision is sent to projectiles, and never to a target; did you mean 'onDamage'?")
+    scripts.assertHas(log,
+      "onCollision is sent to projectiles, and never to a target; did you mean 'onDamage'?")
   end)
 
   it("leaves the names of its messages free for other kinds", function()
@@ -105,7 +108,8 @@ describe("a target's messages", function()
   it("go to its components, then to itself, then to the options' functions", function()
     local names = { "onAdd", "onDamage", "onDeath", "onUpdate" }
     local own = recorder(log, "own", table.unpack(names))
-    own.health, own.components = 10, { salvo.component "Listener" (recorder(log, "part", table.unpack(names))) }
+    own.health = 10
+    own.components = { salvo.component "Listener" (recorder(log, "part", table.unpack(names))) }
     local target = world:addTarget(salvo.target "heard" (own), recorder(log, "option", "onDamage", "onDeath"))
     world:step(0.1)
     target:damage(10)
@@ -118,9 +122,12 @@ describe("a target's messages", function()
 
   it("tell of a shot, with a self for each target", function()
     local Tally = salvo.component "Tally" { total = 0 }
-    function Tally:onDamage(target, info) self.total, self.by, self.left = self.total + info.amount, info.source, target.health end
+    function Tally:onDamage(target, info)
+      self.total, self.by, self.left = self.total + info.amount, info.source, target.health
+    end
     salvo.target "tallied" { shape = salvo.sphere(1), health = 100, components = { Tally { total = 1 } } }
-    local near, far = world:addTarget("tallied", { position = { 5, 0, 0 } }), world:addTarget("tallied", { position = { 9, 0, 0 } })
+    local near = world:addTarget("tallied", { position = { 5, 0, 0 } })
+    local far = world:addTarget("tallied", { position = { 9, 0, 0 } })
     local shooter = world:addTarget()
     local shot = salvo.projectile "tallyShot" { components = { salvo.ImpactDamage { damage = 30 } } }
     world:launch(shot, { direction = { 1, 0, 0 }, owner = shooter })
@@ -135,7 +142,8 @@ describe("a target's messages", function()
       log = { target.position.x, target.team, target.data.mood }
       target:remove()
     end, onUpdate = error }
-    assert.is_false(world:addTarget("shy", { position = { 4, 0, 0 }, team = 2, data = { mood = "shy" } }).alive)
+    local target = world:addTarget("shy", { position = { 4, 0, 0 }, team = 2, data = { mood = "shy" } })
+    assert.is_false(target.alive)
     world:step(0.1)
     assert.same({ 4, 2, "shy" }, log)
     assert.same({}, world:errors())
@@ -251,7 +259,8 @@ describe("targets and the command", function()
   it("are checked", function()
     folder:write("a.lua", scripts.header .. [[salvo.target "sound" { health = 5, layer = "imps" }
       salvo.projectile "seeker" { collisionMask = { "imps" } }]])
-    assert.equal("Checked 1 projectile, 0 weapons and 1 target: no problems.\n", folder:salvo("check a.lua").stdout)
+    assert.equal("Checked 1 projectile, 0 weapons and 1 target: no problems.\n",
+      folder:salvo("check a.lua").stdout)
     folder:write("b.lua", scripts.header .. [[salvo.target "vengeful" { health = 5,
       onDeath = function(_, _, info) print(info.source.position) end }]])
     local result = folder:salvo "check b.lua"
