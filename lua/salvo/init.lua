@@ -7,9 +7,12 @@ local kinds = require "salvo.core.kinds"
 local linker = require "salvo.core.linker"
 local loader = require "salvo.core.loader"
 local native = require "salvo.core.native"
+local plainTables = require "salvo.core.plainTables"
 local reference = require "salvo.core.reference"
 local registry = require "salvo.core.registry"
 local reloader = require "salvo.core.reloader"
+local savedValues = require "salvo.core.savedValues"
+local selves = require "salvo.core.selves"
 local steering = require "salvo.core.steering"
 local tables = require "salvo.core.tables"
 
@@ -40,8 +43,9 @@ core.link = linker.link
 core.linkTarget = linker.linkTarget
 core.linkChanged = linker.linkChanged
 core.findPart = linker.findPart
-core.newSteeringSelf = steering.newSelf
-core.newKernelSelf = kernels.newSelf
+core.dressSelf = selves.dress
+core.dressSteeringSelf = steering.dressSelf
+core.dressKernelSelf = kernels.dressSelf
 core.arrangeKernelSelf = kernels.arrangeSelf
 core.releaseKernelSelf = kernels.releaseSelf
 core.load = loader.loadPath
@@ -52,6 +56,13 @@ core.runPostponed = loader.runPostponed
 core.reload = reloader.reload
 core.worldMethods = kinds.worldMethods
 core.copy = tables.copy
+core.renewMethods = plainTables.renewMethods
+core.describeValue = savedValues.describe
+core.findValue = savedValues.find
+core.finishValues = savedValues.finish
+-- Most engines never save, so this is loaded on first use.
+function core.describeLayout(...) return require "salvo.core.savedLayouts".describe(...) end
+function core.linkSavedLayout(...) return require "salvo.core.savedLayouts".link(...) end
 core.find = reference.find
 core.list = reference.list
 

@@ -7,6 +7,7 @@
 #include "sim/predict.h"
 #include "sim/solve_aim.h"
 #include "sim/store/check.h"
+#include "script/state/undo.h"
 
 static salvo_status check_intercept(struct error *error, salvo_intercept_def *def) {
     TRY(check_coordinates(error, "origin", def->origin));
@@ -49,6 +50,8 @@ static salvo_status describe_ghost(salvo_world *world, salvo_prefab prefab, cons
     TRY(api_read_def(&world->engine->catalog.error, launch, &ghost->launch, sizeof ghost->launch));
     TRY(compiled_def_of_prefab(world->engine, prefab, &ghost->prefab));
     worlds_catch_up(world->engine);
+    ghost->finish = undo_prediction;
+    ghost->finish_context = world;
     return SALVO_OK;
 }
 

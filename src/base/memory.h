@@ -4,6 +4,8 @@
 
 #include "salvo.h"
 
+#include <string.h>
+
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 salvo_allocator memory_default_allocator(void);
@@ -46,6 +48,11 @@ bool array_grow(const salvo_allocator *allocator, void *items_address, size_t *c
 #define array_push(allocator, array, ...)                                                                    \
     (array_reserve(allocator, array, (array)->count + 1) &&                                                  \
      ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
+
+/* Gives false when memory runs out. */
+#define array_copy(allocator, to, from) \
+    (array_reserve(allocator, to, (from)->count) && \
+     ((to)->count = (from)->count, (to)->count == 0 || memcpy((void *)(to)->items, (const void *)(from)->items, (to)->count * sizeof *(to)->items)))
 
 #define array_free(allocator, array)                                                                         \
     (memory_free(allocator, (void *)(array)->items, (array)->capacity, sizeof *(array)->items),              \

@@ -58,6 +58,7 @@ static void free_parts(salvo_engine *engine) {
     array_free(allocator, &engine->host_shapes);
     array_free(allocator, &engine->worlds);
     array_free(allocator, &engine->text);
+    array_free(allocator, &engine->saved);
     catalog_free(&engine->catalog);
 }
 

@@ -1,6 +1,8 @@
 #include "script/module.h"
 
 #include "script/bind/body.h"
+#include "script/state/undo.h"
+#include "script/bind/snapshot.h"
 #include "script/bind/core_bindings.h"
 #include "script/bind/file_locals.h"
 #include "script/bind/hit.h"
@@ -47,7 +49,7 @@ static int set_logger(lua_State *L) {
 
 static void push_bindings(salvo_engine *engine, lua_State *L) {
     static const luaL_Reg functions[] = {{"newWorld", new_world},
-                                         {"startScene", start_scene},
+                                         {"startScene", start_scene}, {"loadWorld", load_world},
                                          {"stateOf", object_state_of},
                                          {"fail", fail_at_caller},
                                          {NULL, NULL}};
@@ -73,7 +75,7 @@ static void push_bindings(salvo_engine *engine, lua_State *L) {
 static void bind_classes(lua_State *L) {
     static const struct binding *const bindings[] = {&world_binding,  &projectile_binding, &collider_binding,
                                                      &target_binding, &object_binding,     &timer_binding,
-                                                     &hit_binding,    &shape_binding,      &scratch_binding};
+                                                     &hit_binding,    &shape_binding,      &scratch_binding, &snapshot_binding, &undo_binding};
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
         class_bind(L, bindings[i]);
 }

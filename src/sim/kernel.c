@@ -16,6 +16,7 @@ bool projectile_has_column_values(const struct world *world, salvo_id projectile
 
 bool projectile_set_columns(struct world *world, salvo_id projectile, uint32_t first, const double *values,
                             uint32_t count) {
+    if (!may_change(world, projectiles_at(&world->state.projectiles, id_slot(projectile)))) return true;
     struct page *page = projectiles_page(&world->state.projectiles, id_slot(projectile));
     if (!page_need_columns(world->env.allocator, page, first + count)) return false;
     for (uint32_t i = 0; i < count; i++)

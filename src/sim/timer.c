@@ -64,3 +64,7 @@ salvo_status timer_start_watch(struct world *world, const struct watch_def *def,
     flight_reschedule(world, p, flight_now(world, p));
     return SALVO_OK;
 }
+
+bool timer_is_pending(const struct world *world, salvo_id timer) {
+    return timer_find(world, timer) != NULL;
+}

@@ -29,5 +29,6 @@ salvo_status timer_start(struct world *world, const struct timer_def *def, salvo
 salvo_status timer_start_watch(struct world *world, const struct watch_def *def, salvo_id *watch);
 /* Takes either. Does nothing to one that has ended. */
 void timer_cancel(struct world *world, salvo_id timer);
+bool timer_is_pending(const struct world *world, salvo_id timer);
 
 #endif

@@ -57,6 +57,19 @@ local function columnOf(layout, meta, field)
   return column
 end
 
+---@param layout table
+---@param meta table
+---@param columns { name: string, width: integer }[]
+---@return boolean # Whether any is new.
+function kernels.needColumns(layout, meta, columns)
+  local count = layout.columnCount
+  for _, column in ipairs(columns) do
+    meta.inUse = meta.inUse or {}
+    columnOf(layout, meta, column)
+  end
+  return layout.columnCount ~= count
+end
+
 ---Notes in a part's metatable its `kernel` for C, the columns `inUse` by name, and whether those `moved`.
 ---@param layout table
 ---@param meta table
@@ -125,14 +138,16 @@ local function arrange(self, meta, projectile, inUse)
   if not usesColumns then return setmetatable(self, selves.metatableFor(self, meta)) end
   return setmetatable(self, {
     __index = read, __newindex = write, __pairs = ownValues,
-    meta = meta, projectile = projectile, inUse = inUse,
+    __static = true, meta = meta, projectile = projectile, inUse = inUse,
   })
 end
 
+---@param self table New or from a save, with no metatable.
 ---@param meta table The metatable that a plain `self` would have.
 ---@param projectile any
----@return table
-function kernels.newSelf(meta, projectile) return arrange({}, meta, projectile, meta.inUse) end
+function kernels.dressSelf(self, meta, projectile)
+  arrange(self, meta, projectile, projectile.alive and meta.inUse or {})
+end
 
 ---@param meta table
 ---@param projectile any

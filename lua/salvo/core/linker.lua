@@ -35,6 +35,7 @@ local function update(slot, layout, resolved, partsByKey)
     parts[index].steers = slot.kind == "projectile" and not parts[index].child
       and steering.steers(parts[index].values)
     layout.metas[index] = layout.metas[index] or { __index = false, part = false }
+    layout.metas[index].__static, layout.metas[index].layout, layout.metas[index].key = true, layout, key
     selves.link(layout.metas[index], parts[index])
     kernels.link(layout, layout.metas[index], parts[index])
   end
@@ -42,11 +43,16 @@ local function update(slot, layout, resolved, partsByKey)
   layoutsByNumber[layout.number] = layout
 end
 
-local function apply(slot, resolved)
+local function indexParts(resolved)
   local keys, partsByKey = partKeys(resolved.parts), {}
   for index, key in ipairs(keys) do
     partsByKey[key] = resolved.parts[index]
   end
+  return keys, partsByKey
+end
+
+local function apply(slot, resolved)
+  local keys, partsByKey = indexParts(resolved)
   if not slot.layouts then
     slot.layouts = {}
     linkedSlots[#linkedSlots + 1] = slot
@@ -58,7 +64,7 @@ local function apply(slot, resolved)
     if layout.signature == signature then current = layout end
   end
   if not current then
-    current = { signature = signature, keys = keys, metas = {} }
+    current = { slot = slot, signature = signature, keys = keys, metas = {} }
     update(slot, current, resolved, partsByKey)
     slot.layouts[#slot.layouts + 1] = current
   end
@@ -128,6 +134,66 @@ function linker.findPart(number, reference)
     if meta.part.configured and meta.part.name == name then first = first or index end
   end
   return first
+end
+
+---@param number integer
+---@return table
+function linker.layoutByNumber(number) return layoutsByNumber[number] end
+
+---@param layout table
+---@return string
+function linker.layoutName(layout) return layout.slot.kind .. "\0" .. layout.slot.name end
+
+---@param layoutName string
+---@param key string
+---@return table? # The metatable of that part's `self`, if the definition still has the part.
+function linker.findMeta(layoutName, key)
+  local slot = registry.find(layoutName:match "^([^\0]*)\0?(.*)$")
+  if not slot or slot.kind == "component" then return nil end
+  for _, meta in ipairs(layoutsByNumber[linkSlot(slot)].metas) do
+    if meta.key == key then return meta end
+  end
+end
+
+-- What `update` needs in order to make a part that the definition no longer lists.
+local function droppedPart(slot, saved, findComponent)
+  local place = slot.record.place
+  local configured = { reference = findComponent(saved.name).proxy, given = saved.given, place = place }
+  return { name = saved.name, place = place, configured = configured, child = saved.child }
+end
+
+---Gives the layout that has the parts of a save, and their kernels' columns. It makes one if need be.
+---@param slot salvo.Slot
+---@param savedParts table[]
+---@param findComponent fun(name: string): salvo.Slot
+---@return table
+function linker.linkParts(slot, savedParts, findComponent)
+  linkSlot(slot)
+  local resolved, keys, metas, layout = resolver.resolved(slot), {}, {}, nil
+  local _, partsByKey = indexParts(resolved)
+  for index, saved in ipairs(savedParts) do
+    local part = partsByKey[saved.key]
+    if (not saved.given) ~= (part ~= nil and not part.configured) then
+      error("the save is damaged: a definition has wrong parts", 0)
+    end
+    keys[index] = saved.key
+  end
+  for _, known in ipairs(slot.layouts) do
+    if known.signature == table.concat(keys) and #known.keys == #keys then layout = known end
+  end
+  if not layout then
+    for index, saved in ipairs(savedParts) do
+      metas[index] = { __index = false, part = not partsByKey[saved.key] and droppedPart(slot, saved, findComponent) }
+    end
+    layout = { slot = slot, signature = table.concat(keys), keys = keys, metas = metas }
+  end
+  local isNew, hasNewColumns = not layout.number, false
+  for index, saved in ipairs(savedParts) do
+    hasNewColumns = kernels.needColumns(layout, layout.metas[index], saved.columns) or hasNewColumns
+  end
+  if isNew or hasNewColumns then update(slot, layout, resolved, partsByKey) end
+  if isNew then slot.layouts[#slot.layouts + 1] = layout end
+  return layout
 end
 
 return linker

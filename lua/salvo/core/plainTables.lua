@@ -4,6 +4,7 @@
 local fileLocals = require "salvo.core.fileLocals"
 local journal = require "salvo.core.journal"
 local native = require "salvo.core.native"
+local tables = require "salvo.core.tables"
 
 local plainTables = {}
 
@@ -19,6 +20,9 @@ local CAPTURE = "local _salvoEnvironment <close> = _ENV; "
 ---By path. The keys are weak: a table that nothing holds needs no new functions.
 ---@type table<string, table<table, salvo.PlainTable>>
 local known = {}
+---By path and name: the tables with methods that each file made when it last ran.
+---@type table<string, table<string, table>>
+local latest = {}
 
 -- Nil if the table has no function from this file.
 local function writtenFields(value, path)
@@ -79,16 +83,82 @@ local function update(old, record, new)
   journal.set(record, "written", written)
 end
 
+local function remember(path, names)
+  latest[path] = nil
+  for value, name in native.unorderedPairs(names) do
+    local written = writtenFields(value, path)
+    if written then
+      known[path] = known[path] or fileLocals.newWeakKeys()
+      known[path][value] = known[path][value] or { name = name, written = written }
+      latest[path] = latest[path] or {}
+      latest[path][known[path][value].name] = value
+    end
+  end
+end
+
 local function adopt(path, locals)
   local byName, names = nameTables(locals)
   for old, record in native.unorderedPairs(known[path] or {}) do
     if not names[old] then update(old, record, byName[record.name]) end
   end
-  for value, name in native.unorderedPairs(names) do
-    local written = writtenFields(value, path)
-    if written then
-      known[path] = known[path] or fileLocals.newWeakKeys()
-      known[path][value] = { name = name, written = written }
+  remember(path, names)
+end
+
+-- A program may save or load while its own top level is still running.
+local function rememberRunningFiles()
+  for path, locals in native.unorderedPairs(fileLocals.running()) do
+    remember(path, (select(2, nameTables(locals))))
+  end
+end
+
+local function findRecord(value)
+  for path, records in native.unorderedPairs(known) do
+    if records[value] then return path, records[value] end
+  end
+end
+
+---@param value table
+---@return string? path
+---@return string name
+---@return table written What its file gave it, apart from tables.
+function plainTables.nameOf(value)
+  if not findRecord(value) then rememberRunningFiles() end
+  local path, record = findRecord(value)
+  return path, record and record.name, record and record.written
+end
+
+-- How many folders and file names, from the last, two paths have in common.
+local function likeness(first, second)
+  local count, a, b = 0, first:reverse():gmatch "[^/\\]+", second:reverse():gmatch "[^/\\]+"
+  for part in a do
+    if part ~= b() then break end
+    count = count + 1
+  end
+  return count
+end
+
+---The scripts may be in another folder than they were when the save was made.
+---@param path string
+---@param name string
+---@return table?
+function plainTables.find(path, name)
+  rememberRunningFiles()
+  local best, found = 0, nil
+  for _, other in ipairs(tables.sortedKeys(latest)) do
+    local score = other == path and math.huge or likeness(path, other)
+    if score > best and latest[other][name] then best, found = score, latest[other][name] end
+  end
+  return found
+end
+
+---Restoring a snapshot from before a reload has put the old functions back.
+function plainTables.renewMethods()
+  for _, records in native.unorderedPairs(known) do
+    for value, record in native.unorderedPairs(records) do
+      for key, field in native.unorderedPairs(record.written) do
+        local old = rawget(value, key)
+        if type(field) == "function" and (old == nil or type(old) == "function") then rawset(value, key, field) end
+      end
     end
   end
 end

@@ -106,7 +106,7 @@ function selves.metatableFor(self, meta)
     __index = function(owner, key) return selves.read(owner, meta, key) end,
     __newindex = function(owner, key, value) selves.write(owner, meta, key, value) end,
     __pairs = function(owner) return pairs(selves.contents(owner)) end,
-    part = meta.part,
+    __static = true, meta = meta, part = meta.part,
   }
   return meta.observing
 end
@@ -130,7 +130,7 @@ function selves.place(self, meta, key, value, isPlain)
     if assigned then assigned[key] = nil end
     rawset(self, key, value)
   else
-    rawset(self, ASSIGNED, assigned or {})[ASSIGNED][key] = value
+    selves.assign(self, key, value)
     rawset(self, key, nil)
   end
 end
@@ -174,5 +174,14 @@ function selves.link(meta, part)
   meta.spellingCount, meta.__newindex = 0, hasFields and meta.writer or nil
   if meta.observing then meta.observing.part = part end
 end
+
+---@param self table From a save, with no metatable.
+---@param meta table
+function selves.dress(self, meta) setmetatable(self, selves.metatableFor(self, meta)) end
+
+---@param self table
+---@param key any
+---@param value any
+function selves.assign(self, key, value) rawset(self, ASSIGNED, rawget(self, ASSIGNED) or {})[ASSIGNED][key] = value end
 
 return selves

@@ -43,28 +43,34 @@ function steering.checkDelays(title, parts)
   end
 end
 
----The `self` of a steering that runs in C stays empty, so that every write is seen and can be passed on.
+local function read(self, key) return selves.read(self, getmetatable(self).meta, key) end
+
+local function ownValues(self) return pairs(selves.contents(self)) end
+
+local function write(self, key, value)
+  local link = getmetatable(self)
+  local part = link.meta.part
+  local field = part.declared[key]
+  if field and value ~= nil then
+    value = fields.convert(field, value, places.caller(), { owner = part.name, isFinal = true }, key)
+  elseif not field and value ~= nil then
+    selves.checkSpelling(link.meta, key)
+  end
+  selves.assign(self, key, value)
+  if not field then return end
+  native.tuneSteering(link.projectile, link.partNumber)
+  selves.announce(self, part, key)
+end
+
+---The `self` of a steering that runs in C keeps its values apart, so that every write is seen and passed on.
+---@param self table New or from a save, with no metatable.
 ---@param meta table The metatable that a plain `self` would have.
 ---@param projectile any
 ---@param partNumber integer
----@return table
-function steering.newSelf(meta, projectile, partNumber)
-  local own = setmetatable({}, meta)
-  return setmetatable({}, {
-    __index = own,
-    __pairs = function() return pairs(own) end,
-    __newindex = function(self, key, value)
-      local field = meta.part.declared[key]
-      if field and value ~= nil then
-        value = fields.convert(field, value, places.caller(), { owner = meta.part.name, isFinal = true }, key)
-      elseif not field and value ~= nil then
-        selves.checkSpelling(meta, key)
-      end
-      rawset(own, key, value)
-      if not field then return end
-      native.tuneSteering(projectile, partNumber)
-      selves.announce(self, meta.part, key)
-    end,
+function steering.dressSelf(self, meta, projectile, partNumber)
+  setmetatable(self, {
+    __index = read, __newindex = write, __pairs = ownValues,
+    __static = true, meta = meta, projectile = projectile, partNumber = partNumber,
   })
 end
 

@@ -63,7 +63,7 @@ function tables.readOnly(contents, label)
     end,
     __len = function() return #contents end,
     __pairs = function(view) return step, view, nil end,
-    __metatable = { tag = "readOnly", contents = contents },
+    __metatable = { tag = "readOnly", contents = contents, label = label },
   })
 end
 

@@ -146,6 +146,11 @@ end
 hooks.onStepStart = steps.onStart
 hooks.onStepEnd = steps.onEnd
 
+function hooks.onLoad(weapon)
+  modes.refresh(weapon)
+  weapon:dropLostModes()
+end
+
 function hooks.onReload(weapon)
   modes.refresh(weapon)
   weapon:adapt()

@@ -6,6 +6,7 @@ local handle = require "salvo.weapons.handle"
 local modes = require "salvo.weapons.modes"
 local proxy = require "salvo.weapons.proxy"
 local salvo = require "salvo"
+local savedValues = require "salvo.core.savedValues"
 local sight = require "salvo.core.sight"
 
 ---@class salvo.InventoryState
@@ -20,7 +21,7 @@ local sight = require "salvo.core.sight"
 ---@field eye? salvo.Vec3
 ---@field direction? salvo.Vec3
 ---@field isRemoved? boolean
-local Inventory = {}
+local Inventory = savedValues.nameClass("inventory state", {})
 Inventory.__index = Inventory
 
 local function indexOf(list, item)

@@ -9,6 +9,7 @@ local eye = require "salvo.weapons.eye"
 local melee = require "salvo.weapons.melee"
 local modes = require "salvo.weapons.modes"
 local salvo = require "salvo"
+local savedValues = require "salvo.core.savedValues"
 local shots = require "salvo.weapons.shots"
 local sight = require "salvo.core.sight"
 local states = require "salvo.weapons.states"
@@ -59,7 +60,7 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field steadyUntil number Until then nothing is due but evenly spaced shots, which take a fast path.
 ---@field inventory? salvo.InventoryState
 ---@field isRemoved boolean
-local Machine = {}
+local Machine = savedValues.nameClass("weapon state", {})
 Machine.__index = Machine
 
 ---@param world salvo.World
@@ -337,14 +338,19 @@ function Machine:ringShot()
   if not self:act(now) then self:setAlarms(now) end
 end
 
----Follows a change to the definition or the modifiers.
-function Machine:adapt()
+---Lets go of the modes that the definition no longer has.
+function Machine:dropLostModes()
   for index = #self.presses, 1, -1 do
     local mode = self.presses[index].mode
     if self.modes[mode.number] ~= mode then table.remove(self.presses, index) end
   end
   if self.owedMode and self.modes[self.owedMode.number] ~= self.owedMode then self.owedShots = 0 end
   self.mode = self.modes[self.mode.number] or self.modes[1]
+end
+
+---Follows a change to the definition or the modifiers.
+function Machine:adapt()
+  self:dropLostModes()
   states.adoptDelay(self, self.world.time)
   self:settle()
 end

@@ -2,6 +2,7 @@
 local aim = require "salvo.weapons.aim"
 local blade = require "salvo.weapons.blade"
 local clock = require "salvo.weapons.clock"
+local savedValues = require "salvo.core.savedValues"
 local shots = require "salvo.weapons.shots"
 
 local melee = {}
@@ -16,10 +17,10 @@ local melee = {}
 ---@field pose? salvo.BladePose How far it has been swept.
 ---@field struck table<any, boolean>
 ---@field isCancelled? boolean
-local Swing = {}
+local Swing = savedValues.nameClass("swing", {})
 Swing.__index = Swing
 
-local Cut = {}
+local Cut = savedValues.nameClass("cut", {})
 Cut.__index = Cut
 
 local function isBehindWall(weapon, mode, hilt, hit)

@@ -71,7 +71,7 @@ local function muzzlesOf(mode)
   return muzzles
 end
 
--- Gives the metatable through which a mode reads its values.
+-- Gives the metatable through which a mode reads its values. A save leaves it out.
 local function resolve(settings, own, modifiers, number)
   local values = {}
   for key in pairs(fields.overridable) do
@@ -82,7 +82,7 @@ local function resolve(settings, own, modifiers, number)
     if applies(modifier, number) then override(values, modifier.values) end
   end
   values.muzzles = muzzlesOf(values)
-  return { __index = values }
+  return { __index = values, __static = true }
 end
 
 -- A cache, by the weapon's name. Weapons without modifiers share their values, which keeps many of them fast.

@@ -1,6 +1,7 @@
 ---The proxy table behind a weapon's or an inventory's handle. It shows scripts the methods and properties,
 ---and hides the state.
 local salvo = require "salvo"
+local savedValues = require "salvo.core.savedValues"
 
 local proxy = {}
 
@@ -26,7 +27,7 @@ end
 ---@return fun(state: table): table # Gives the `state` option of addObject.
 ---@return fun(handle: any, method?: string): table # Gives the state behind a handle.
 function proxy.define(class)
-  local metatable, functions = { isProxy = true }, {}
+  local metatable, functions = savedValues.nameClass(class.kind, { isProxy = true }), {}
 
   local function stateOf(handle, name)
     local ok, front = pcall(salvo.stateOf, handle)

@@ -1,6 +1,7 @@
 #include "script/bind/body.h"
 
 #include "script/bind/parts.h"
+#include "script/state/undo.h"
 #include "script/bind/random.h"
 #include "script/bind/timer.h"
 #include "script/defs/shape_value.h"
@@ -57,7 +58,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case BODY_VELOCITY: push_vector(L, read_body(handle).velocity); break;
     case BODY_LAYER: lua_pushstring(L, body->layer); break;
     case BODY_IS_TARGET: lua_pushboolean(L, handle->class == &target_class); break;
-    case BODY_DATA: handle_push_data(L, 1); break;
+    case BODY_DATA: undoable_push_data(L, ((struct handle *)object)->world); break;
     case BODY_DEFINITION:
         if (handle->compiled)
             compiled_def_push_entry(L, handle->compiled, ENTRY_DEFINITION);
@@ -80,7 +81,7 @@ void assign_health(lua_State *L, struct handle *target) {
 static void set_field(lua_State *L, void *object, int field) {
     struct handle *handle = object;
     if (field == BODY_DATA) {
-        lua_setiuservalue(L, 1, HANDLE_DATA);
+        undoable_set_data(L, ((struct handle *)object)->world);
         return;
     }
     if (!handle_may_assign(L, handle)) return;

@@ -15,6 +15,7 @@
 #include "script/runtime/spelling.h"
 #include "script/runtime/vector.h"
 #include "script/world/refresh.h"
+#include "base/archive.h"
 
 #include <string.h>
 
@@ -261,6 +262,13 @@ static int stock_modules(lua_State *L) {
     return 1;
 }
 
+static int hash_text(lua_State *L) {
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+    lua_pushinteger(L, (lua_Integer)archive_hash_bytes(ARCHIVE_FIRST_HASH, text, size));
+    return 1;
+}
+
 static void set_names(lua_State *L, const char *key, const char *const *names) {
     push_name_list(L, names);
     lua_setfield(L, -2, key);
@@ -275,6 +283,7 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
         {"distance", distance},
         {"fail", fail_at_caller},
         {"finishReload", finish_reload},
+        {"hashText", hash_text},
         {"invalidate", invalidate},
         {"isBusy", is_busy},
         {"keepCaller", keep_caller},

@@ -4,20 +4,35 @@
 
 #include <string.h>
 
+/* Pushes the frame's locals that are tables, by name. */
+static void push_tables(lua_State *L, const lua_Debug *frame) {
+    lua_newtable(L);
+    const char *name;
+    for (int local = 1; (name = lua_getlocal(L, frame, local)); local++) {
+        if (name[0] != '(' && lua_istable(L, -1) && strcmp(name, "_salvoEnvironment") != 0) lua_setfield(L, -2, name);
+        else lua_pop(L, 1);
+    }
+}
+
 /* The __close of a file's environment. Lua calls it as the file returns, while its locals still exist. */
 static int capture(lua_State *L) {
     lua_Debug frame;
     if (!lua_isnil(L, 2) || !lua_getstack(L, 1, &frame)) return 0;
-    lua_newtable(L);
-    const char *name;
-    for (int local = 1; (name = lua_getlocal(L, &frame, local)); local++) {
-        if (name[0] != '(' && lua_istable(L, -1) && !lua_rawequal(L, -1, 1))
-            lua_setfield(L, -2, name);
-        else
-            lua_pop(L, 1);
-    }
+    push_tables(L, &frame);
     lua_setfield(L, lua_upvalueindex(1), "tables");
     return 0;
+}
+
+/* Gives the same for each file whose top level is running, by path. */
+static int running(lua_State *L) {
+    lua_Debug frame;
+    lua_newtable(L);
+    for (int level = 1; lua_getstack(L, level, &frame) && lua_getinfo(L, "S", &frame); level++) {
+        if (strcmp(frame.what, "main") != 0 || frame.source[0] != '@') continue;
+        push_tables(L, &frame);
+        lua_setfield(L, -2, frame.source + 1);
+    }
+    return 1;
 }
 
 /* (environment, or nil for the globals) lets it be a to-be-closed value. Closing it sets the module's
@@ -49,7 +64,7 @@ static int new_weak_keys(lua_State *L) {
 
 void push_file_locals(lua_State *L) {
     static const luaL_Reg functions[] = {
-        {"watch", watch}, {"isWrittenIn", is_written_in}, {"newWeakKeys", new_weak_keys}, {NULL, NULL}};
+        {"watch", watch}, {"running", running}, {"isWrittenIn", is_written_in}, {"newWeakKeys", new_weak_keys}, {NULL, NULL}};
     lua_newtable(L);
     lua_pushvalue(L, -1);
     luaL_setfuncs(L, functions, 1);

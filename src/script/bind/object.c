@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "script/bind/parts.h"
+#include "script/state/undo.h"
 #include "script/bind/random.h"
 #include "script/bind/timer.h"
 #include "script/runtime/arguments.h"
@@ -36,7 +37,7 @@ static void get_field(lua_State *L, void *userdata, int field) {
     case OBJECT_KIND: lua_pushstring(L, object->kind); break;
     case OBJECT_OWNER: lua_getiuservalue(L, 1, HANDLE_OWNER); break;
     case OBJECT_TEAM: push_team(L, handle->world, handle_side(L, 1)); break;
-    case OBJECT_DATA: handle_push_data(L, 1); break;
+    case OBJECT_DATA: undoable_push_data(L, ((struct handle *)userdata)->world); break;
     case OBJECT_DEFINITION:
         if (handle->compiled) compiled_def_push_entry(L, handle->compiled, ENTRY_DEFINITION);
         break;
@@ -55,7 +56,7 @@ static void set_field(lua_State *L, void *userdata, int field) {
     struct object_handle *object = userdata;
     salvo_world *world = object->handle.world;
     if (field == OBJECT_DATA) {
-        lua_setiuservalue(L, 1, HANDLE_DATA);
+        undoable_set_data(L, ((struct handle *)userdata)->world);
     } else if (!handle_may_assign(L, &object->handle) || world_is_predicting(world->sim)) {
         return;
     } else if (field == OBJECT_TEAM) {

@@ -1,6 +1,7 @@
 #include "script/bind/parts.h"
 
 #include "script/runtime/arguments.h"
+#include "script/state/undo.h"
 #include "script/world/dispatch.h"
 #include "script/world/handle_state.h"
 #include "sim/predict.h"
@@ -77,7 +78,7 @@ int handle_find_part(lua_State *L, const struct handle *handle, int index) {
     int part = lua_istable(L, index) ? handle_part_of_self(L, handle, 1, index) : NO_PART;
     if (part != NO_PART) return part;
     engine_push_core(handle->world->engine, L, "findPart");
-    lua_pushinteger(L, compiled->number);
+    lua_pushinteger(L, compiled->prefab.number);
     lua_pushvalue(L, index);
     lua_call(L, 2, 1);
     part = (int)lua_tointeger(L, -1) - 1;
@@ -92,7 +93,7 @@ int handle_get_component(lua_State *L) {
     if (part == NO_PART)
         lua_pushnil(L);
     else
-        handle_push_self(L, handle, 1, (unsigned)part);
+        undoable_push_self(L, handle, (unsigned)part);
     return 1;
 }
 

@@ -1,6 +1,7 @@
 #include "script/bind/projectile.h"
 
 #include "script/bind/body.h"
+#include "script/state/undo.h"
 #include "script/bind/launch.h"
 #include "script/bind/parts.h"
 #include "script/bind/random.h"
@@ -136,7 +137,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_PREFAB: push_prefab(L, p); break;
     case FIELD_WORLD: lua_getiuservalue(L, 1, HANDLE_WORLD); break;
     case FIELD_WEAPON: lua_getiuservalue(L, 1, HANDLE_WEAPON); break;
-    case FIELD_DATA: handle_push_data(L, 1); break;
+    case FIELD_DATA: undoable_push_data(L, ((struct handle *)object)->world); break;
     case FIELD_GENERATION: lua_pushinteger(L, p->generation); break;
     case FIELD_PREDICTING: lua_pushboolean(L, handle->id && projectile_is_ghost(handle->id)); break;
     case FIELD_AIM_TARGET:
@@ -179,7 +180,7 @@ static salvo_status assign(lua_State *L, struct handle *handle, int field) {
 static void set_field(lua_State *L, void *object, int field) {
     struct handle *handle = object;
     if (field == FIELD_DATA)
-        lua_setiuservalue(L, 1, HANDLE_DATA);
+        undoable_set_data(L, ((struct handle *)object)->world);
     else if (handle_may_assign(L, handle))
         script_check(L, handle->world->engine, assign(L, handle, field));
 }

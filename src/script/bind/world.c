@@ -1,6 +1,8 @@
 #include "script/bind/world.h"
 
 #include "script/bind/body.h"
+#include "script/state/undo.h"
+#include "script/bind/snapshot.h"
 #include "script/bind/launch.h"
 #include "script/bind/object.h"
 #include "script/bind/parts.h"
@@ -50,14 +52,13 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_AIR_DENSITY: lua_pushnumber(L, settings->air_density); break;
     case FIELD_SPEED_OF_SOUND: lua_pushnumber(L, settings->speed_of_sound); break;
     case FIELD_SEED: lua_pushinteger(L, (lua_Integer)settings->seed); break;
-    default: handle_push_data(L, 1);
+    default: undoable_push_data(L, world);
     }
 }
 
 static void set_data(lua_State *L, void *object, int field) {
-    (void)object;
     (void)field;
-    lua_setiuservalue(L, 1, WORLD_DATA);
+    undoable_set_data(L, ((const struct gc_proxy *)object)->resource);
 }
 
 static bool get_added_method(lua_State *L, void *object) {
@@ -179,6 +180,9 @@ static const struct member members[] = {
     {"seed", .field = FIELD_SEED},
     {"data", .field = FIELD_DATA, .is_writable = true},
     {"step", .method = step},
+    {"snapshot", .method = world_snapshot_method, .yields = true},
+    {"restore", .method = world_restore_method, .yields = true},
+    {"save", .method = world_save_method, .yields = true},
     {"hash", .method = hash},
     {"launch", .method = world_launch},
     {"predict", .method = world_predict_method},

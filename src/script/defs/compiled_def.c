@@ -1,5 +1,6 @@
 #include "script/defs/compiled_def.h"
 
+#include "base/random.h"
 #include "geometry/shapes/convex.h"
 #include "geometry/shapes/mirror.h"
 #include "script/defs/movement.h"
@@ -124,7 +125,7 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
     }
     if (*index == NO_STEERING) return;
     struct steering *steering = &compiled->prefab.steerings[*index];
-    *steering = (struct steering){.kind = STEERING_STRAIGHT, .activation_delay = INFINITY};
+    *steering = (struct steering){.kind = STEERING_STRAIGHT, .part = (uint8_t)part, .activation_delay = INFINITY};
     if (!steers) return;
     if (compiled->listeners[MESSAGE_VELOCITY] & part_bit(part)) {
         steering->kind = STEERING_SCRIPT;
@@ -132,6 +133,7 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
         *steering = steering_read(L, engine, values);
         compiled->builtin_movements |= part_bit(part);
     }
+    steering->part = (uint8_t)part;
     bool waits = lua_getfield(L, values, "activationDelay") == LUA_TBOOLEAN;
     steering->activation_delay = waits ? INFINITY : lua_tonumber(L, -1);
     steering->listens = (compiled->listeners[MESSAGE_ACTIVATE] & part_bit(part)) != 0;
@@ -167,6 +169,33 @@ static void read_part(lua_State *L, salvo_engine *engine, struct compiled_def *c
     lua_settop(L, top);
 }
 
+/* With no `keys` it only counts them. */
+static uint32_t list_column_keys(lua_State *L, const struct compiled_def *compiled, uint64_t *keys) {
+    uint32_t count = 0;
+    int top = lua_gettop(L);
+    for (unsigned part = 0; part < compiled->part_count; part++, lua_settop(L, top)) {
+        lua_geti(L, ARGUMENT_METATABLES, part + 1);
+        if (lua_getfield(L, top + 1, "columns") != LUA_TTABLE) continue;
+        for (lua_Integer i = 1; lua_geti(L, top + 2, i) != LUA_TNIL; i++, lua_settop(L, top + 2)) {
+            uint32_t first = (uint32_t)number_field(L, top + 3, "first", 0), width = (uint32_t)number_field(L, top + 3, "width", 0);
+            lua_getfield(L, top + 3, "name");
+            for (uint32_t axis = 0; keys && axis < width; axis++)
+                keys[first + axis] = random_nth(names_hash(lua_tostring(L, -1)), part * 16 + width * 4 + axis) | 1;
+            if (first + width > count) count = first + width;
+        }
+    }
+    return count;
+}
+
+static void read_column_keys(lua_State *L, struct compiled_def *compiled) {
+    if (!compiled->has_columns) return;
+    compiled->prefab.column_count = list_column_keys(L, compiled, NULL);
+    uint64_t *keys = lua_newuserdatauv(L, compiled->prefab.column_count * sizeof *keys, 0);
+    list_column_keys(L, compiled, keys);
+    compiled->prefab.column_keys = keys;
+    lua_rawseti(L, NEW_TABLE, ENTRY_COLUMN_KEYS);
+}
+
 static void free_compiled_def(const salvo_allocator *allocator, struct compiled_def *compiled) {
     shape_release(compiled->prefab.shape);
     shape_release(compiled->prefab.target_shape);
@@ -183,7 +212,7 @@ static struct compiled_def *add_compiled_def(lua_State *L, salvo_engine *engine,
     if (compiled) {
         compiled->part_count = draft->part_count;
         compiled->table = table;
-        compiled->number = (uint32_t)engine->catalog.prefabs.count;
+        compiled->prefab.number = (uint32_t)engine->catalog.prefabs.count;
         compiled->prefab.steerings = memory_new(allocator, draft->part_count, sizeof(struct steering));
         if (compiled->prefab.steerings && array_push(allocator, &engine->catalog.prefabs, &compiled->prefab))
             return compiled;
@@ -213,7 +242,7 @@ static void commit(lua_State *L, struct compiled_def *compiled, struct compiled_
     memcpy(compiled->prefab.steerings, draft->prefab.steerings, draft->part_count * sizeof(struct steering));
     draft->prefab.steerings = compiled->prefab.steerings;
     draft->table = compiled->table;
-    draft->number = compiled->number;
+    draft->prefab.number = compiled->prefab.number;
     *compiled = *draft;
     lua_pushvalue(L, NEW_TABLE);
     lua_rawseti(L, LUA_REGISTRYINDEX, compiled->table);
@@ -241,6 +270,7 @@ int compiled_def_set(lua_State *L) {
     lua_rawseti(L, NEW_TABLE, ENTRY_DEFINITION);
     for (unsigned part = 0; part < draft.part_count; part++)
         read_part(L, engine, &draft, part);
+    read_column_keys(L, &draft);
     draft.prefab.listens = 0;
     for (unsigned message = 0; message < MESSAGE_COUNT; message++)
         if (draft.listeners[message]) draft.prefab.listens |= 1U << message;
@@ -248,10 +278,11 @@ int compiled_def_set(lua_State *L) {
 
     draft.prefab.changed = compiled != NULL;
     draft.changed_at = engine->reloads;
+    draft.relinked_at = compiled ? ++engine->relinks : 0;
     if (compiled) engine->has_changed_compiled_defs = true;
     if (!compiled) compiled = add_compiled_def(L, engine, &draft);
     commit(L, compiled, &draft);
-    lua_pushinteger(L, compiled->number);
+    lua_pushinteger(L, compiled->prefab.number);
     return 1;
 }
 
@@ -299,7 +330,7 @@ static salvo_status link_prefab(lua_State *L, void *context) {
     salvo_engine *engine = linking->engine;
     const char *name = engine->launchables.items[linking->prefab - 1].name;
     lua_pushstring(L, name);
-    uint32_t number = compiled_def_find(L, engine, "projectile", -1)->number;
+    uint32_t number = compiled_def_find(L, engine, "projectile", -1)->prefab.number;
     engine->launchables.items[linking->prefab - 1] = (struct launchable){name, number, engine->revision};
     return SALVO_OK;
 }

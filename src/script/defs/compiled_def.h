@@ -35,7 +35,6 @@ struct part {
 struct compiled_def {
     struct prefab prefab; /* Only `name` and `definition` mean anything unless it is a projectile's. */
     int table;            /* In the registry. */
-    uint32_t number;      /* Its index in the catalog. */
     const char *kind;
     unsigned part_count, own_part;
     part_set listeners[MESSAGE_COUNT];
@@ -43,14 +42,17 @@ struct compiled_def {
     part_set has_columns;       /* Those that keep fields in C for a kernel, or once did. */
     part_set rearranged;        /* Those whose kernel uses other fields since worlds last caught up. */
     uint32_t changed_at;        /* The reload that changed it last. */
+    uint64_t relinked_at; /* The engine's count of relinks then. */
+    bool is_changed_for_one_world;
     struct part parts[MAX_PARTS];
     uint8_t steering_parts[MAX_PARTS];
 };
 
-/* A compiled def's table holds the definition, and then for each part these and its function for each
+/* A compiled def's table holds its columns' keys and the definition, and then for each part these and its function for each
  * message. */
 enum {
-    ENTRY_DEFINITION = 1,
+    ENTRY_COLUMN_KEYS = 0,
+    ENTRY_DEFINITION,
     PART_METATABLE = MESSAGE_COUNT,
     PART_VALUES,
     PART_KERNEL,

@@ -6,6 +6,7 @@
 #include "script/runtime/vector.h"
 #include "script/state/handle_archive.h"
 #include "script/world/events.h"
+#include "script/world/handle_state.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The Lua values of a snapshot as a graph in C, which is what is hashed, compared and saved. It goes by names wherever it meets something that scripts define. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_GRAPH_H
+#define SALVO_SCRIPT_STATE_GRAPH_H
 
 #include "script/state/snapshot.h"
 

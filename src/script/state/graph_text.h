@@ -1,6 +1,6 @@
 /* Paths and values of a graph as a script would write them, for errors and diffs. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_GRAPH_TEXT_H
+#define SALVO_SCRIPT_STATE_GRAPH_TEXT_H
 
 #include "script/state/graph.h"
 

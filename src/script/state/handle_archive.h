@@ -1,6 +1,6 @@
 /* The C fields of handles and hits, in a save or a hash. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_HANDLE_ARCHIVE_H
+#define SALVO_SCRIPT_STATE_HANDLE_ARCHIVE_H
 
 #include "script/world/handle.h"
 #include "script/world/hit_value.h"

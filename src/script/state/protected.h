@@ -1,6 +1,6 @@
 /* Running work that holds C memory while it calls Lua, so that its caller can free that whatever happens. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_PROTECTED_H
+#define SALVO_SCRIPT_STATE_PROTECTED_H
 
 #include "script/runtime/call.h"
 

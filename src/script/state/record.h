@@ -1,6 +1,6 @@
 /* What some Lua tables and handles hold at one moment, kept so that it can be put back into the very same objects. The walk stops at definitions, and at metatables that have a `__static` or `__metatable` field. Whatever it cannot look into is kept by reference. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_RECORD_H
+#define SALVO_SCRIPT_STATE_RECORD_H
 
 #include "base/pointer_map.h"
 #include "script/world/handle.h"

@@ -8,6 +8,7 @@
 #include "sim/body.h"
 #include "sim/projectile.h"
 #include "sim/saving.h"
+#include "script/runtime/arguments.h"
 
 #include <string.h>
 

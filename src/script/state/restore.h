@@ -1,6 +1,6 @@
 /* Putting a world back to a snapshot. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_RESTORE_H
+#define SALVO_SCRIPT_STATE_RESTORE_H
 
 #include "script/state/snapshot.h"
 

@@ -121,3 +121,11 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
     engine_spend_on_request(engine, snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * record->value_count);
     return SALVO_OK;
 }
+
+static salvo_status take_first_argument(lua_State *L, void *world) {
+    return snapshot_take(L, world, gc_resource_test(L, 1, &snapshot_class), 1);
+}
+
+salvo_status snapshot_take_protected(lua_State *L, salvo_world *world, int index) {
+    return call_with_value(world->engine, L, index, take_first_argument, world);
+}

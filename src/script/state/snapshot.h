@@ -1,7 +1,8 @@
 /* A world's whole state between two steps: a copy of the simulation, and a record of its Lua values. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_SNAPSHOT_H
+#define SALVO_SCRIPT_STATE_SNAPSHOT_H
 
+#include "script/state/protected.h"
 #include "script/state/record.h"
 
 /* The GC proxy's user values. */
@@ -52,5 +53,7 @@ salvo_status script_world_check_between_steps(const salvo_world *world, const ch
 
 /* It may raise. After a failure the snapshot is empty. */
 salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *snapshot, int index);
+/* The same, but it does not raise. */
+salvo_status snapshot_take_protected(lua_State *L, salvo_world *world, int index);
 
 #endif

@@ -1,6 +1,6 @@
 /* Finding the first place where two snapshots differ. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_STATE_DIFF_H
+#define SALVO_SCRIPT_STATE_STATE_DIFF_H
 
 #include "script/state/graph_text.h"
 

@@ -4,6 +4,7 @@
 #include "script/state/handle_archive.h"
 #include "script/state/protected.h"
 #include "script/world/events.h"
+#include "script/world/handle_state.h"
 
 #include <string.h>
 

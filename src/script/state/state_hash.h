@@ -1,6 +1,6 @@
 /* The hash of a snapshot. A table counts by what it holds and not by who else holds it, because a constant that two weapons share is two tables once one of them has come from a save. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_STATE_HASH_H
+#define SALVO_SCRIPT_STATE_STATE_HASH_H
 
 #include "script/state/graph.h"
 #include "sim/saving.h"

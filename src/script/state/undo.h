@@ -1,6 +1,6 @@
 /* What scripts write to `data` and `self` during a prediction is undone at its end. Each is recorded, with all that it holds, when a script first reaches for it. */
-#ifndef SALVO_X_H
-#define SALVO_X_H
+#ifndef SALVO_SCRIPT_STATE_UNDO_H
+#define SALVO_SCRIPT_STATE_UNDO_H
 
 #include "script/world/handle.h"
 

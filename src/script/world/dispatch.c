@@ -127,8 +127,7 @@ void dispatch_reload(salvo_world *world, salvo_id id) {
 
 /* ---- Steerings that run in C ---- */
 
-static salvo_status send_tuning(lua_State *L, void *context) {
-    const struct wanted *wanted = context;
+static void tune(lua_State *L, const struct wanted *wanted, bool is_in_force) {
     salvo_world *world = wanted->world;
     struct handle *handle = handle_push(L, world, wanted->id);
     handle_push_self(L, handle, -1, wanted->part);
@@ -137,7 +136,12 @@ static salvo_status send_tuning(lua_State *L, void *context) {
     struct steering tuned = steering_read(L, world->engine, -1);
     tuned.activation_delay = shared->activation_delay;
     tuned.listens = shared->listens;
-    script_check(L, world->engine, projectile_tune_steering(world->sim, wanted->id, &tuned));
+    tuned.part = shared->part;
+    script_check(L, world->engine, projectile_tune_steering(world->sim, wanted->id, &tuned, is_in_force));
+}
+
+static salvo_status send_tuning(lua_State *L, void *context) {
+    tune(L, context, false);
     return SALVO_OK;
 }
 
@@ -163,4 +167,9 @@ void steering_mark_tuned(lua_State *L, struct projectile_handle *projectile, uns
     handle->world->has_tuned_steering = true;
     if (active_tuned_part(projectile) == (int)part)
         send_tuning(L, &(struct wanted){handle->world, handle->id, part});
+}
+
+void steering_adopt_tuning(lua_State *L, struct projectile_handle *projectile) {
+    int part = active_tuned_part(projectile);
+    if (part != NO_PART) tune(L, &(struct wanted){projectile->handle.world, projectile->handle.id, (unsigned)part}, true);
 }

@@ -45,5 +45,7 @@ void dispatch_retune(salvo_world *world, salvo_id id);
 /* Notes that a script wrote to the `self` of a built-in movement, and applies that if it is active. Unlike
  * the rest, it may raise. */
 void steering_mark_tuned(lua_State *L, struct projectile_handle *projectile, unsigned part);
+/* For one from a save, whose path has taken its steering's `self` into account already. It may raise. */
+void steering_adopt_tuning(lua_State *L, struct projectile_handle *projectile);
 
 #endif

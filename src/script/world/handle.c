@@ -58,13 +58,30 @@ void *handle_prepare(lua_State *L, salvo_world *world, const struct class *class
     return handle;
 }
 
+void handle_anchor(lua_State *L, struct handle *handle) {
+    salvo_world *world = handle->world;
+    if (world->handle_count >= world->bucket_count && !grow_buckets(world)) script_error(L, "out of memory");
+    script_world_push_anchors(L, world);
+    lua_pushvalue(L, -2);
+    handle->reference = luaL_ref(L, -2);
+    lua_pop(L, 1);
+}
+
+void handle_insert(struct handle *handle) {
+    insert(handle->world, handle);
+    handle->world->handle_count++;
+}
+
+bool handle_names_live_object(const struct handle *handle) {
+    return body_is_alive(handle->world->sim, handle->id) || projectile_is_alive(handle->world->sim, handle->id);
+}
+
 void handle_adopt(lua_State *L, struct handle *handle, salvo_id id) {
     salvo_world *world = handle->world;
     handle->id = id;
     handle->is_released = handle->is_inert = id == 0;
     if (id) {
-        insert(world, handle);
-        world->handle_count++;
+        handle_insert(handle);
         return;
     }
     script_world_push_anchors(L, world);
@@ -91,7 +108,7 @@ void handle_remember(lua_State *L, struct handle *handle) {
 
 /* ---- Last values ---- */
 
-static void take_last_values(struct handle *handle) {
+void handle_take_last_values(struct handle *handle) {
     const struct world *sim = handle->world->sim;
     if (id_kind(handle->id) == ID_BODY) {
         struct body_handle *body = (struct body_handle *)handle;
@@ -107,7 +124,7 @@ static void take_last_values(struct handle *handle) {
     handle->is_released = true;
 }
 
-static void retain_for_events(struct handle *handle) {
+void handle_retain_for_events(struct handle *handle) {
     handle->is_released = true;
     handle->next_gone = handle->world->recent.handles;
     handle->world->recent.handles = handle;
@@ -117,21 +134,22 @@ static void retain_for_events(struct handle *handle) {
  * and solveAim predicts many without a step between them, so theirs go at once. */
 void handle_release(struct handle *handle) {
     lua_State *L = handle->world->engine->L;
-    take_last_values(handle);
+    handle_take_last_values(handle);
+    handle->world->has_lost_body |= id_kind(handle->id) == ID_BODY;
     bool is_ghost = id_kind(handle->id) == ID_PROJECTILE && projectile_is_ghost(handle->id);
     if ((is_ghost || handle->class == &timer_class) && lua_checkstack(L, 4)) {
         script_world_push_anchors(L, handle->world);
         handle_unanchor(L, -1, handle);
         lua_pop(L, 1);
     } else {
-        retain_for_events(handle);
+        handle_retain_for_events(handle);
     }
 }
 
 void handles_take_last_values(salvo_world *world) {
     for (size_t i = 0; i < world->bucket_count; i++)
         for (struct handle *handle = world->buckets[i]; handle; handle = handle->next_in_bucket)
-            if (!handle->is_released) take_last_values(handle);
+            if (!handle->is_released) handle_take_last_values(handle);
 }
 
 void handles_close(salvo_world *world) {
@@ -170,7 +188,7 @@ static struct handle *push_new_body(lua_State *L, salvo_world *world, salvo_id i
     if (is_alive)
         world_watch_object(world->sim, id);
     else
-        retain_for_events(&body->handle);
+        handle_retain_for_events(&body->handle);
     handle_remember(L, &body->handle);
     return &body->handle;
 }
@@ -182,12 +200,19 @@ static struct projectile_handle *push_dead_projectile(lua_State *L, salvo_world 
     projectile->health = projectile->last.max_life_time = INFINITY;
     projectile->last.rotation = quat_identity();
     handle_adopt(L, &projectile->handle, id);
-    retain_for_events(&projectile->handle);
+    handle_retain_for_events(&projectile->handle);
     return projectile;
 }
 
-/* The handle refers to its owner's from the start. Otherwise what `p.owner` shows of a dead owner would
- * depend on whether the collector had taken that handle yet. */
+/* A projectile's handle refers to its owner's from the start. Otherwise what `p.owner` shows of a dead owner would depend on whether the collector had taken that handle yet. */
+void handle_keep_owner(lua_State *L, struct handle *projectile) {
+    salvo_projectile_info *info = &((struct projectile_handle *)projectile)->last;
+    projectile_read(projectile->world->sim, projectile->id, info);
+    if (id_kind(info->owner) != ID_BODY) return;
+    handle_push(L, projectile->world, info->owner);
+    lua_setiuservalue(L, -2, HANDLE_OWNER);
+}
+
 static struct handle *push_new_projectile(lua_State *L, salvo_world *world, salvo_id id) {
     if (!projectile_is_alive(world->sim, id)) return &push_dead_projectile(L, world, id)->handle;
     struct compiled_def *compiled = compiled_def_at(world->engine, projectile_prefab(world->sim, id));
@@ -196,11 +221,7 @@ static struct handle *push_new_projectile(lua_State *L, salvo_world *world, salv
     projectile->generation = projectile_generation(world->sim, id);
     handle_adopt(L, &projectile->handle, id);
     world_watch_object(world->sim, id);
-    projectile_read(world->sim, id, &projectile->last);
-    if (id_kind(projectile->last.owner) == ID_BODY) {
-        handle_push(L, world, projectile->last.owner);
-        lua_setiuservalue(L, -2, HANDLE_OWNER);
-    }
+    handle_keep_owner(L, &projectile->handle);
     return &projectile->handle;
 }
 
@@ -244,26 +265,30 @@ struct handle *handle_push_from_event(lua_State *L, salvo_world *world, const sa
     return handle;
 }
 
+void handle_dress_self(lua_State *L, struct handle *handle, int index, unsigned part, bool is_from_save) {
+    const struct compiled_def *compiled = handle->compiled;
+    const char *dress = compiled->builtin_movements & part_bit(part) ? "dressSteeringSelf" : compiled->has_columns & part_bit(part) ? "dressKernelSelf" : is_from_save ? "dressSelf" : NULL;
+    if (!dress) {
+        compiled_def_push_entry(L, compiled, compiled_def_entry(part, PART_METATABLE));
+        lua_setmetatable(L, -2);
+        return;
+    }
+    lua_pushnil(L);
+    lua_setmetatable(L, -2);
+    engine_push_core(handle->world->engine, L, dress);
+    lua_pushvalue(L, -2);
+    compiled_def_push_entry(L, compiled, compiled_def_entry(part, PART_METATABLE));
+    lua_pushvalue(L, index);
+    lua_pushinteger(L, part + 1);
+    lua_call(L, 4, 0);
+}
+
 void handle_push_self(lua_State *L, struct handle *handle, int index, unsigned part) {
     index = lua_absindex(L, index);
     if (lua_getiuservalue(L, index, HANDLE_FIRST_SELF + (int)part) != LUA_TNIL) return;
     lua_pop(L, 1);
-    if (handle->compiled->builtin_movements & part_bit(part)) {
-        engine_push_core(handle->world->engine, L, "newSteeringSelf");
-        compiled_def_push_entry(L, handle->compiled, compiled_def_entry(part, PART_METATABLE));
-        lua_pushvalue(L, index);
-        lua_pushinteger(L, part + 1);
-        lua_call(L, 3, 1);
-    } else if (handle->compiled->has_columns & part_bit(part)) {
-        engine_push_core(handle->world->engine, L, "newKernelSelf");
-        compiled_def_push_entry(L, handle->compiled, compiled_def_entry(part, PART_METATABLE));
-        lua_pushvalue(L, index);
-        lua_call(L, 2, 1);
-    } else {
-        lua_newtable(L);
-        compiled_def_push_entry(L, handle->compiled, compiled_def_entry(part, PART_METATABLE));
-        lua_setmetatable(L, -2);
-    }
+    lua_newtable(L);
+    handle_dress_self(L, handle, index, part, false);
     handle->last_self = lua_topointer(L, -1);
     lua_pushvalue(L, -1);
     lua_setiuservalue(L, index, HANDLE_FIRST_SELF + (int)part);

@@ -69,10 +69,10 @@ void objects_end_step(salvo_world *world, double dt) {
     }
 }
 
-void objects_announce_reload(salvo_world *world) {
+void objects_announce_reload(salvo_world *world, bool (*was_reloaded)(const salvo_world *world, const struct compiled_def *compiled)) {
     for (size_t i = 0; i < world->objects.count; i++) {
         struct handle *handle = world->objects.items[i];
-        if (!handle || !handle->compiled || handle->compiled->changed_at != world->engine->reloads) continue;
+        if (!handle || !handle->compiled || !was_reloaded(world, handle->compiled)) continue;
         object_call_state(handle, message_names[MESSAGE_RELOAD], NULL);
         if (!handle->is_released) dispatch_reload(world, handle->id);
     }

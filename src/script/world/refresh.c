@@ -92,6 +92,7 @@ void worlds_catch_up(salvo_engine *engine) {
     }
     if (!engine->has_changed_compiled_defs) return;
     engine->has_changed_compiled_defs = false;
+    engine->relinks_applied = engine->relinks;
     visit_worlds(engine, refresh_world);
     for (uint32_t number = 0; number < engine->catalog.prefabs.count; number++) {
         compiled_def_at(engine, number)->prefab.changed = false;
@@ -99,24 +100,66 @@ void worlds_catch_up(salvo_engine *engine) {
     }
 }
 
-static bool awaits_reload(const salvo_engine *engine, const struct compiled_def *compiled) {
-    return compiled->changed_at == engine->reloads && compiled->listeners[MESSAGE_RELOAD];
+bool world_has_missed_reload(const salvo_world *world, uint32_t number) {
+    for (size_t i = 0; i < world->missed_reloads.count; i++)
+        if (world->missed_reloads.items[i] == number) return true;
+    return false;
+}
+
+static bool was_reloaded(const salvo_world *world, const struct compiled_def *compiled) {
+    return (world->hears_reload && compiled->changed_at == world->engine->reloads) || world_has_missed_reload(world, compiled->prefab.number);
+}
+
+static bool awaits_reload(const salvo_world *world, const struct compiled_def *compiled) {
+    return compiled->listeners[MESSAGE_RELOAD] && was_reloaded(world, compiled);
 }
 
 static bool projectile_awaits_reload(const salvo_world *world, salvo_id projectile) {
-    return awaits_reload(world->engine,
+    return awaits_reload(world,
                          compiled_def_at(world->engine, projectile_prefab(world->sim, projectile)));
 }
 
-static void announce_reload(salvo_world *world) {
+void world_tell_missed_reloads(salvo_world *world) {
     const salvo_engine *engine = world->engine;
     bool has_listeners = false;
     for (uint32_t number = 0; number < engine->catalog.prefabs.count; number++)
-        has_listeners |= awaits_reload(engine, compiled_def_at(engine, number));
+        has_listeners |= awaits_reload(world, compiled_def_at(engine, number));
     if (has_listeners)
         visit_projectiles(&(struct projectiles){world, projectile_awaits_reload, dispatch_reload});
     if (has_listeners) targets_announce_reload(world);
-    objects_announce_reload(world);
+    objects_announce_reload(world, was_reloaded);
+    world->missed_reloads.count = 0;
+}
+
+static void announce_reload(salvo_world *world) {
+    world->hears_reload = true;
+    world_tell_missed_reloads(world);
+    world->hears_reload = false;
+}
+
+void world_catch_up_alone(salvo_world *world, enum change (*change_of)(const struct compiled_def *compiled, const void *context), const void *context) {
+    salvo_engine *engine = world->engine;
+    bool has_changes = false;
+    for (uint32_t number = 0; number < engine->catalog.prefabs.count; number++) {
+        struct compiled_def *compiled = compiled_def_at(engine, number);
+        enum change change = change_of(compiled, context);
+        if (change >= CHANGE_BY_RELOAD && !world_has_missed_reload(world, number)) world->missed_reloads.items[world->missed_reloads.count++] = number;
+        /* One that is marked already is about to reach every world. */
+        if (change == CHANGE_NONE || change == CHANGE_UNTOLD || compiled->prefab.changed) continue;
+        has_changes = compiled->prefab.changed = compiled->is_changed_for_one_world = true;
+        compiled->rearranged = compiled->has_columns;
+    }
+    if (has_changes) refresh_world(world);
+    for (uint32_t number = 0; number < engine->catalog.prefabs.count; number++) {
+        struct compiled_def *compiled = compiled_def_at(engine, number);
+        if (!compiled->is_changed_for_one_world) continue;
+        compiled->prefab.changed = compiled->is_changed_for_one_world = false;
+        compiled->rearranged = 0;
+    }
+    for (size_t i = 0; i < world->objects.count; i++) {
+        struct handle *handle = world->objects.items[i];
+        if (handle && handle->compiled && change_of(handle->compiled, context) != CHANGE_NONE) object_call_state(handle, "onLoad", NULL);
+    }
 }
 
 void worlds_finish_reload(salvo_engine *engine) {

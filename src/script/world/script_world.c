@@ -126,6 +126,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     array_free(allocator, &world->runaways);
     array_free(allocator, &world->objects);
     array_free(allocator, &world->ticking);
+    array_free(allocator, &world->missed_reloads);
     array_free(allocator, &world->updating_targets);
     array_free(allocator, &world->found);
     array_free(allocator, &world->predicted_points);
@@ -207,6 +208,7 @@ static salvo_status take_step(salvo_world *world, double dt) {
     if (world->must_list_targets && !targets_list_updating(world))
         return error_out_of_memory(&engine->catalog.error);
     world->is_stepping = true;
+    if (world->missed_reloads.count > 0) world_tell_missed_reloads(world);
     if (world->scene) dispatch_number(world, world->scene->id, MESSAGE_UPDATE, dt);
     salvo_status status = world_step(world->sim, dt);
     world->steps++;
@@ -216,8 +218,9 @@ static salvo_status take_step(salvo_world *world, double dt) {
         report_tell_scripts(world);
         report_free(world, false);
     }
+    world->has_stepped = true;
     if (engine->def.after_step) engine->def.after_step(engine->def.after_step_context, world);
-    world->is_stepping = false;
+    world->is_stepping = world->has_stepped = false;
     apply_pending_changes(engine);
     return status == SALVO_ERROR_MEMORY ? error_out_of_memory(&engine->catalog.error) : status;
 }

@@ -16,6 +16,7 @@ enum world_field {
     WORLD_TRACKER,
     WORLD_DEPARTED,      /* Weak: every handle but a projectile's, by id, for as long as anything holds it. */
     WORLD_INTEGER_TEAMS, /* The team names that were given as integers. */
+    WORLD_UNDO, /* What predictions have touched. */
     WORLD_SCRATCH,
     WORLD_FIELD_COUNT = WORLD_SCRATCH
 };
@@ -48,6 +49,11 @@ struct salvo_world {
     uint64_t objects_made, timers_made;
     struct handle *scene;
     bool has_tuned_steering;
+    bool has_lost_body; /* One with a handle has gone since the last snapshot. */
+    bool has_undo;
+    /* The compiled defs that were reloaded after the snapshot or save that it came from. The next step tells their objects. */
+    ARRAY(uint32_t) missed_reloads;
+    bool hears_reload;
     id_list updating_targets; /* A cache: see targets.h. */
     bool must_list_targets;
 
@@ -57,6 +63,7 @@ struct salvo_world {
     uint64_t charged_budget;   /* The last of the engine's budgets in which a script used the world. */
     bool is_out_of_memory;     /* In this step. */
     bool has_error_handler, is_telling, is_stepping;
+    bool has_stepped; /* Only the host's after_step is left of the step. */
     uint64_t steps;
 
     /* Results for the host. */

@@ -42,6 +42,7 @@ salvo_status prediction_fly(struct world *world, const struct prediction_def *de
     world->frame.tracking = real_frame.tracking;
 
     salvo_status status = fly(world, def);
+    if (def->finish) remember_failure(world, def->finish(def->finish_context));
 
     cache->ghost_timers.queue.entries.count = cache->ghost_timers.cancelled = 0;
     cache->ghost_steps = world->state.clock.steps;

@@ -16,6 +16,9 @@ struct prediction_def {
     /* Called with each ghost before any hook, for scripts to attach their data. May be NULL. */
     void (*prepare)(void *context, salvo_id ghost);
     void *context;
+    /* Called after each ghost's flight, for scripts' changes to be undone. False if memory runs out. May be NULL. */
+    bool (*finish)(void *context);
+    void *finish_context;
 };
 
 salvo_status prediction_fly(struct world *world, const struct prediction_def *def, struct observer *observer);
