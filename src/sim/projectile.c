@@ -131,7 +131,8 @@ salvo_status projectile_set_position(struct world *world, salvo_id projectile, v
         struct pose carrier = body_pose(link_body(world, p, LINK_SUPPORT), now);
         cold_of(world, p)->attached_at = pose_to_local(&carrier, position);
     }
-    if (world->frame.encounter.projectile == p) world->frame.encounter.position_set = true;
+    struct encounter *encounter = frame_encounter(&world->frame, p);
+    if (encounter) encounter->position_set = true;
     flight_restart(world, p, now, position, flight_velocity(world, p, now));
     return SALVO_OK;
 }
@@ -139,7 +140,8 @@ salvo_status projectile_set_position(struct world *world, salvo_id projectile, v
 static void change_velocity(struct world *world, struct projectile *p, vector velocity) {
     if (p->state == SALVO_ATTACHED) flight_let_go(world, p);
     if (p->state == SALVO_STOPPED) flight_set_state(world, p, SALVO_FLYING);
-    if (world->frame.encounter.projectile == p) world->frame.encounter.velocity_set = true;
+    struct encounter *encounter = frame_encounter(&world->frame, p);
+    if (encounter) encounter->velocity_set = true;
     double now = flight_now(world, p);
     flight_restart(world, p, now, flight_position(world, p, now), velocity);
 }
@@ -289,8 +291,10 @@ salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_i
     if (!carrier) return drop_from(world, p, body);
     if (body == projectile)
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be attached to itself");
-    /* Two that stick to each other are joined already, and the first carries the second. */
-    if (rides_on(world, carrier, p)) return SALVO_OK;
+    if (rides_on(world, carrier, p))
+        return error_set(error_of(world), SALVO_ERROR_ARGUMENT,
+                         "projectile '%s' cannot be attached to one that rides on it: detach that one first",
+                         prefab_of(world, p)->name);
     TRY(give_cold(world, p));
     double now = flight_now(world, p);
     vector position = flight_position(world, p, now);

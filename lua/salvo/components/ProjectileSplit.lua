@@ -115,6 +115,8 @@ function ProjectileSplit:directionInCone(p, place, axis)
   local near, far = math.cos(math.rad(self.minSplitAngle)), math.cos(math.rad(self:widestAngle()))
   local along = near + (far - near) * p:random()
   local aside, turn = math.sqrt(math.max(0, 1 - along * along)), 2 * math.pi * place
+  -- Round an upright axis, rounding errors would decide where the turn starts.
+  if math.abs(axis.x) + math.abs(axis.z) < 1e-6 * math.abs(axis.y) then axis = salvo.vec3(0, axis.y, 0) end
   return salvo.lookRotation(axis) * { aside * math.cos(turn), aside * math.sin(turn), -along }
 end
 

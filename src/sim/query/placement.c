@@ -88,6 +88,21 @@ static vector leave_corner(struct world *world, struct probe probe, const struct
     return probe.arc.position;
 }
 
+/* The way out of one body may lead through another, such as the wall behind it. This stops short of that. */
+static vector push_out_of(struct world *world, const struct projectile *p, const struct next_event *event,
+                          vector position, vector push) {
+    struct probe origin = {{.position = position}, 0, NULL, quat_identity(), world->env.catalog->walker};
+    struct filter filter = filter_of(world, p);
+    struct contact crossing;
+    filter.mask &= ~((uint64_t)1 << LAYER_PROJECTILES);
+    filter.ignored[0] = event->body;
+    sets_prepare(world, SET_MOVING);
+    if (find_obstacle(world, origin, &filter, event->time, push, &crossing) && !crossing.started_inside)
+        push =
+            vec_scale(push, clamp(crossing.time - 2 * contact_clearance(position) / vec_length(push), 0, 1));
+    return vec_add(position, push);
+}
+
 vector place_after_contact(struct world *world, const struct projectile *p, const struct next_event *event,
                            vector relative_velocity) {
     const struct contact *contact = &event->contact;
@@ -95,9 +110,12 @@ vector place_after_contact(struct world *world, const struct projectile *p, cons
     if (probe.shape) probe.rotation = flight_rotation(world, p, event->from);
     double clearance = contact_clearance(probe.arc.position);
     vector pushed = vec_add_scaled(probe.arc.position, contact->normal, clearance - contact->gap);
+    if (contact->started_inside && !event->foreign)
+        return push_out_of(world, p, event, probe.arc.position,
+                           vec_scale(contact->normal, clearance - contact->gap));
     /* A push that is small beside the radius can only dent a neighbour, which the next contact mends. */
     bool is_wide = probe.radius >= 4 * clearance && contact->gap > -BACK_OFF && p->quick_contacts == 0;
-    if (is_wide || event->foreign || contact->started_inside) return pushed;
+    if (is_wide || event->foreign) return pushed;
 
     double speed = vec_length(relative_velocity);
     double flown = event->time - flight_start(world, p);

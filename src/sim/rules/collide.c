@@ -1,5 +1,6 @@
 #include "sim/rules/collide.h"
 
+#include "geometry/sweep/first_contact.h"
 #include "sim/motion/aim.h"
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
@@ -32,6 +33,7 @@ struct impact {
     double approach;
     double surface_acceleration; /* The most that spin curves its path, as the surface sees it. */
     bool on_target;
+    struct encounter *encounter; /* What its scripts have changed. */
 };
 
 static void count_quick_contact(const struct world *world, struct projectile *p,
@@ -64,7 +66,8 @@ static void measure(struct world *world, struct projectile *p, const struct next
                               .acceleration = arc.acceleration,
                               .normal = event->contact.normal,
                               .surface_velocity = event->surface_velocity,
-                              .on_target = body && body->is_target};
+                              .on_target = body && body->is_target,
+                              .encounter = &world->frame.encounters[0]};
     if (body && body->moves && !event->foreign) {
         struct motion motion = body_motion(body, event->time);
         impact->surface_velocity = motion_velocity_at(&motion, event->contact.point);
@@ -78,6 +81,10 @@ static void measure(struct world *world, struct projectile *p, const struct next
         impact->clear = arc.position;
     } else if (outlasts_contact(world, p)) {
         impact->clear = place_after_contact(world, p, event, vec_sub(arc.velocity, impact->surface_velocity));
+        /* With no room to get out, it would only hit the same body again and again. */
+        if (event->contact.started_inside && vec_distance(impact->clear, impact->touching) <
+                                                 -event->contact.gap - inside_depth(impact->touching))
+            p->quick_contacts = CONTACTS_BEFORE_STUCK;
     } else {
         impact->clear = vec_add_scaled(arc.position, impact->normal,
                                        contact_clearance(arc.position) - event->contact.gap);
@@ -152,6 +159,7 @@ static void restart_shape(struct world *world, struct projectile *p, const struc
 
 /* The clearance is a head start on a hop. Unless it waits that out, each hop lands early. */
 static double head_start(const struct impact *impact, vector velocity) {
+    if (impact->event->contact.started_inside) return 0;
     vector lift = vec_sub(impact->clear, impact->touching);
     if (vec_dot(impact->acceleration, lift) >= 0 || !vec_is_zero(impact->surface_velocity)) return 0;
     double seconds = vec_dot(lift, velocity) / vec_dot(velocity, velocity);
@@ -187,7 +195,7 @@ static void get_stuck(struct world *world, struct projectile *p, const struct im
 
 static void bounce(struct world *world, struct projectile *p, const struct impact *impact) {
     const struct prefab *prefab = prefab_of(world, p);
-    const struct encounter *encounter = &world->frame.encounter;
+    const struct encounter *encounter = impact->encounter;
     vector position = encounter->position_set ? flight_position(world, p, impact->time) : impact->clear;
     if (p->quick_contacts >= CONTACTS_BEFORE_STUCK) {
         get_stuck(world, p, impact, position);
@@ -213,7 +221,7 @@ static void bounce(struct world *world, struct projectile *p, const struct impac
 
 static void pass_through(struct world *world, struct projectile *p, const struct impact *impact) {
     const struct next_event *event = impact->event;
-    const struct encounter *encounter = &world->frame.encounter;
+    const struct encounter *encounter = impact->encounter;
     struct projectile_cold *cold = projectiles_need_cold(world->env.allocator, &world->state.projectiles, p);
     if (!remember_failure(
             world, cold && (!event->body || marks_add(world->env.allocator, &world->state.projectiles,
@@ -270,33 +278,108 @@ static enum response ask_scripts(struct world *world, const struct projectile *p
     return collision.response;
 }
 
-static void strike(struct world *world, struct projectile *p, const struct impact *impact,
-                   const salvo_hit *hit) {
-    struct encounter *encounter = &world->frame.encounter;
-    salvo_id id = projectile_id(p);
-    flight_store(world, p, impact->time, hit->started_inside ? impact->touching : impact->clear,
+/* One projectile's part in a collision that scripts hear of. */
+struct strike {
+    struct projectile *p;
+    salvo_id id;
+    struct impact impact;
+    salvo_hit hit;
+    salvo_id aim; /* The target that it has arrived at, if any. */
+    enum response response;
+};
+
+/* Puts the projectile at the contact and tells the host. False if that ends a prediction. */
+static bool begin_strike(struct world *world, struct strike *strike, const struct body *body) {
+    const struct impact *impact = &strike->impact;
+    const struct next_event *event = impact->event;
+    const struct clock *clock = &world->state.clock;
+    struct projectile *p = strike->p;
+    const struct body *aim = event->kind == EVENT_ARRIVAL ? link_body(world, p, LINK_AIM) : NULL;
+    strike->id = projectile_id(p);
+    strike->aim = aim ? aim->id : 0;
+    strike->hit = hit_from_contact(world, body, &event->contact);
+    strike->hit.fraction = clock->dt > 0 ? lesser(1, (clock->shown - clock->step_start) / clock->dt) : 0;
+    if (event->foreign && event->user_id) strike->hit.user_id = event->user_id;
+
+    flight_store(world, p, impact->time, strike->hit.started_inside ? impact->touching : impact->clear,
                  &(struct flight_segment){impact->velocity, impact->acceleration, INFINITY, vec_zero()});
-    report(world, p, hit);
-    if (!observer_see(world, p, hit)) {
+    report(world, p, &strike->hit);
+    if (!observer_see(world, p, &strike->hit)) {
         life_discard(world, p);
-        return;
+        return false;
     }
+    *impact->encounter = (struct encounter){p, impact->normal, false, false};
+    return true;
+}
 
-    *encounter = (struct encounter){p, impact->normal, false, false};
-    defer_begin(world);
-    enum response response = ask_scripts(world, p, hit);
-    respond(world, p, impact, response);
-    /* A point is reached once. */
-    if (impact->event->kind == EVENT_ARRIVAL && !hit->body && response > RESPONSE_DESTROY &&
-        cold_of(world, p)->has_aim_point && vec_equal(cold_of(world, p)->aim_point, hit->point))
-        (void)aim_change(world, p, 0, NULL);
-    encounter->velocity_set = false;
-    defer_end(world);
+/* An arrival that hit no body happens once, unless a script has chosen another aim. */
+static void drop_reached_aim(struct world *world, const struct strike *strike) {
+    if (strike->impact.event->kind != EVENT_ARRIVAL || strike->hit.body ||
+        strike->response <= RESPONSE_DESTROY)
+        return;
+    const struct projectile_cold *cold = cold_of(world, strike->p);
+    const struct body *aim = link_body(world, strike->p, LINK_AIM);
+    if (aim ? aim->id == strike->aim : cold->has_aim_point && vec_equal(cold->aim_point, strike->hit.point))
+        (void)aim_change(world, strike->p, 0, NULL);
+}
 
-    bool survived = response == RESPONSE_EXPLODE && projectiles_find(&world->state.projectiles, id);
-    if (survived && flight_is_free(p) && !encounter->velocity_set)
+static void end_strike(struct world *world, const struct strike *strike) {
+    const struct impact *impact = &strike->impact;
+    struct projectile *p = strike->p;
+    bool survived =
+        strike->response == RESPONSE_EXPLODE && projectiles_find(&world->state.projectiles, strike->id);
+    if (survived && flight_is_free(p) && !impact->encounter->velocity_set)
         flight_stop(world, p, impact->time, flight_position(world, p, impact->time));
-    *encounter = (struct encounter){0};
+    *impact->encounter = (struct encounter){0};
+}
+
+/* Every script is asked before anything bounces, explodes or dies, so neither of two that meet has the edge.
+ */
+static inline void resolve(struct world *world, struct strike *strikes, size_t count) {
+    defer_begin(world);
+    for (size_t i = 0; i < count; i++)
+        strikes[i].response = ask_scripts(world, strikes[i].p, &strikes[i].hit);
+    for (size_t i = 0; i < count; i++) {
+        respond(world, strikes[i].p, &strikes[i].impact, strikes[i].response);
+        drop_reached_aim(world, &strikes[i]);
+        strikes[i].impact.encounter->velocity_set = false;
+    }
+    defer_end(world);
+    for (size_t i = 0; i < count; i++)
+        end_strike(world, &strikes[i]);
+}
+
+/* The projectile whose hitbox `p` has touched, if that one can hit `p` too. */
+static struct projectile *opponent_of(const struct world *world, const struct projectile *p,
+                                      const struct next_event *event, const struct body *body) {
+    if (!body || !body->is_proxy || event->kind != EVENT_CONTACT || event->foreign) return NULL;
+    struct projectile *other = projectiles_find(&world->state.projectiles, body->id);
+    const struct body *hitbox = bodies_find(world, projectile_id(p));
+    if (!hitbox || !flight_is_free(other)) return NULL;
+    /* A hitbox keeps its course until the step ends, so one that has turned may be far from it. */
+    vector place = flight_position(world, other, flight_now(world, other));
+    if (vec_distance(place, body_center(body, event->time)) > body->reach) return NULL;
+    struct filter filter = filter_of(world, other);
+    return filter_allows(world, &filter, hitbox) ? other : NULL;
+}
+
+/* The opponent's side of a contact. Unless it is inside the first one's hitbox and must be pushed out, it
+ * takes the first one's contact, turned round, and stays where it is: their radii may differ. */
+static void measure_opponent(struct world *world, const struct strike *first, struct strike *second,
+                             struct next_event *event) {
+    const struct body *hitbox = bodies_find(world, projectile_id(first->p));
+    *event = (struct next_event){.kind = EVENT_CONTACT, .body = hitbox->id};
+    event->from = event->time = flight_now(world, second->p);
+    struct probe probe = flight_probe(world, second->p, event->from);
+    struct motion motion = body_motion(hitbox, event->from);
+    bool is_inside = sweep_first_contact(&probe, hitbox->shape, &motion, INSTANT, INSTANT, &event->contact) &&
+                     event->contact.started_inside;
+    if (!is_inside) event->contact = (struct contact){.point = first->impact.event->contact.point};
+    /* Two with one centre would otherwise be pushed the same way, and never part. */
+    event->contact.normal = vec_negate(first->impact.normal);
+    measure(world, second->p, event, hitbox, &second->impact);
+    if (!is_inside) second->impact.clear = second->impact.touching;
+    second->impact.encounter = &world->frame.encounters[1];
 }
 
 void collide(struct world *world, struct projectile *p, struct next_event *event) {
@@ -308,17 +391,23 @@ void collide(struct world *world, struct projectile *p, struct next_event *event
     }
     if (event->contact.started_inside && !event->foreign && prefab_of(world, p)->shape)
         face_own_side(world, p, event);
-    struct impact impact;
-    measure(world, p, event, body, &impact);
-    if (is_silent(world, p, &impact)) {
-        bounce(world, p, &impact);
+    struct strike strikes[2];
+    struct strike *first = &strikes[0], *second = &strikes[1];
+    first->p = p;
+    measure(world, p, event, body, &first->impact);
+    if (is_silent(world, p, &first->impact)) {
+        bounce(world, p, &first->impact);
         return;
     }
-    salvo_hit hit = hit_from_contact(world, body, &event->contact);
-    hit.fraction =
-        world->state.clock.dt > 0
-            ? lesser(1, (world->state.clock.shown - world->state.clock.step_start) / world->state.clock.dt)
-            : 0;
-    if (event->foreign && event->user_id) hit.user_id = event->user_id;
-    strike(world, p, &impact, &hit);
+    second->p = opponent_of(world, p, event, body);
+    if (!second->p) {
+        if (begin_strike(world, first, body)) resolve(world, strikes, 1);
+        return;
+    }
+    /* A ghost has no hitbox, so this is no prediction and both go on. */
+    struct next_event answer;
+    measure_opponent(world, first, second, &answer);
+    begin_strike(world, first, body);
+    begin_strike(world, second, bodies_find(world, answer.body));
+    resolve(world, strikes, 2);
 }

@@ -180,7 +180,8 @@ static void announce_explosion(struct world *world, const struct projectile *p, 
     salvo_event *event = events_add_about(world, type, p);
     if (!event) return;
     event->name = name;
-    if (world->frame.encounter.projectile == p) event->normal = world->frame.encounter.normal;
+    const struct encounter *encounter = frame_encounter(&world->frame, p);
+    if (encounter) event->normal = encounter->normal;
 }
 
 void life_explode(struct world *world, struct projectile *p) {

@@ -59,7 +59,8 @@ static double find_timed_event(const struct world *world, const struct projectil
     consider(event, is_arriving(world, p) ? EVENT_ARRIVAL : EVENT_SEGMENT_END, segment_end, step_end);
     if (event->kind == EVENT_ARRIVAL) {
         const struct body *aim = link_body(world, p, LINK_AIM);
-        event->body = aim ? aim->id : 0;
+        /* An owner that it cannot hit is only a place to arrive at. */
+        event->body = aim && (aim->id != p->owner || prefab_of(world, p)->hits_owner) ? aim->id : 0;
         event->contact =
             (struct contact){.point = aim ? body_center(aim, event->time) : cold_of(world, p)->aim_point,
                              .normal = vec_negate(flight_forward(world, p, event->time))};

@@ -72,7 +72,7 @@ struct chain_launch {
     uint32_t chain;
 };
 
-/* The contact that is being resolved. */
+/* One projectile's side of the contact that is being resolved. */
 struct encounter {
     const struct projectile *projectile;
     vector normal;
@@ -95,7 +95,7 @@ struct frame {
     ARRAY(struct action) actions;
     ARRAY(salvo_damage_def) damages;
     id_list sensed;
-    struct encounter encounter;
+    struct encounter encounters[2]; /* The second is for a projectile that the first has met. */
 
     /* A chain is the events that descend from one. It gets a number only if it goes on after its root. */
     uint32_t chain, chain_length;
@@ -105,6 +105,12 @@ struct frame {
 
 static inline struct next_event *frame_event(const struct frame *frame, uint32_t index) {
     return (struct next_event *)frame->events.items + index;
+}
+
+/* NULL unless the projectile's contact is being resolved. */
+static inline struct encounter *frame_encounter(struct frame *frame, const struct projectile *p) {
+    if (frame->encounters[0].projectile == p) return &frame->encounters[0];
+    return frame->encounters[1].projectile == p ? &frame->encounters[1] : NULL;
 }
 
 void frame_free(const salvo_allocator *allocator, struct frame *frame);
