@@ -1,0 +1,308 @@
+-- Seeded worlds that mix stock components, weapons and moving bodies inside a closed cage.
+--
+--   local world = randomWorld.new(seed, { rate = 60 })
+--   for _ = 1, 120 do randomWorld.advance(world) end
+--
+-- All that a world needs to go on is plain data and handles in `world.data`, so a copy of it can be advanced too.
+-- Its inputs come ten times a second and depend only on the seed, so any rate that is a multiple of 10 gets the same.
+local salvo = require "salvo"
+local vec3 = salvo.vec3
+
+local randomWorld = {}
+
+local BEATS_A_SECOND = 10
+local EVERYTHING = { "world", "targets", "projectiles" }
+-- The cage's walls are at least 8 m from its centre, and nothing else that is inside gets as far as 6 m from that.
+local CAGE, ROOM, SWAY = 8, 2, 0.5
+
+---- Chance ----
+
+-- Each part of a world has dice of its own, so what one draws does not change another.
+local function newDice(seed, part) return { state = seed * 1000003 + part } end
+
+-- SplitMix64.
+local function between(dice, low, high)
+  dice.state = dice.state + 0x9e3779b97f4a7c15
+  local bits = (dice.state ~ dice.state >> 30) * 0xbf58476d1ce4e5b9
+  bits = (bits ~ bits >> 27) * 0x94d049bb133111eb
+  return low + (high - low) * ((bits ~ bits >> 31) >> 11) / 2 ^ 53
+end
+
+local function chance(dice, probability) return between(dice, 0, 1) < probability end
+local function pick(dice, ...) return (select(math.floor(between(dice, 1, select("#", ...) + 1)), ...)) end
+local function pickFrom(dice, list) return pick(dice, table.unpack(list)) end
+
+local function within(dice, size)
+  return vec3(between(dice, -size, size), between(dice, -size, size), between(dice, -size, size))
+end
+
+---- Definitions ----
+
+-- Events do not say what became of a hit, so this sends "passed" for each that the projectile flies through.
+local ReportPasses = salvo.component "ReportPasses" {}
+
+function ReportPasses.onCollision(_, p, hit)
+  if hit.response == "nothing" and p.state == "flying" and hit.body then
+    p.world:emit("passed", { projectile = p, body = hit.body })
+  end
+end
+
+local function anySteering(dice, isSteady, delay)
+  local name = pick(dice, "GravityMovement", "GravityMovement", "BallisticMovement", "ThrustMovement",
+    "TumblingMovement", table.unpack(isSteady and {} or { "HomingMovement", "ChaseMovement", "ChaseMovement" }))
+  local fields = ({
+    GravityMovement = { drag = pick(dice, 0, 0, 2) },
+    BallisticMovement = { ballisticCoefficient = pick(dice, 0.01, 0.5) },
+    ThrustMovement = { maxSpeed = pick(dice, nil, 40) },
+    TumblingMovement = { tumbleTime = between(dice, 0.05, 0.3) },
+    HomingMovement = { angularTrackingSpeed = 720, guidance = pick(dice, "pursuit", "lead", "proportional") },
+    ChaseMovement = { arcHeight = pick(dice, 0, 2), whenTargetLost = pick(dice, "straight", "explode", "resume") },
+  })[name]
+  fields.activationDelay = delay
+  return salvo[name](fields), name == "HomingMovement" or name == "ChaseMovement"
+end
+
+local function anyComponents(dice, isSteady, behaviour, fragment, traits)
+  local components, follows = {}, false
+  local function maybe(probability, component)
+    if not chance(dice, probability) then return false end
+    table.insert(components, math.floor(between(dice, 1, #components + 2)), component)
+    return true
+  end
+  for stage, probability in ipairs { 0.8, 0.3 } do
+    local steering, followsAim = anySteering(dice, isSteady, (stage - 1) * between(dice, 0.1, 0.5))
+    follows = maybe(probability, steering) and followsAim or follows
+  end
+  local layers = not isSteady and pick(dice, nil, EVERYTHING) or nil
+  maybe(follows and 0.5 or 0, salvo.EnemySeeker {
+    retarget = chance(dice, 0.5), needsSight = chance(dice, 0.3), targetLayers = layers,
+  })
+  maybe(0.3, salvo.TimedFuse { delay = between(dice, 0, 0.8), armOnCollision = chance(dice, 0.5) })
+  maybe(0.15, salvo.ProximityFuse {
+    trackingRadius = between(dice, 0.5, 2), explodeImmediately = chance(dice, 0.5),
+    armingDelay = between(dice, 0, 0.3), targetLayers = layers,
+  })
+  maybe(0.7, salvo.ImpactDamage { damage = 4, impulse = 1, falloffEnd = pick(dice, nil, 40) })
+  traits.friendlyFire = chance(dice, 0.5)
+  maybe(0.3, salvo.DamagingExplosion {
+    damage = 3, explosionRadius = between(dice, 1, 9), friendlyFire = traits.friendlyFire,
+    falloff = pick(dice, "none", "linear"), measureTo = pick(dice, "center", "surface"), targetLayers = layers,
+  })
+  maybe(fragment and 0.4 or 0, fragment and salvo.ProjectileSplit {
+    projectilePrefab = fragment, minCount = 2, maxCount = 4, splitDirection = pick(dice, "forward", "normal"),
+    maxSplitAngle = pick(dice, 45, 180), sparesVictim = chance(dice, 0.3), inheritVelocity = pick(dice, 0, 0.5),
+  })
+  maybe(behaviour ~= "nothing" and 0.35 or 0, salvo.Piercing { maxPierces = 3, maxThickness = pick(dice, 0, 0, 2) })
+  maybe(behaviour ~= "bounce" and 0.3 or 0, salvo.Ricochet { maxAngle = pick(dice, 30, 90), maxBounces = 2 })
+  traits.isSticky = maybe(0.2, salvo.Sticky {})
+  table.insert(components, ReportPasses {})
+  return components
+end
+
+local function defineProjectile(name, dice, isSteady, fragment)
+  local behaviour = pick(dice, "explode", "explode", "destroy", "stop", "nothing", "bounce", "rigidbody")
+  local fields = {
+    collisionBehaviour = behaviour, startSpeed = pick(dice, 6, 15, 40, 300), maxLifeTime = between(dice, 0.5, 1.5),
+    collisionRadius = pick(dice, 0, 0, 0.002, 0.05, 0.2), bounciness = pick(dice, 0, 0.4, 0.8),
+    friction = pick(dice, 0, 0.3, 1), hitsOwner = chance(dice, 0.25), destroyOnExplosion = chance(dice, 0.9),
+    data = {},
+  }
+  if not isSteady then
+    if chance(dice, 0.15) then
+      fields.collisionRadius = 0
+      fields.shape = pick(dice, salvo.box { 0.05, 0.02, 0.2 }, salvo.capsule({ 0, 0, -0.1 }, { 0, 0, 0.1 }, 0.01))
+    end
+    if chance(dice, 0.35) then fields.targetable = { radius = between(dice, 0.1, 0.6), health = pick(dice, nil, 4) } end
+    if chance(dice, fields.targetable and 0.7 or 0.2) then fields.collisionMask = EVERYTHING end
+  end
+  fields.components = anyComponents(dice, isSteady, behaviour, fragment, fields.data)
+  salvo.projectile(name)(fields)
+end
+
+local function defineWeapon(name, dice, isSteady, projectile)
+  local fields = {
+    fireType = pick(dice, "projectile", "projectile", "instantHit", "melee"), fireRate = between(dice, 2, 9),
+    continuousFire = chance(dice, 0.7), eyeFollowsOwner = chance(dice, 0.5), instantHitDamage = pick(dice, 5, 40),
+    clipSize = pick(dice, nil, 4), reloadAnimDelay = between(dice, 0, 0.3), equipAnimDelay = between(dice, 0, 0.2),
+  }
+  if fields.fireType == "melee" then
+    fields.swing = { length = 3, fromYaw = -pick(dice, 60, 250), toYaw = pick(dice, 60, 250) }
+    fields.fireRate, fields.bladeRadius = between(dice, 1.5, 4), pick(dice, 0, 0.3)
+    -- A target that a wall shields from the blade is tried again once a step.
+    fields.aimRaycastLayers = isSteady and { "targets" } or nil
+  else
+    fields.burstCount, fields.aimSpread = pick(dice, 1, 1, 3), pick(dice, 0, 10)
+    fields.launchers = {
+      salvo.Launcher {
+        projectilePrefab = fields.fireType == "projectile" and projectile or nil, count = pick(dice, 1, 1, 2),
+        offset = pick(dice, { 0, 0, 0 }, { 0.2, -0.1, 0.8 }),
+      },
+    }
+  end
+  salvo.weapon(name)(fields)
+end
+
+---Defines a seed's projectiles and weapons, unless that is done. `new` calls it, and so must whoever loads a save.
+---@return { projectiles: string[], weapons: string[] }
+function randomWorld.define(seed, isSteady)
+  local names, prefix = { projectiles = {}, weapons = {} }, (isSteady and "steady" or "random") .. seed
+  for index = 1, 4 do
+    names.projectiles[index], names.weapons[index] = prefix .. "Shot" .. index, prefix .. "Weapon" .. index
+  end
+  if salvo.find("projectile", names.projectiles[1]) then return names end
+  local dice = newDice(seed, 1)
+  for index, name in ipairs(names.projectiles) do
+    defineProjectile(name, dice, isSteady, index > 1 and names.projectiles[1] or nil)
+    defineWeapon(names.weapons[index], dice, isSteady, name)
+  end
+  return names
+end
+
+---- Bodies ----
+
+local function cubeMesh()
+  local vertices = {}
+  for corner = 0, 7 do
+    vertices[corner + 1] = vec3(corner & 1, corner >> 1 & 1, corner >> 2) * (2 * CAGE) - { CAGE, CAGE, CAGE }
+  end
+  return salvo.mesh(vertices, {
+    1, 3, 4, 1, 4, 2, 5, 6, 8, 5, 8, 7, 1, 2, 6, 1, 6, 5, 3, 7, 8, 3, 8, 4, 1, 5, 7, 1, 7, 3, 2, 4, 8, 2, 8, 6,
+  })
+end
+
+local function crate(thickness)
+  local parts, outer = {}, 2 * (CAGE + thickness)
+  for axis = 1, 3 do
+    for side = -1, 1, 2 do
+      local size, position = { outer, outer, outer }, { 0, 0, 0 }
+      size[axis], position[axis] = thickness, side * (CAGE + thickness / 2)
+      table.insert(parts, { shape = salvo.box(size), position = position })
+    end
+  end
+  return salvo.compound(parts)
+end
+
+local CAGES = { cubeMesh(), crate(0.001), crate(0.3) }
+local SOLIDS = { salvo.sphere(0.7), salvo.box { 1.2, 1, 0.8 }, salvo.capsule({ 0, -0.4, 0 }, { 0, 0.4, 0 }, 0.4) }
+local FIGURE = salvo.compound {
+  { shape = salvo.sphere(0.3), position = { 0, 0.5, 0 }, name = "head" },
+  { shape = salvo.box { 0.9, 0.9, 0.5 }, name = "chest" },
+}
+
+---How far a point is inside the cage's walls, and negative outside.
+function randomWorld.depthInCage(world, point)
+  local cage = world.data.cage
+  local offset = cage.rotation:inverse() * (point - cage.position)
+  return CAGE - math.max(math.abs(offset.x), math.abs(offset.y), math.abs(offset.z))
+end
+
+local function addMover(data, dice, body, fastestSpin)
+  table.insert(data.movers, {
+    body = body, home = body.position, axis = within(dice, 1):normalized(),
+    spin = data.isSteady and 0 or pick(dice, 0, fastestSpin / 8, fastestSpin),
+    sways = chance(dice, 0.7),
+  })
+  return body
+end
+
+local function addFighter(world, dice)
+  local body = world:addTarget {
+    shape = pick(dice, FIGURE, table.unpack(SOLIDS)), position = within(dice, ROOM),
+    health = pick(dice, 8, 30, 200), team = pick(dice, nil, "red", "blue"),
+  }
+  return addMover(world.data, dice, body, 720)
+end
+
+---@param options { rate: integer, isSteady: boolean?, onError: function? } `isSteady` leaves out all that the manual
+---says depends on the tick rate: homing, chasing, turning bodies, and projectiles with a shape or that are targetable.
+function randomWorld.new(seed, options)
+  assert(options.rate % BEATS_A_SECOND == 0, "the rate must be a multiple of 10")
+  local dice = newDice(seed, 2)
+  local data = {
+    seed = seed, rate = options.rate, isSteady = options.isSteady, tick = 0, movers = {}, shooters = {},
+    names = randomWorld.define(seed, options.isSteady),
+  }
+  local world = salvo.newWorld { seed = seed, data = data, onError = options.onError }
+  data.cage = addMover(data, dice, world:addCollider { shape = pickFrom(dice, CAGES) }, 240)
+  -- It draws seekers and chasers to the wall.
+  data.outsider = world:addTarget { shape = SOLIDS[1], position = within(dice, 1):normalized() * (2.1 * CAGE) }
+  for _ = 1, 2 do
+    addMover(data, dice, world:addCollider { shape = pickFrom(dice, SOLIDS), position = within(dice, ROOM) }, 720)
+  end
+  for index, name in ipairs(data.names.weapons) do
+    local weapon = world:addWeapon(name, { owner = addFighter(world, dice) })
+    weapon:equip()
+    data.shooters[index] = weapon
+  end
+  return world
+end
+
+---- Inputs ----
+
+-- Sends the host "pressed", "removed" and "respawned", so that a test can follow what the players do.
+local function play(world, dice, weapon)
+  local data, owner = world.data, weapon.owner
+  local other = pickFrom(dice, data.shooters).owner
+  local gaze, roll = within(dice, 1), between(dice, 0, 1)
+  if other ~= owner and other.position ~= owner.position then gaze = gaze / 3 + other.position - owner.position end
+  -- A blade gets to a new eye over one step, however long that is.
+  local isSwinging = weapon.fireType == "melee" and weapon.state == "firing"
+  if not (data.isSteady and isSwinging) then weapon:setEye(owner.position, gaze) end
+  if roll < 0.45 then
+    weapon:stopFiring()
+    world:emit("pressed", { weapon = weapon })
+    weapon:startFiring()
+  elseif roll < 0.55 then
+    weapon:stopFiring()
+  elseif roll < 0.57 then
+    owner:remove()
+    world:emit("removed", { body = owner })
+  elseif roll < 0.6 then
+    weapon:unequip()
+  elseif roll < 0.85 then
+    weapon:equip()
+  elseif not owner.alive then
+    weapon.owner = addFighter(world, dice)
+    world:emit("respawned", { weapon = weapon })
+  end
+end
+
+local function throw(world, dice)
+  local data = world.data
+  local owner, position = pickFrom(dice, data.shooters).owner, within(dice, ROOM + 1)
+  local aim = pick(dice, owner, owner, pickFrom(dice, data.shooters).owner, data.outsider, within(dice, 2 * CAGE))
+  local lookAt, prefab = pick(dice, owner.position, within(dice, 1)), pickFrom(dice, data.names.projectiles)
+  world:launch(prefab, { position = position, lookAt = lookAt, aim = aim, owner = owner })
+end
+
+local function beat(world, number)
+  local data = world.data
+  for index, weapon in ipairs(data.shooters) do play(world, newDice(data.seed, 1000 * number + index), weapon) end
+  throw(world, newDice(data.seed, 1000 * number + 10))
+  for index, mover in ipairs(data.movers) do
+    local dice = newDice(data.seed, 1000 * number + 100 + index)
+    if mover.body.alive and mover.sways and chance(dice, 0.6) then
+      mover.body.velocity = (mover.home + within(dice, SWAY) - mover.body.position) * BEATS_A_SECOND
+    elseif mover.body.alive then
+      mover.body.velocity = { 0, 0, 0 }
+    end
+  end
+end
+
+---Gives the world its inputs for one tick, and steps it.
+function randomWorld.advance(world)
+  local data = world.data
+  local ticksABeat = data.rate // BEATS_A_SECOND
+  if data.tick % ticksABeat == 0 then beat(world, data.tick // ticksABeat + 1) end
+  data.tick = data.tick + 1
+  for _, mover in ipairs(data.movers) do
+    local body = mover.body
+    if body.alive and mover.spin > 0 then
+      local rotation = salvo.axisAngle(mover.axis, mover.spin * data.tick / data.rate)
+      body:moveTo(body.position + body.velocity / data.rate, rotation)
+    end
+  end
+  world:step(1 / data.rate)
+end
+
+return randomWorld

@@ -1,0 +1,248 @@
+-- The rules that hold whatever is combined, checked in the seeded worlds of random_world.lua.
+-- SALVO_SEEDS=first-last runs other seeds, or one again.
+local salvo = require "salvo"
+local randomWorld = require "random_world"
+
+local INSTANT, SECONDS = 1e-6, 2
+-- A projectile that is pressed against a wall may sink this far into it.
+local CONTACT_DEPTH = 1e-3
+local FIRST, LAST = (os.getenv "SALVO_SEEDS" or os.getenv "SALVO_FULL" and "1-3000" or "1-60"):match "^(%d+)-(%d+)$"
+FIRST, LAST = assert(tonumber(FIRST), "SALVO_SEEDS must be like 1-100"), tonumber(LAST)
+
+local function raise(err) error(err.message, 0) end
+
+-- A table whose missing entries are new tables.
+local function tableOfTables()
+  return setmetatable({}, { __index = function(self, key)
+    self[key] = {}
+    return self[key]
+  end })
+end
+
+local function prefabOf(event) return salvo.find("projectile", event.prefab) end
+
+-- Each rule makes a referee for one world: functions named for the events that it follows, and `afterStep`.
+-- `check(situation, holds)` counts that a situation came up, and fails the rule if it went wrong.
+local RULES = {}
+
+RULES["nothing leaves the cage"] = {
+  situations = { "flies", "is a fragment", "meets a moving wall", "is stuck to a wall" },
+  function(world, check)
+    local cage, isFree, lastExploded, referee = world.data.cage, {}, nil, {}
+    function referee.passed(event)
+      if event.data.body == cage then isFree[event.data.projectile] = true end
+    end
+    function referee.explode(event)
+      lastExploded = event.projectile
+      -- One that has stopped stays where it is while the cage moves on.
+      if event.velocity:length() == 0 and event.projectile.state == "stopped" then isFree[lastExploded] = true end
+    end
+    function referee.launch(event)
+      if event.projectile.generation > 0 then isFree[event.projectile] = isFree[lastExploded] end
+    end
+    function referee.collision(event)
+      -- What rides on a projectile hits nothing, and may stick out through a wall.
+      if event.body and event.body.layer == "projectiles" and prefabOf(event).data.isSticky then
+        isFree[event.projectile] = true
+      end
+      if event.body == cage and cage.velocity:length() > 0 then check("meets a moving wall", true) end
+      if event.body == world.data.outsider then check("hits the outsider", isFree[event.projectile]) end
+    end
+    function referee.damage(event)
+      if event.target == world.data.outsider then check("hurts the outsider", isFree[event.projectile or false]) end
+    end
+    function referee.afterStep()
+      for _, p in ipairs(world:projectiles()) do
+        local carrier = p.attachedTo
+        isFree[p] = isFree[p] or p.state == "stopped"
+        if not isFree[p] then
+          local situation = carrier == cage and "is stuck to a wall" or p.generation > 0 and "is a fragment" or "flies"
+          check(situation, randomWorld.depthInCage(world, p.position) > -CONTACT_DEPTH, p)
+        end
+      end
+    end
+    return referee
+  end,
+}
+
+RULES["an owner is not hit without hitsOwner"] = {
+  situations = { "hits its owner", "flies back through its owner", "chases its owner", "is blasted", "is shot or cut" },
+  function(world, check)
+    local wasOutside, referee = {}, {}
+    function referee.collision(event)
+      if event.body == event.owner then check("hits its owner", prefabOf(event).hitsOwner, event.projectile) end
+      if not event.body and event.point:distance(event.owner.center) < 1 then check("chases its owner", true) end
+    end
+    function referee.damage(event)
+      if event.kind == "instantHit" or event.kind == "melee" then
+        check("is shot or cut", event.target ~= event.source)
+      elseif event.target == event.source then
+        local isBlast, prefab = event.kind == "explosion", prefabOf(event)
+        check(isBlast and "is blasted" or "hits its owner", isBlast and prefab.data.friendlyFire or not isBlast
+          and prefab.hitsOwner, event.projectile)
+      end
+    end
+    function referee.afterStep()
+      for _, p in ipairs(world:projectiles()) do
+        local distance = p.owner.alive and not p.prefab.hitsOwner and p.position:distance(p.owner.position)
+        if distance and distance < 0.25 and wasOutside[p] then check("flies back through its owner", true) end
+        wasOutside[p] = distance and distance > 1 or distance and distance >= 0.25 and wasOutside[p]
+      end
+    end
+    return referee
+  end,
+}
+
+RULES["nothing is hit twice in one pass"] = {
+  situations = { "passes a target", "passes a collider", "is cut", "is blasted", "is hurt by an impact" },
+  function(world, check)
+    local passed, hurt, cut, referee = tableOfTables(), tableOfTables(), tableOfTables(), {}
+    function referee.passed(event)
+      local body = event.data.body
+      check(body.isTarget and "passes a target" or "passes a collider", true)
+      passed[event.data.projectile][body] = body ~= world.data.cage
+    end
+    function referee.collision(event)
+      hurt[event.projectile] = nil
+      -- A collider may be entered again, once it has been left. A shape can do that just by turning.
+      if passed[event.projectile][event.body or false] then
+        local isNewPass = event.collider and (not event.startedInside or prefabOf(event).shape)
+        check("hits what it has passed", isNewPass, event.projectile)
+      end
+    end
+    function referee.explode(event) hurt[event.projectile] = nil end
+    function referee.fire(event) cut[event.owner] = nil end
+    function referee.damage(event)
+      if event.kind == "instantHit" then return end
+      local victims = event.kind == "melee" and cut[event.source] or hurt[event.projectile]
+      local situation = ({ melee = "is cut", explosion = "is blasted", impact = "is hurt by an impact" })[event.kind]
+      check(situation, not victims[event.target], event.projectile)
+      victims[event.target] = true
+    end
+    return referee
+  end,
+}
+
+RULES["a dead owner does nothing"] = {
+  situations = { "dies with the trigger held", "presses when dead", "respawns", "fires", "lands a blow" },
+  function(world, check)
+    local actsUntil, lastKind, needsPress, referee = {}, nil, {}, {}
+    local function mayAct(owner, time) return time <= (actsUntil[owner] or math.huge) end
+    function referee.damage(event)
+      lastKind = event.kind
+      if lastKind == "instantHit" or lastKind == "melee" then check("lands a blow", mayAct(event.source, event.time)) end
+    end
+    function referee.death(event)
+      local isTrade = lastKind == "instantHit" or lastKind == "melee"
+      actsUntil[event.target] = isTrade and event.time + INSTANT or -1
+    end
+    function referee.removed(event) actsUntil[event.data.body] = -1 end
+    function referee.respawned(event)
+      check("respawns", true)
+      needsPress[event.data.weapon] = true
+    end
+    function referee.pressed(event)
+      needsPress[event.data.weapon] = nil
+      if actsUntil[event.data.weapon.owner] then check("presses when dead", true) end
+    end
+    function referee.fire(event) check("fires", mayAct(event.owner, event.time) and not needsPress[event.source]) end
+    local wasHeld = {}
+    function referee.afterStep()
+      for _, weapon in ipairs(world.data.shooters) do
+        if wasHeld[weapon] and not weapon.owner.alive then check("dies with the trigger held", true) end
+        wasHeld[weapon] = weapon.owner.alive and weapon:isTriggerHeld()
+      end
+    end
+    return referee
+  end,
+}
+
+describe("in random worlds,", function()
+  local counts, faults = tableOfTables(), tableOfTables()
+
+  local function play(seed)
+    local world = randomWorld.new(seed, { rate = ({ 10, 30, 60, 120 })[seed % 4 + 1], onError = raise })
+    local referees, hasFailed = {}, {}
+    for name, rule in pairs(RULES) do
+      referees[name] = rule[1](world, function(situation, holds, p)
+        counts[name][situation] = (counts[name][situation] or 0) + 1
+        if holds or hasFailed[name] then return end
+        hasFailed[name] = true
+        table.insert(faults[name], ("seed %d, by %.3f s: %s %s"):format(seed, world.time, p or "one", situation))
+      end)
+    end
+    for _ = 1, SECONDS * world.data.rate do
+      randomWorld.advance(world)
+      for _, event in ipairs(world:events()) do
+        if event.type == "error" then error(("seed %d: %s"):format(seed, event.message)) end
+        for _, referee in pairs(referees) do
+          local follow = referee[event.type == "custom" and event.name or event.type]
+          if follow then follow(event) end
+        end
+      end
+      for _, referee in pairs(referees) do
+        if referee.afterStep then referee.afterStep() end
+      end
+    end
+  end
+
+  setup(function()
+    for seed = FIRST, LAST do play(seed) end
+  end)
+
+  for name, rule in pairs(RULES) do
+    it(name, function()
+      assert(#faults[name] == 0, table.concat(faults[name], "\n"))
+      for _, situation in ipairs(rule.situations) do
+        assert((counts[name][situation] or 0) >= (LAST - FIRST) // 20, "too seldom tried: one that " .. situation)
+      end
+    end)
+  end
+end)
+
+describe("a random world with nothing that steers or turns by the tick", function()
+  local COMPARED = { launch = true, collision = true, explode = true, destroy = true, damage = true, death = true,
+    fire = true }
+
+  local function history(seed, rate)
+    local world, events = randomWorld.new(seed, { rate = rate, isSteady = true, onError = raise }), {}
+    for _ = 1, SECONDS * rate do
+      randomWorld.advance(world)
+      for _, event in ipairs(world:events()) do
+        assert(event.type ~= "error", event.message)
+        if COMPARED[event.type] then table.insert(events, event) end
+      end
+    end
+    return events
+  end
+
+  local function describeEvent(event)
+    if not event then return "nothing" end
+    return ("%s of %s at %.7f s, %s"):format(event.type, event.prefab or event.kind or event.name, event.time,
+      event.position or event.point)
+  end
+
+  local function agree(a, b)
+    return a and b and a.type == b.type and a.prefab == b.prefab and math.abs(a.time - b.time) < 1e-4
+      and (a.position or a.point):distance(b.position or b.point) < 0.01
+      and math.abs((a.amount or 0) - (b.amount or 0)) < 0.01
+  end
+
+  it("has the same events at any tick rate", function()
+    local faults, compared = {}, 0
+    for seed = FIRST, LAST do
+      local rate = ({ 10, 30, 240 })[seed % 3 + 1]
+      local usual, other = history(seed, 60), history(seed, rate)
+      for index = 1, math.max(#usual, #other) do
+        if not agree(usual[index], other[index]) then
+          table.insert(faults, ("seed %d: %s at 60 Hz, but %s at %d Hz"):format(seed, describeEvent(usual[index]),
+            describeEvent(other[index]), rate))
+          break
+        end
+        compared = compared + 1
+      end
+    end
+    assert(#faults == 0, table.concat(faults, "\n"))
+    assert.is_true(compared > 50 * (LAST - FIRST))
+  end)
+end)
