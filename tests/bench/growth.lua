@@ -128,6 +128,7 @@ case("shots far from a moving plane", 10000, function(world, size)
   end
 end)
 
+-- The shots grow with the mesh, so a tree that lets each shot try most triangles gives a square law.
 case("shots at long thin diagonal triangles", 2000, function(world, size)
   local vertices, indices = {}, {}
   for i = 1, size do
@@ -139,12 +140,12 @@ case("shots at long thin diagonal triangles", 2000, function(world, size)
   world:addCollider { shape = salvo.mesh(vertices, indices) }
   local dart = salvo.projectile "dart" { startSpeed = 200 }
   return function()
-    for _ = 1, 1000 do
+    for _ = 1, size // 2 do
       local up = world:random(1, 30)
       world:launch(dart, { position = { up + world:random(1, 99), up, 100 } })
     end
     run(world, 40)
-    assert(world.projectileCount < 300)
+    assert(world.projectileCount < size * 0.15)
   end
 end)
 
