@@ -5,8 +5,9 @@
 #include "salvo.h"
 
 struct settings {
-    const char *level_path; /* An OBJ for the indoor scene, or NULL. */
-    const char *plot_path;  /* Where to draw cost against count, or NULL. */
+    const char *level_path;   /* An OBJ for the indoor scene, or NULL. */
+    const char *terrain_path; /* An OBJ for the match scene, or NULL. */
+    const char *plot_path;    /* Where to draw cost against count, or NULL. */
     size_t rounds;
     bool salvo_only; /* Leaves the peers out, for a profiler. */
     bool quick;      /* Too small to time: it shows that the benchmark works. */
@@ -17,7 +18,7 @@ struct report;
 typedef void benchmark_function(const struct settings *settings, struct report *report);
 
 benchmark_function bench_arena, bench_walled, bench_indoor, bench_sniper;
-benchmark_function bench_weapons;
+benchmark_function bench_weapons, bench_match;
 benchmark_function bench_million, bench_memory;
 benchmark_function bench_reload;
 benchmark_function bench_swarm, bench_aim;

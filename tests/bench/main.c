@@ -13,7 +13,7 @@ static const struct benchmark {
     {"sniper", bench_sniper},     {"million", bench_million}, {"memory", bench_memory},
     {"mesh", bench_mesh_build},   {"swarm", bench_swarm},     {"aim", bench_aim},
     {"scripted", bench_scripted}, {"reload", bench_reload},   {"weapons", bench_weapons},
-    {"growth", bench_growth},
+    {"growth", bench_growth},     {"match", bench_match},
 };
 
 #define BENCHMARK_COUNT (sizeof benchmarks / sizeof benchmarks[0])
@@ -73,11 +73,13 @@ static bool read_arguments(char **arguments, struct settings *settings, bool *ch
 int main(int count, char **arguments) {
     if (count > 1 && strcmp(arguments[1], "--help") == 0) return print_usage(stdout, EXIT_SUCCESS);
     struct settings settings = {.rounds = 9};
-    char dungeon_path[4096];
+    char dungeon_path[4096], terrain_path[4096];
     const char *data = getenv("SALVO_DATA");
     if (data && *data) {
         snprintf(dungeon_path, sizeof dungeon_path, "%s/meshes/dungeon.obj", data);
+        snprintf(terrain_path, sizeof terrain_path, "%s/meshes/undulating.obj", data);
         settings.level_path = dungeon_path;
+        settings.terrain_path = terrain_path;
     }
     bool chosen[BENCHMARK_COUNT] = {false}, any_chosen = false;
     if (!read_arguments(arguments + 1, &settings, chosen)) return print_usage(stderr, 2);

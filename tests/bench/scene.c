@@ -55,6 +55,22 @@ struct mesh mesh_with_room(size_t vertex_count, size_t triangle_count) {
                          .indices = allocate(triangle_count, 3 * sizeof(uint32_t))};
 }
 
+struct mesh mesh_load(const char *path) {
+    salvo_engine *engine = start_engine("");
+    salvo_shape *shape;
+    require_ok(engine, salvo_shape_load_mesh(engine, path, &shape));
+    size_t count;
+    const float *triangles = salvo_shape_triangles(shape, &count);
+    struct mesh mesh = mesh_with_room(3 * count, count);
+    memcpy(mesh.vertices, triangles, count * 9 * sizeof(float));
+    for (; mesh.vertex_count < 3 * count; mesh.vertex_count++)
+        mesh.indices[mesh.vertex_count] = (uint32_t)mesh.vertex_count;
+    mesh.triangle_count = count;
+    salvo_shape_release(shape);
+    salvo_engine_destroy(engine);
+    return mesh;
+}
+
 void mesh_add_box(struct mesh *mesh, const struct box *box) {
     /* Bit 0 of a corner's number picks the high x, bit 1 the high y and bit 2 the high z. */
     static const uint8_t corners[36] = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,

@@ -70,6 +70,10 @@ void scene_allocate_launches(struct scene *scene);
 void scene_find_bounds(struct scene *scene);
 bool box_contains(const struct box *box, const float point[3], float margin);
 struct mesh mesh_with_room(size_t vertex_count, size_t triangle_count);
+/* From an OBJ file. */
+struct mesh mesh_load(const char *path);
+/* Rolling ground over a square that starts at the origin. */
+struct mesh mesh_ground(float extent, uint32_t vertices_a_side, float stretch);
 /* The mesh needs room for 8 vertices and 12 triangles. They face outwards. */
 void mesh_add_box(struct mesh *mesh, const struct box *box);
 void mesh_free(struct mesh *mesh);

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define ROOMS_A_SIDE 8
 #define ROOM_SIDE 10.0f
@@ -14,22 +13,6 @@
 #define CRATES_A_ROOM 6
 /* A floor, a ceiling, two walls in three pieces each, and the crates. */
 #define BOXES_A_ROOM (2 + 2 * 3 + CRATES_A_ROOM)
-
-static struct mesh load_level(const char *path) {
-    salvo_engine *engine = start_engine("");
-    salvo_shape *shape;
-    require_ok(engine, salvo_shape_load_mesh(engine, path, &shape));
-    size_t count;
-    const float *triangles = salvo_shape_triangles(shape, &count);
-    struct mesh mesh = mesh_with_room(3 * count, count);
-    memcpy(mesh.vertices, triangles, count * 9 * sizeof(float));
-    for (; mesh.vertex_count < 3 * count; mesh.vertex_count++)
-        mesh.indices[mesh.vertex_count] = (uint32_t)mesh.vertex_count;
-    mesh.triangle_count = count;
-    salvo_shape_release(shape);
-    salvo_engine_destroy(engine);
-    return mesh;
-}
 
 /* A wall from (x, z) along the axis given, with a doorway somewhere in it. */
 static void add_wall(struct mesh *mesh, float x, float z, int axis, uint64_t *random) {
@@ -112,7 +95,7 @@ static void make_launches(struct scene *scene) {
 
 struct scene scene_indoor(size_t projectile_count, const char *obj_path) {
     struct scene scene = {.name = "indoor", .projectile_count = projectile_count, .bounciness = 0.8f};
-    scene.mesh = obj_path ? load_level(obj_path) : generate_rooms();
+    scene.mesh = obj_path ? mesh_load(obj_path) : generate_rooms();
     scene_find_bounds(&scene);
     /* A flat level needs air above it. Rooms have their own. */
     scene.bounds.high[1] = fmaxf(scene.bounds.high[1], scene.bounds.low[1] + 3);

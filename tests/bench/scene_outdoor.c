@@ -12,22 +12,21 @@
 /* The ground's peak, a target's height over it, and its radius. */
 #define TARGET_TOP (4 + 20 + 1)
 
-static float ground_height(const struct scene *scene, float x, float z) {
-    x /= scene->stretch;
-    z /= scene->stretch;
+static float ground_height(float stretch, float x, float z) {
+    x /= stretch;
+    z /= stretch;
     return 2.5f * sinf(x / 20) * cosf(z / 25) + 1.5f * sinf((x + z) / 11);
 }
 
-static void make_ground(struct scene *scene) {
-    const uint32_t side = GROUND_VERTICES;
+struct mesh mesh_ground(float extent, uint32_t vertices_a_side, float stretch) {
+    const uint32_t side = vertices_a_side;
     struct mesh mesh = mesh_with_room(side * side, 2 * (side - 1) * (side - 1));
-    float extent = SIDE * scene->stretch;
     for (uint32_t row = 0; row < side; row++) {
         for (uint32_t column = 0; column < side; column++) {
             float *vertex = &mesh.vertices[3 * mesh.vertex_count++];
             vertex[0] = extent * column / (side - 1);
             vertex[2] = extent * row / (side - 1);
-            vertex[1] = ground_height(scene, vertex[0], vertex[2]);
+            vertex[1] = ground_height(stretch, vertex[0], vertex[2]);
             if (row == side - 1 || column == side - 1) continue;
             const uint32_t corners[6] = {0, side, 1, 1, side, side + 1};
             for (int index = 0; index < 6; index++)
@@ -35,7 +34,7 @@ static void make_ground(struct scene *scene) {
             mesh.triangle_count += 2;
         }
     }
-    scene->mesh = mesh;
+    return mesh;
 }
 
 static void make_boxes(struct scene *scene) {
@@ -49,7 +48,7 @@ static void make_boxes(struct scene *scene) {
         float depth = uniform(&random, 2, 10) * scene->stretch;
         scene->boxes[scene->box_count++] =
             (struct box){{x - width / 2, -4, z - depth / 2},
-                         {x + width / 2, ground_height(scene, x, z) + height, z + depth / 2}};
+                         {x + width / 2, ground_height(scene->stretch, x, z) + height, z + depth / 2}};
     }
 }
 
@@ -67,7 +66,8 @@ static void make_walls(struct scene *scene) {
 }
 
 static void settle(const struct scene *scene, struct target *target) {
-    target->position[1] = ground_height(scene, target->position[0], target->position[2]) + target->height;
+    target->position[1] =
+        ground_height(scene->stretch, target->position[0], target->position[2]) + target->height;
 }
 
 static void make_targets(struct scene *scene) {
@@ -116,7 +116,7 @@ static void make_launches(struct scene *scene, const double elevations[2], const
         float *position = launch->position;
         position[0] = uniform(&random, 0, SIDE) * scene->stretch;
         position[2] = uniform(&random, 0, SIDE) * scene->stretch;
-        position[1] = ground_height(scene, position[0], position[2]) + uniform(&random, 2, 20);
+        position[1] = ground_height(scene->stretch, position[0], position[2]) + uniform(&random, 2, 20);
         launch_aim(launch, &random, elevations, speeds);
         if (!is_in_a_box(scene, position)) launch++;
     }
@@ -133,7 +133,7 @@ static void find_bounds(struct scene *scene) {
 }
 
 static struct scene build(struct scene scene, const double elevations[2], const double speeds[2]) {
-    make_ground(&scene);
+    scene.mesh = mesh_ground(SIDE * scene.stretch, GROUND_VERTICES, scene.stretch);
     make_boxes(&scene);
     make_targets(&scene);
     make_launches(&scene, elevations, speeds);

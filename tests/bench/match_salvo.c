@@ -1,0 +1,137 @@
+#include "match_salvo.h"
+
+#include "bench.h"
+#include "flight.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void define_arms(salvo_engine *engine, const struct arms *arms) {
+    char components[256], source[1024];
+    if (arms->blast_radius > 0)
+        snprintf(components, sizeof components,
+                 "salvo.DamagingExplosion { damage = %g, explosionRadius = %g, falloff = 'linear' }",
+                 arms->damage, arms->blast_radius);
+    else
+        snprintf(components, sizeof components,
+                 "salvo.GravityMovement { gravity = %g }, salvo.ImpactDamage { damage = %g }", arms->gravity,
+                 arms->damage);
+    snprintf(source, sizeof source,
+             "local salvo, name = require 'salvo', '%s'\n"
+             "local shot = salvo.projectile(name .. 'Shot') {\n"
+             "  startSpeed = %g, maxLifeTime = %g, collisionRadius = 0, components = { %s },\n"
+             "}\n"
+             "salvo.weapon(name) {\n"
+             "  fireRate = %g, continuousFire = true, clipSize = 30, infiniteClip = true,\n"
+             "  maxAimDistance = %g,\n"
+             "  launchers = { salvo.Launcher { projectilePrefab = shot, offset = { %g, %g, %g } } },\n"
+             "}\n",
+             arms->name, arms->speed, (double)arms->life_ticks * TICK_SECONDS, components,
+             1 / ((double)arms->reload_ticks * TICK_SECONDS), AIM_DISTANCE, MUZZLE_RIGHT, MUZZLE_UP,
+             MUZZLE_FORWARD);
+    require_ok(engine, salvo_load_string(engine, source, arms->name));
+}
+
+static salvo_vec3 vector_of(const float point[3]) {
+    return (salvo_vec3){point[0], point[1], point[2]};
+}
+
+static salvo_quat rotation_of(const struct bone_pose *pose) {
+    return (salvo_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
+}
+
+static void add_bones(struct match *match) {
+    salvo_shape *shapes[BONES_EACH];
+    for (size_t index = 0; index < BONES_EACH; index++) {
+        struct bone bone = match->plan->bones[index];
+        require_ok(match->engine,
+                   salvo_shape_capsule(match->engine, (salvo_vec3){0, -bone.length / 2, 0},
+                                       (salvo_vec3){0, bone.length / 2, 0}, bone.radius, &shapes[index]));
+    }
+    const struct bone_pose *poses = match_poses(match->plan, 0);
+    for (size_t index = 0; index < BONE_COUNT; index++) {
+        salvo_body_def body = salvo_body_def_default();
+        body.shape = shapes[index % BONES_EACH];
+        body.position = vector_of(poses[index].position);
+        body.rotation = rotation_of(&poses[index]);
+        body.user_id = index / BONES_EACH;
+        require_ok(match->engine, salvo_target_add(match->world, &body, &match->bones[index]));
+    }
+    for (size_t index = 0; index < BONES_EACH; index++)
+        salvo_shape_release(shapes[index]);
+}
+
+static salvo_id chest_of(const struct match *match, size_t character) {
+    return match->bones[character * BONES_EACH + CHEST_BONE];
+}
+
+struct match *match_create(const struct match_plan *plan) {
+    struct match *match = allocate(1, sizeof *match);
+    match->plan = plan;
+    match->engine = start_engine("");
+    define_arms(match->engine, &rifle_arms);
+    define_arms(match->engine, &launcher_arms);
+    salvo_world_def every_event = salvo_world_def_default();
+    require_ok(match->engine, salvo_world_create(match->engine, &every_event, &match->world));
+    add_mesh_collider(match->engine, match->world, &plan->ground);
+    add_bones(match);
+    for (size_t index = 0; index < WEAPON_COUNT; index++) {
+        salvo_weapon_def def = salvo_weapon_def_default();
+        def.owner = chest_of(match, character_of(index));
+        require_ok(match->engine,
+                   salvo_weapon_add(match->world, arms_of(index)->name, &def, &match->weapons[index]));
+        require_ok(match->engine, salvo_weapon_equip(match->world, match->weapons[index], NULL));
+    }
+    return match;
+}
+
+static void give_inputs(const struct match *match) {
+    const struct bone_pose *poses = match_poses(match->plan, match->tick + 1);
+    for (size_t index = 0; index < BONE_COUNT; index++) {
+        salvo_quat rotation = rotation_of(&poses[index]);
+        require_ok(match->engine, salvo_body_move_to(match->world, match->bones[index],
+                                                     vector_of(poses[index].position), &rotation));
+    }
+    for (size_t index = 0; index < WEAPON_COUNT; index++) {
+        struct eye eye = match_eye(match->plan, index, match->tick);
+        require_ok(match->engine, salvo_weapon_set_eye(match->world, match->weapons[index],
+                                                       vector_of(eye.position), vector_of(eye.direction)));
+        if (match->tick == first_shot_tick(index))
+            require_ok(match->engine,
+                       salvo_weapon_trigger(match->world, match->weapons[index], 1, true, NULL));
+    }
+}
+
+struct tick match_tick(void *state) {
+    struct match *match = state;
+    give_inputs(match);
+    require_ok(match->engine, salvo_world_step(match->world, TICK_SECONDS));
+    match->tick++;
+    struct tick tick = {.items = 1};
+    struct match_score *score = &match->score;
+    salvo_events events = salvo_world_events(match->world);
+    for (size_t index = 0; index < events.count; index++) {
+        const salvo_event *event = salvo_event_at(events, index);
+        if (event->type == SALVO_EVENT_LAUNCH) {
+            score->shots++;
+        } else if (event->type == SALVO_EVENT_COLLISION) {
+            tick.hits++;
+            score->ground_hits += !event->body_is_target;
+            score->bone_hits += event->body_is_target;
+            score->own_bone_hits +=
+                event->body_is_target && event->source == chest_of(match, event->body_user_id);
+        } else if (event->type == SALVO_EVENT_DAMAGE) {
+            score->blast_victims += strcmp(event->name, "explosion") == 0;
+        } else if (event->type == SALVO_EVENT_DESTROY) {
+            tick.expiries += strcmp(event->name, "expired") == 0;
+        }
+    }
+    return tick;
+}
+
+void match_destroy(void *state) {
+    struct match *match = state;
+    salvo_engine_destroy(match->engine);
+    free(match);
+}

@@ -1,0 +1,23 @@
+/* The match played by Salvo, as a game would drive it through salvo.h. Each bone is a target of its own. */
+#ifndef SALVO_BENCH_MATCH_SALVO_H
+#define SALVO_BENCH_MATCH_SALVO_H
+
+#include "match_plan.h"
+#include "measure.h"
+#include "salvo.h"
+
+struct match {
+    const struct match_plan *plan;
+    salvo_engine *engine;
+    salvo_world *world;
+    salvo_id bones[BONE_COUNT], weapons[WEAPON_COUNT];
+    size_t tick;
+    struct match_score score;
+};
+
+struct match *match_create(const struct match_plan *plan);
+/* A tick is one item. */
+struct tick match_tick(void *state);
+void match_destroy(void *state);
+
+#endif
