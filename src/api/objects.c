@@ -1,6 +1,8 @@
 /* Colliders, targets and projectiles. */
 #include "api/api.h"
 #include "script/defs/compiled_def.h"
+#include "script/runtime/call.h"
+#include "script/world/targets.h"
 #include "sim/body.h"
 #include "sim/projectile.h"
 
@@ -21,14 +23,51 @@ static salvo_status add_body(salvo_world *world, const salvo_body_def *def, bool
 }
 
 salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, salvo_id *collider) {
+    WORLD_ENTRY(world);
     return add_body(world, def, false, collider);
 }
 
 salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target) {
+    WORLD_ENTRY(world);
     return add_body(world, def, true, target);
 }
 
+struct addition {
+    salvo_world *world;
+    const char *name;
+    salvo_body_def def;
+    salvo_id id;
+};
+
+static salvo_status add_defined_target(lua_State *L, void *context) {
+    struct addition *addition = context;
+    salvo_world *world = addition->world;
+    lua_pushstring(L, addition->name);
+    struct compiled_def *compiled = target_definition_find(L, world->engine, -1, true);
+    target_definition_fill(L, world, compiled, &addition->def);
+    TRY(body_handle_add(L, world, &addition->def, true, compiled));
+    addition->id = handle_id(lua_touserdata(L, -1));
+    body_handle_start(L);
+    return SALVO_OK;
+}
+
+salvo_status salvo_target_add_named(salvo_world *world, const char *name, const salvo_body_def *def,
+                                    salvo_id *target) {
+    WORLD_ENTRY(world);
+    if (target) *target = 0;
+    TRY(api_check_change(world));
+    TRY(api_check_pointer(world->engine, name, "name"));
+    struct addition addition = {world, name, salvo_body_def_default(), 0};
+    TRY(api_read_def(&world->engine->catalog.error, def, &addition.def, sizeof addition.def));
+    salvo_status status = call_from_host(world->engine, BUDGET_CALLBACK, add_defined_target, &addition);
+    /* An error in the target's own callbacks is an event. So one that comes back here is about the name. */
+    if (status != SALVO_OK) return status == SALVO_ERROR_SCRIPT ? SALVO_ERROR_ARGUMENT : status;
+    if (target) *target = addition.id;
+    return SALVO_OK;
+}
+
 salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     if (id_kind(body) != ID_BODY || !body_is_alive(world->sim, body))
         return refuse_stale(world, "collider or target", body);
@@ -38,22 +77,26 @@ salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
 
 salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 position,
                                 const salvo_quat *rotation) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return body_move_to(world->sim, body, position, rotation);
 }
 
 salvo_status salvo_body_teleport(salvo_world *world, salvo_id body, salvo_vec3 position,
                                  const salvo_quat *rotation) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return body_teleport(world->sim, body, &position, rotation);
 }
 
 salvo_status salvo_body_set_velocity(salvo_world *world, salvo_id body, salvo_vec3 velocity) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     return body_set_velocity(world->sim, body, velocity);
 }
 
 salvo_status salvo_body_read(salvo_world *world, salvo_id body, const salvo_body_info **info) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(body_read(world->sim, body, &world->body_info));
@@ -62,6 +105,7 @@ salvo_status salvo_body_read(salvo_world *world, salvo_id body, const salvo_body
 }
 
 salvo_status salvo_target_damage(salvo_world *world, salvo_id target, const salvo_damage_def *def) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     salvo_damage_def whole = salvo_damage_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -88,6 +132,7 @@ static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const sa
 
 salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
                           salvo_id *projectile) {
+    WORLD_ENTRY(world);
     if (projectile) *projectile = 0;
     TRY(api_check_change(world));
     return launch_one(world, prefab, def, projectile);
@@ -95,6 +140,7 @@ salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_l
 
 salvo_status salvo_launch_many(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *defs,
                                size_t count, salvo_id *projectiles, size_t *launched) {
+    WORLD_ENTRY(world);
     if (launched) *launched = 0;
     TRY(api_check_change(world));
     if (count > 0) TRY(api_check_pointer(world->engine, defs, "defs"));
@@ -113,6 +159,7 @@ static salvo_status check_projectile(salvo_world *world, salvo_id projectile) {
 }
 
 salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     TRY(check_projectile(world, projectile));
     projectile_explode(world->sim, projectile);
@@ -120,6 +167,7 @@ salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile) {
 }
 
 salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
+    WORLD_ENTRY(world);
     TRY(api_check_change(world));
     TRY(check_projectile(world, projectile));
     projectile_destroy(world->sim, projectile);
@@ -128,6 +176,7 @@ salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
 
 salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
                                    const salvo_projectile_info **info) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(check_projectile(world, projectile));
@@ -137,6 +186,7 @@ salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
 }
 
 salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_arrays **arrays) {
+    WORLD_ENTRY(world);
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)arrays, "arrays"));
     return projectile_arrays(world->sim, arrays);

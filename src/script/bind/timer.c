@@ -62,6 +62,8 @@ static struct timer_handle *prepare_timer(lua_State *L, salvo_world *world, stru
     engine_charge(world->engine, L, COST_OF_QUERY);
 
     struct timer_handle *timer = handle_prepare(L, world, &timer_class, sizeof *timer, NULL);
+    uint64_t serial = world_is_predicting(world->sim) ? world->timers_made : world->timers_made++;
+    timer->serial = id_make(ID_TIMER, serial % MAX_SLOTS, 1 + serial / MAX_SLOTS);
     timer->owner = owner;
     timer->method = method;
     timer->part = owner ? handle_part_of_self(L, owner, ARGUMENT_OWNER, ARGUMENT_RECEIVER) : NO_PART;
@@ -81,7 +83,8 @@ static int start_timer(lua_State *L, const char *what, bool repeats) {
     static const char *const names[] = {"awaitsInput", NULL};
     struct handle *owner = handle_test(L, ARGUMENT_OWNER);
     salvo_world *world = owner ? owner->world : open_world_self(L);
-    bool is_wanted = !owner || handle_may_change(L, owner, "start a timer");
+    bool is_wanted =
+        !owner || (!handle_is_dying_target(owner) && handle_may_change(L, owner, "start a timer"));
     struct timer_def def = {.repeats = repeats};
     def.delay = read_number(L, ARGUMENT_AMOUNT, repeats ? "period" : "seconds");
     if (repeats && def.delay <= 0) script_error(L, "every needs a period above 0, got %f", def.delay);

@@ -34,7 +34,7 @@ enum {
 static const char *const plane_names[] = {"xy", "xz", NULL};
 
 static void get_field(lua_State *L, void *object, int field) {
-    const salvo_world *world = ((const struct gc_proxy *)object)->resource;
+    salvo_world *world = ((const struct gc_proxy *)object)->resource;
     script_world_need_open(L, world);
     const salvo_world_def *settings = world_settings(world->sim);
     switch (field) {
@@ -80,8 +80,18 @@ static int step(lua_State *L) {
 
 static int hash(lua_State *L) {
     const salvo_world *world = open_world_self(L);
-    engine_charge(world->engine, L, COST_OF_QUERY + world_projectile_count(world->sim));
+    engine_spend_on_request(world->engine,
+                            COST_OF_QUERY + world_projectile_count(world->sim) * COST_OF_LISTED_PROJECTILE);
     lua_pushinteger(L, (lua_Integer)world_hash(world->sim));
+    return 1;
+}
+
+static int find(lua_State *L) {
+    salvo_world *world = open_world_self(L);
+    salvo_id id = (salvo_id)read_integer(L, 2, "id", LUA_MININTEGER, LUA_MAXINTEGER);
+    engine_charge(world->engine, L, COST_OF_QUERY);
+    bool is_scene = world->scene && id == world->scene->id;
+    if (is_scene || !handle_push_if_alive(L, world, id)) lua_pushnil(L);
     return 1;
 }
 
@@ -167,7 +177,7 @@ static const struct member members[] = {
     {"airDensity", .field = FIELD_AIR_DENSITY},
     {"speedOfSound", .field = FIELD_SPEED_OF_SOUND},
     {"seed", .field = FIELD_SEED},
-    {"data", NULL, FIELD_DATA, true},
+    {"data", .field = FIELD_DATA, .is_writable = true},
     {"step", .method = step},
     {"hash", .method = hash},
     {"launch", .method = world_launch},
@@ -179,6 +189,7 @@ static const struct member members[] = {
     {"raycast", .method = world_raycast},
     {"sweep", .method = world_sweep_method},
     {"sweepBlade", .method = world_sweep_blade_method},
+    {"find", .method = find, .yields = true},
     {"findTargets", .method = world_find_targets_method},
     {"findProjectiles", .method = world_find_projectiles_method},
     {"projectiles", .method = world_list_projectiles},
