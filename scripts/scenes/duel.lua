@@ -14,6 +14,12 @@ local SIDES = { { name = "BLUE", color = 0x3C9CFF, x = -2.5 }, { name = "RED", c
 
 salvo.effect "clash" { view = { color = 0xFFD890, radius = 0.45, sparks = 40 } }
 
+salvo.target "fighter" {
+  doc = "One of the two in the duel scene.",
+  onDamage = function(_, body, blow) body.world:sendMessage("takeBlow", body.data.fighter, blow) end,
+  onDeath = function(_, body, blow) body.world:sendMessage("fall", body.data.fighter, blow) end,
+}
+
 local Duel = salvo.scene "duel" {
   doc = "Sword combos, swept blades and knockback.",
   seconds = 60,
@@ -32,20 +38,21 @@ function Duel:takeBlow(world, fighter, blow)
   hud.addLabel(self.labels, world.time, overhead, ("%.0f"):format(blow.amount), hud.WHITE)
 end
 
+function Duel:fall(world, fighter, blow)
+  local winner = 3 - fighter.side
+  self.ragdolls[#self.ragdolls + 1] = figure.newRagdoll(fighter.body, blow, SIDES[fighter.side].color)
+  self.wins[winner], self.nextRoundAt = self.wins[winner] + 1, world.time + ROUND_PAUSE
+  fighter.sword:remove()
+end
+
 function Duel:addFighter(world, number)
   local side = SIDES[number]
   local fighter = { side = number, knockback = stage.ZERO, trail = {}, hurtAt = -1, walked = 0, swings = 0 }
   fighter.attackAt = world.time + 0.6 + world:random()
-  fighter.body = world:addTarget {
+  fighter.body = world:addTarget("fighter", {
     shape = self.shape, position = { side.x, 0, 0 }, rotation = salvo.lookRotation { -side.x, 0, 0 },
-    team = side.name, health = HEALTH, ragdoll = "mannequin", data = { view = false },
-    onDamage = function(_, blow) self:takeBlow(world, fighter, blow) end,
-    onDeath = function(body, blow)
-      self.ragdolls[#self.ragdolls + 1] = figure.newRagdoll(body, blow, side.color)
-      self.wins[3 - number], self.nextRoundAt = self.wins[3 - number] + 1, world.time + ROUND_PAUSE
-      fighter.sword:remove()
-    end,
-  }
+    team = side.name, health = HEALTH, ragdoll = "mannequin", data = { view = false, fighter = fighter },
+  })
   fighter.sword = world:addWeapon("sword", { owner = fighter.body })
   fighter.sword:equip()
   return fighter

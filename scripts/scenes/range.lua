@@ -39,6 +39,10 @@ function Range:onUpdate(world, dt)
   player.update(self, world, dt)
 end
 
+function Range:showDamage(world, dummy, info) dummies.showDamage(self, world, dummy, info) end
+
+function Range:knockDown(world, dummy, info) dummies.knockDown(self, world, dummy, info) end
+
 function Range:onFinish()
   print(("%d dummies downed with %d weapons"):format(self.kills, #self.me.names))
 end
@@ -51,7 +55,6 @@ end
 
 function Range:onDraw(world, time, blend)
   local me = self.me
-  player.followMouse(me)
   local camera = { eye = player.eye(me, blend), gaze = player.gaze(me, blend), walked = me.walked }
   salvo.host.camera(camera.eye, camera.gaze, 56)
   if self.layout.isMesh then salvo.host.light(camera.eye + stage.UP, 30, 0xFFE0B8, 0.22) end

@@ -48,6 +48,17 @@ salvo.weapon "shipGun" {
   view = { slot = false },
 }
 
+salvo.target "ship" {
+  doc = "The player's ship in the shooter scene.",
+  onDeath = function(_, ship) ship.world:effect("shipWreck", ship.position) end,
+}
+
+salvo.target "invader" {
+  doc = "An enemy in the shooter scene.",
+  onDamage = function(_, invader) invader.data.hurtAt = invader.world.time end,
+  onDeath = function(_, invader) invader.world:sendMessage("score", invader) end,
+}
+
 local function giveHoming(gun, seconds)
   gun:addModifier("homing", { projectileOverride = "shipMissile", fireRate = 5 }, seconds)
 end
@@ -76,11 +87,10 @@ local Shooter = salvo.scene "shooter" {
 }
 
 function Shooter:launchShip(world)
-  self.ship = world:addTarget {
+  self.ship = world:addTarget("ship", {
     shape = salvo.sphere(0.45), position = { -12, 0 }, layer = "ship", team = "player", health = SHIP_HEALTH,
     data = { view = false },
-    onDeath = function(ship) world:effect("shipWreck", ship.position) end,
-  }
+  })
   if self.gun then self.gun:remove() end
   self.gun, self.triggers = world:addWeapon("shipGun", { owner = self.ship }), {}
   self.gun:equip()
@@ -105,13 +115,11 @@ function Shooter:sendWave(world)
   local kindNumber = (self.wave - 1) % #INVADERS + 1
   local kind, lane = INVADERS[kindNumber], (world:random() - 0.5) * 7
   for index = 1, kind.count do
-    self.invaders[#self.invaders + 1] = world:addTarget {
+    self.invaders[#self.invaders + 1] = world:addTarget("invader", {
       shape = salvo.sphere(kind.radius), position = { HALF_WIDTH + index * kind.radius * 3, lane },
       layer = "invaders", team = "invaders", health = kind.health,
       data = { view = false, kind = kindNumber, lane = lane, hurtAt = -1 },
-      onDamage = function(invader) invader.data.hurtAt = world.time end,
-      onDeath = function(invader) self:score(world, invader) end,
-    }
+    })
   end
 end
 

@@ -23,6 +23,11 @@ salvo.projectile "towerBolt" {
   view = { color = 0xB070FF, size = 0.4, trail = 0.5 },
 }
 
+salvo.target "creep" {
+  doc = "Walks the path of the towers scene.",
+  onDeath = function(_, creep, blow) creep.world:sendMessage("bury", creep, blow) end,
+}
+
 local TOWERS = {
   archer = { prefab = "towerArrow", range = 11, period = 0.4, height = 3.2, color = 0x52A8FF },
   mage = { prefab = "towerBolt", range = 13, period = 0.9, height = 3.8, color = 0xB070FF },
@@ -98,14 +103,13 @@ function Towers:sendCreep(world)
   local isRunner = self.sent % 4 == 3
   local health = (isRunner and 120 or 200) * (1 + self.sent // CREEPS_PER_WAVE % 4 / 3)
   self.sent = self.sent + 1
-  self.creeps[#self.creeps + 1] = world:addTarget {
+  self.creeps[#self.creeps + 1] = world:addTarget("creep", {
     shape = salvo.sphere(CREEP_RADIUS), position = pathPoint(0), team = "creeps", health = health,
     data = {
       view = { color = isRunner and 0xF0D040 or 0xE04848 },
       distance = 0, speed = isRunner and 6 or 4.2, fullHealth = health, incoming = {},
     },
-    onDeath = function(creep, blow) self:bury(world, creep, blow) end,
-  }
+  })
 end
 
 function Towers:march(creep, dt)

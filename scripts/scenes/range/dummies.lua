@@ -10,7 +10,18 @@ local dummies = {}
 local HEALTH, RESPAWN_SECONDS, FLASH_SECONDS = 100, 2.5, 0.05
 local COLOR, FALLEN_COLOR = 0xF08A3C, 0xB86A38
 
-local function showDamage(range, dummy, info, time)
+salvo.target "rangeDummy" {
+  doc = "A mannequin on a rail of the range.",
+  onDamage = function(_, target, info) target.world:sendMessage("showDamage", target.data.dummy, info) end,
+  onDeath = function(_, target, info) target.world:sendMessage("knockDown", target.data.dummy, info) end,
+}
+
+---@param range table The scene's `self`.
+---@param world any
+---@param dummy table
+---@param info table
+function dummies.showDamage(range, world, dummy, info)
+  local time = world.time
   -- Hits that come close together add up to one number.
   if time - dummy.hurtAt > 0.3 then
     dummy.total, dummy.label = 0, hud.addLabel(range.labels, time, stage.ZERO, "", hud.WHITE)
@@ -21,19 +32,23 @@ local function showDamage(range, dummy, info, time)
   if info.part == "head" then dummy.label.color = hud.AMBER end
 end
 
+---@param range table
+---@param world any
+---@param dummy table
+---@param info table
+function dummies.knockDown(range, world, dummy, info)
+  range.ragdolls[#range.ragdolls + 1] = figure.newRagdoll(dummy.target, info, FALLEN_COLOR)
+  range.kills, range.killAt, dummy.returnAt = range.kills + 1, world.time, world.time + RESPAWN_SECONDS
+end
+
 local function spawn(range, world, dummy)
   dummy.goal, dummy.hurtAt = dummy.rail.to, -1
   local facing = stage.level(range.layout.start - dummy.rail.from:lerp(dummy.rail.to, 0.5))
-  dummy.target = world:addTarget {
+  dummy.target = world:addTarget("rangeDummy", {
     shape = range.shape, position = dummy.rail.from, rotation = salvo.lookRotation(facing),
     center = { 0, 1.2, 0 }, health = HEALTH, team = "dummies", ragdoll = "mannequin",
-    data = { view = { color = COLOR } },
-    onDamage = function(_, info) showDamage(range, dummy, info, world.time) end,
-    onDeath = function(target, info)
-      range.ragdolls[#range.ragdolls + 1] = figure.newRagdoll(target, info, FALLEN_COLOR)
-      range.kills, range.killAt, dummy.returnAt = range.kills + 1, world.time, world.time + RESPAWN_SECONDS
-    end,
-  }
+    data = { view = { color = COLOR }, dummy = dummy },
+  })
 end
 
 ---@param range table The scene's `self`.

@@ -62,16 +62,15 @@ end
 ---@return any
 function player.eye(me, blend) return me.before:lerp(me.feet, blend or 1) + stage.UP * EYE_HEIGHT end
 
----Called for each picture too, so that looking stays smooth in a pause or in slow motion.
----@param me table
-function player.followMouse(me)
+-- The yaw and the pitch, with what the mouse has moved since the last step.
+local function turnedByMouse(me)
   local travel = host.mouseTravel()
   local turn = (travel - (me.mouseTravel or travel)) * DEGREES_PER_PIXEL
-  me.mouseTravel, me.yaw, me.pitch = travel, me.yaw - turn.x, stage.clamp(me.pitch - turn.y, -89, 89)
+  return me.yaw - turn.x, stage.clamp(me.pitch - turn.y, -89, 89)
 end
 
 local function obeyKeys(me)
-  player.followMouse(me)
+  me.yaw, me.pitch = turnedByMouse(me)
   local right, forward = controls.movement()
   local wish = stage.heading(me.yaw) * salvo.vec3(right, 0, -forward)
   local inventory = me.inventory
@@ -141,6 +140,7 @@ function player.update(range, world, dt)
   local me = range.me
   me.lastYaw, me.lastPitch = me.yaw, me.pitch
   walk(me, world, controls.hasPlayer() and obeyKeys(me) or playAlone(me, range, world, dt), dt)
+  me.mouseTravel = host.mouseTravel and host.mouseTravel()
   if me.feet.y < range.layout.lowest then me.feet, me.velocity = range.layout.start, stage.ZERO end
   me.body:moveTo(me.feet)
   me.inventory:setEye(player.eye(me), stage.heading(me.yaw, me.pitch):forward())
@@ -151,11 +151,13 @@ function player.update(range, world, dt)
   end
 end
 
+---It follows the mouse between steps, so that looking stays smooth in a pause or in slow motion. It changes
+---nothing, since pictures fall at other moments in a replay.
 ---@param me table
 ---@param blend number
 ---@return any rotation
 function player.gaze(me, blend)
-  if controls.hasPlayer() or not me.lastYaw then return stage.heading(me.yaw, me.pitch) end
+  if controls.hasPlayer() or not me.lastYaw then return stage.heading(turnedByMouse(me)) end
   local lag = 1 - blend
   return stage.heading(me.yaw + (me.lastYaw - me.yaw) * lag, me.pitch + (me.lastPitch - me.pitch) * lag)
 end

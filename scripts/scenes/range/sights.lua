@@ -35,15 +35,19 @@ local function chooseTarget(range, world, eye, forward)
   range.tracked, range.trackedAt = best, world.time
 end
 
-local function solve(job)
-  local range, target = job.range, job.range.tracked
+-- A timer's receiver. Its method is in a class, since a function in the receiver itself could not be saved.
+local AimJob = {}
+AimJob.__index = AimJob
+
+function AimJob:solve(target)
+  local range = self.range
   local eye = player.eye(range.me)
-  range.unsolved = job.prefab
-  local aim = job.world:solveAim(job.prefab, { position = eye, target = target, owner = range.me.body })
+  range.unsolved = self.prefab
+  local aim = target.world:solveAim(self.prefab, { position = eye, target = target, owner = range.me.body })
   range.unsolved = nil
   if not aim then return end
   -- A launcher that points up does some of the aiming itself.
-  local direction = aim.direction:rotatedTowards(-stage.UP, job.pitch)
+  local direction = aim.direction:rotatedTowards(-stage.UP, self.pitch)
   range.lead = eye + direction * eye:distance(aim.point) - target.center
 end
 
@@ -58,8 +62,7 @@ function sights.update(range, world)
   range.solvedAt, range.lead = world.time, nil
   if not prefab or prefab == range.unsolved or uses(prefab, "HomingMovement") then return end
   -- In a callback of its own, a steering that is too slow to solve for cannot stop the scene.
-  local pitch = weapon.launchers[1].pitch
-  local job = { solve = solve, range = range, world = world, prefab = prefab, pitch = pitch }
+  local job = setmetatable({ range = range, prefab = prefab, pitch = weapon.launchers[1].pitch }, AimJob)
   range.tracked:after(0, job, "solve")
 end
 
