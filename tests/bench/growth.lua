@@ -1,4 +1,4 @@
--- The cases of growth.c. Each sets a scene of `size` up, and returns the part to time, which checks its result.
+-- The cases of growth.c. Each sets up a scene of `size`, and returns the part to time, which checks itself.
 local salvo = require "salvo"
 
 local X = { 1, 0, 0 }
@@ -28,7 +28,9 @@ end
 case("targetable shots from one point", 1000, function(world, size)
   local flare = salvo.projectile "flare" { targetable = { radius = 0.5 } }
   return function()
-    for _ = 1, size do world:launch(flare, { direction = { world:random(-1, 1), world:random(-1, 1), 1 } }) end
+    for _ = 1, size do
+      world:launch(flare, { direction = { world:random(-1, 1), world:random(-1, 1), 1 } })
+    end
     run(world, 10)
     assert(world.projectileCount == size)
   end
@@ -49,7 +51,9 @@ end)
 
 case("one shot through overlapping targets", 100, function(world, size)
   local last
-  for i = 1, size do last = world:addTarget { shape = ball, position = { 2 + i / size, 0, 0 }, health = 100 } end
+  for i = 1, size do
+    last = world:addTarget { shape = ball, position = { 2 + i / size, 0, 0 }, health = 100 }
+  end
   local needle = salvo.projectile "needle" {
     collisionBehaviour = "nothing", components = { salvo.ImpactDamage { damage = 10 } },
   }

@@ -14,7 +14,8 @@ describe("a projectile that starts inside a body", function()
 
   atEachRate("flies on at once when it has been lifted out", function(range)
     range:floor()
-    local p = range:fire({ collisionBehaviour = "bounce", bounciness = 1, friction = 0, salvo.GravityMovement {} },
+    local ball = { collisionBehaviour = "bounce", bounciness = 1, friction = 0, salvo.GravityMovement {} }
+    local p = range:fire(ball,
       { position = { 0, -0.5, 0 }, direction = { 1, -1, 0 }, speed = 100 * math.sqrt(2) })
     range:run(0.1)
     near({ 10, 10 - 10 * 0.1 * 0.1 / 2, 0 }, p.position)

@@ -5,7 +5,8 @@ local atEachRate, near, prefab = firingRange.it, firingRange.near, firingRange.p
 -- From x = 0 and x = 10, towards each other at 20 m/s each.
 local function meet(range, left, right)
   for _, fields in ipairs { left, right } do
-    fields.collisionMask, fields.targetable = fields.collisionMask or { "projectiles" }, fields.targetable or { radius = 0.5 }
+    fields.collisionMask = fields.collisionMask or { "projectiles" }
+    fields.targetable = fields.targetable or { radius = 0.5 }
   end
   local a, b = range:fire(left), range:fire(right, { position = { 10, 0, 0 }, direction = { -1, 0, 0 } })
   range:run(1)
@@ -69,7 +70,9 @@ describe("two targetable projectiles that meet", function()
   end)
 
   atEachRate("part if they start at one point", function(range)
-    local ball = prefab { collisionBehaviour = "bounce", collisionMask = { "projectiles" }, targetable = { radius = 0.5 } }
+    local ball = prefab {
+      collisionBehaviour = "bounce", collisionMask = { "projectiles" }, targetable = { radius = 0.5 },
+    }
     local a, b = range:launch(ball), range:launch(ball)
     range:run(1)
     assert.same({ 1, 1 }, { #collisionsOf(range, a), #collisionsOf(range, b) })

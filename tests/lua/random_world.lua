@@ -3,8 +3,8 @@
 --   local world = randomWorld.new(seed, { rate = 60 })
 --   for _ = 1, 120 do randomWorld.advance(world) end
 --
--- All that a world needs to go on is plain data and handles in `world.data`, so a copy of it can be advanced too.
--- Its inputs come ten times a second and depend only on the seed, so any rate that is a multiple of 10 gets the same.
+-- All that a world needs to go on is plain data and handles in `world.data`, so a copy of it can be advanced
+-- too. Its inputs come ten times a second, so any rate that is a multiple of 10 gets the same.
 local salvo = require "salvo"
 local vec3 = salvo.vec3
 
@@ -12,7 +12,7 @@ local randomWorld = {}
 
 local BEATS_A_SECOND = 10
 local EVERYTHING = { "world", "targets", "projectiles" }
--- The cage's walls are at least 8 m from its centre, and nothing else that is inside gets as far as 6 m from that.
+-- In metres along each axis: to the cage's walls, to the furthest home of a body, and from a body's home.
 local CAGE, ROOM, SWAY = 8, 2, 0.5
 
 ---- Chance ----
@@ -48,15 +48,18 @@ function ReportPasses.onCollision(_, p, hit)
 end
 
 local function anySteering(dice, isSteady, delay)
+  local guided = isSteady and {} or { "HomingMovement", "ChaseMovement", "ChaseMovement" }
   local name = pick(dice, "GravityMovement", "GravityMovement", "BallisticMovement", "ThrustMovement",
-    "TumblingMovement", table.unpack(isSteady and {} or { "HomingMovement", "ChaseMovement", "ChaseMovement" }))
+    "TumblingMovement", table.unpack(guided))
   local fields = ({
     GravityMovement = { drag = pick(dice, 0, 0, 2) },
     BallisticMovement = { ballisticCoefficient = pick(dice, 0.01, 0.5) },
     ThrustMovement = { maxSpeed = pick(dice, nil, 40) },
     TumblingMovement = { tumbleTime = between(dice, 0.05, 0.3) },
     HomingMovement = { angularTrackingSpeed = 720, guidance = pick(dice, "pursuit", "lead", "proportional") },
-    ChaseMovement = { arcHeight = pick(dice, 0, 2), whenTargetLost = pick(dice, "straight", "explode", "resume") },
+    ChaseMovement = {
+      arcHeight = pick(dice, 0, 2), whenTargetLost = pick(dice, "straight", "explode", "resume"),
+    },
   })[name]
   fields.activationDelay = delay
   return salvo[name](fields), name == "HomingMovement" or name == "ChaseMovement"
@@ -86,13 +89,16 @@ local function anyComponents(dice, isSteady, behaviour, fragment, traits)
   traits.friendlyFire = chance(dice, 0.5)
   maybe(0.3, salvo.DamagingExplosion {
     damage = 3, explosionRadius = between(dice, 1, 9), friendlyFire = traits.friendlyFire,
-    falloff = pick(dice, "none", "linear"), measureTo = pick(dice, "center", "surface"), targetLayers = layers,
+    falloff = pick(dice, "none", "linear"), measureTo = pick(dice, "center", "surface"),
+    targetLayers = layers,
   })
   maybe(fragment and 0.4 or 0, fragment and salvo.ProjectileSplit {
     projectilePrefab = fragment, minCount = 2, maxCount = 4, splitDirection = pick(dice, "forward", "normal"),
-    maxSplitAngle = pick(dice, 45, 180), sparesVictim = chance(dice, 0.3), inheritVelocity = pick(dice, 0, 0.5),
+    maxSplitAngle = pick(dice, 45, 180), sparesVictim = chance(dice, 0.3),
+    inheritVelocity = pick(dice, 0, 0.5),
   })
-  maybe(behaviour ~= "nothing" and 0.35 or 0, salvo.Piercing { maxPierces = 3, maxThickness = pick(dice, 0, 0, 2) })
+  maybe(behaviour ~= "nothing" and 0.35 or 0,
+    salvo.Piercing { maxPierces = 3, maxThickness = pick(dice, 0, 0, 2) })
   maybe(behaviour ~= "bounce" and 0.3 or 0, salvo.Ricochet { maxAngle = pick(dice, 30, 90), maxBounces = 2 })
   traits.isSticky = maybe(0.2, salvo.Sticky {})
   table.insert(components, ReportPasses {})
@@ -102,7 +108,8 @@ end
 local function defineProjectile(name, dice, isSteady, fragment)
   local behaviour = pick(dice, "explode", "explode", "destroy", "stop", "nothing", "bounce", "rigidbody")
   local fields = {
-    collisionBehaviour = behaviour, startSpeed = pick(dice, 6, 15, 40, 300), maxLifeTime = between(dice, 0.5, 1.5),
+    collisionBehaviour = behaviour, startSpeed = pick(dice, 6, 15, 40, 300),
+    maxLifeTime = between(dice, 0.5, 1.5),
     collisionRadius = pick(dice, 0, 0, 0.002, 0.05, 0.2), bounciness = pick(dice, 0, 0.4, 0.8),
     friction = pick(dice, 0, 0.3, 1), hitsOwner = chance(dice, 0.25), destroyOnExplosion = chance(dice, 0.9),
     data = {},
@@ -110,9 +117,12 @@ local function defineProjectile(name, dice, isSteady, fragment)
   if not isSteady then
     if chance(dice, 0.15) then
       fields.collisionRadius = 0
-      fields.shape = pick(dice, salvo.box { 0.05, 0.02, 0.2 }, salvo.capsule({ 0, 0, -0.1 }, { 0, 0, 0.1 }, 0.01))
+      fields.shape = pick(dice, salvo.box { 0.05, 0.02, 0.2 },
+        salvo.capsule({ 0, 0, -0.1 }, { 0, 0, 0.1 }, 0.01))
     end
-    if chance(dice, 0.35) then fields.targetable = { radius = between(dice, 0.1, 0.6), health = pick(dice, nil, 4) } end
+    if chance(dice, 0.35) then
+      fields.targetable = { radius = between(dice, 0.1, 0.6), health = pick(dice, nil, 4) }
+    end
     if chance(dice, fields.targetable and 0.7 or 0.2) then fields.collisionMask = EVERYTHING end
   end
   fields.components = anyComponents(dice, isSteady, behaviour, fragment, fields.data)
@@ -122,8 +132,10 @@ end
 local function defineWeapon(name, dice, isSteady, projectile)
   local fields = {
     fireType = pick(dice, "projectile", "projectile", "instantHit", "melee"), fireRate = between(dice, 2, 9),
-    continuousFire = chance(dice, 0.7), eyeFollowsOwner = chance(dice, 0.5), instantHitDamage = pick(dice, 5, 40),
-    clipSize = pick(dice, nil, 4), reloadAnimDelay = between(dice, 0, 0.3), equipAnimDelay = between(dice, 0, 0.2),
+    continuousFire = chance(dice, 0.7), eyeFollowsOwner = chance(dice, 0.5),
+    instantHitDamage = pick(dice, 5, 40),
+    clipSize = pick(dice, nil, 4), reloadAnimDelay = between(dice, 0, 0.3),
+    equipAnimDelay = between(dice, 0, 0.2),
   }
   if fields.fireType == "melee" then
     fields.swing = { length = 3, fromYaw = -pick(dice, 60, 250), toYaw = pick(dice, 60, 250) }
@@ -142,7 +154,7 @@ local function defineWeapon(name, dice, isSteady, projectile)
   salvo.weapon(name)(fields)
 end
 
----Defines a seed's projectiles and weapons, unless that is done. `new` calls it, and so must whoever loads a save.
+---Defines a seed's projectiles and weapons, once. `new` calls it, and so must whoever loads a save.
 ---@return { projectiles: string[], weapons: string[] }
 function randomWorld.define(seed, isSteady)
   local names, prefix = { projectiles = {}, weapons = {} }, (isSteady and "steady" or "random") .. seed
@@ -166,7 +178,8 @@ local function cubeMesh()
     vertices[corner + 1] = vec3(corner & 1, corner >> 1 & 1, corner >> 2) * (2 * CAGE) - { CAGE, CAGE, CAGE }
   end
   return salvo.mesh(vertices, {
-    1, 3, 4, 1, 4, 2, 5, 6, 8, 5, 8, 7, 1, 2, 6, 1, 6, 5, 3, 7, 8, 3, 8, 4, 1, 5, 7, 1, 7, 3, 2, 4, 8, 2, 8, 6,
+    1, 3, 4, 1, 4, 2, 5, 6, 8, 5, 8, 7, 1, 2, 6, 1, 6, 5,
+    3, 7, 8, 3, 8, 4, 1, 5, 7, 1, 7, 3, 2, 4, 8, 2, 8, 6,
   })
 end
 
@@ -183,7 +196,9 @@ local function crate(thickness)
 end
 
 local CAGES = { cubeMesh(), crate(0.001), crate(0.3) }
-local SOLIDS = { salvo.sphere(0.7), salvo.box { 1.2, 1, 0.8 }, salvo.capsule({ 0, -0.4, 0 }, { 0, 0.4, 0 }, 0.4) }
+local SOLIDS = {
+  salvo.sphere(0.7), salvo.box { 1.2, 1, 0.8 }, salvo.capsule({ 0, -0.4, 0 }, { 0, 0.4, 0 }, 0.4),
+}
 local FIGURE = salvo.compound {
   { shape = salvo.sphere(0.3), position = { 0, 0.5, 0 }, name = "head" },
   { shape = salvo.box { 0.9, 0.9, 0.5 }, name = "chest" },
@@ -213,8 +228,9 @@ local function addFighter(world, dice)
   return addMover(world.data, dice, body, 720)
 end
 
----@param options { rate: integer, isSteady: boolean?, onError: function? } `isSteady` leaves out all that the manual
----says depends on the tick rate: homing, chasing, turning bodies, and projectiles with a shape or that are targetable.
+---`isSteady` leaves out what the manual says depends on the tick rate: homing, chasing, turning bodies,
+---projectiles that have a shape or are targetable, and blades that are shielded or aimed in mid-swing.
+---@param options { rate: integer, isSteady: boolean?, onError: function? }
 function randomWorld.new(seed, options)
   assert(options.rate % BEATS_A_SECOND == 0, "the rate must be a multiple of 10")
   local dice = newDice(seed, 2)
@@ -225,9 +241,11 @@ function randomWorld.new(seed, options)
   local world = salvo.newWorld { seed = seed, data = data, onError = options.onError }
   data.cage = addMover(data, dice, world:addCollider { shape = pickFrom(dice, CAGES) }, 240)
   -- It draws seekers and chasers to the wall.
-  data.outsider = world:addTarget { shape = SOLIDS[1], position = within(dice, 1):normalized() * (2.1 * CAGE) }
+  local outside = within(dice, 1):normalized() * (2.1 * CAGE)
+  data.outsider = world:addTarget { shape = SOLIDS[1], position = outside }
   for _ = 1, 2 do
-    addMover(data, dice, world:addCollider { shape = pickFrom(dice, SOLIDS), position = within(dice, ROOM) }, 720)
+    local obstacle = world:addCollider { shape = pickFrom(dice, SOLIDS), position = within(dice, ROOM) }
+    addMover(data, dice, obstacle, 720)
   end
   for index, name in ipairs(data.names.weapons) do
     local weapon = world:addWeapon(name, { owner = addFighter(world, dice) })
@@ -244,7 +262,9 @@ local function play(world, dice, weapon)
   local data, owner = world.data, weapon.owner
   local other = pickFrom(dice, data.shooters).owner
   local gaze, roll = within(dice, 1), between(dice, 0, 1)
-  if other ~= owner and other.position ~= owner.position then gaze = gaze / 3 + other.position - owner.position end
+  if other ~= owner and other.position ~= owner.position then
+    gaze = gaze / 3 + other.position - owner.position
+  end
   -- A blade gets to a new eye over one step, however long that is.
   local isSwinging = weapon.fireType == "melee" and weapon.state == "firing"
   if not (data.isSteady and isSwinging) then weapon:setEye(owner.position, gaze) end
@@ -270,14 +290,17 @@ end
 local function throw(world, dice)
   local data = world.data
   local owner, position = pickFrom(dice, data.shooters).owner, within(dice, ROOM + 1)
-  local aim = pick(dice, owner, owner, pickFrom(dice, data.shooters).owner, data.outsider, within(dice, 2 * CAGE))
+  local aim = pick(dice, owner, owner, pickFrom(dice, data.shooters).owner, data.outsider,
+    within(dice, 2 * CAGE))
   local lookAt, prefab = pick(dice, owner.position, within(dice, 1)), pickFrom(dice, data.names.projectiles)
   world:launch(prefab, { position = position, lookAt = lookAt, aim = aim, owner = owner })
 end
 
 local function beat(world, number)
   local data = world.data
-  for index, weapon in ipairs(data.shooters) do play(world, newDice(data.seed, 1000 * number + index), weapon) end
+  for index, weapon in ipairs(data.shooters) do
+    play(world, newDice(data.seed, 1000 * number + index), weapon)
+  end
   throw(world, newDice(data.seed, 1000 * number + 10))
   for index, mover in ipairs(data.movers) do
     local dice = newDice(data.seed, 1000 * number + 100 + index)

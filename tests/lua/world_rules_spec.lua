@@ -6,7 +6,8 @@ local randomWorld = require "random_world"
 local INSTANT, SECONDS = 1e-6, 2
 -- A projectile that is pressed against a wall may sink this far into it.
 local CONTACT_DEPTH = 1e-3
-local FIRST, LAST = (os.getenv "SALVO_SEEDS" or os.getenv "SALVO_FULL" and "1-3000" or "1-60"):match "^(%d+)-(%d+)$"
+local SEEDS = os.getenv "SALVO_SEEDS" or os.getenv "SALVO_FULL" and "1-3000" or "1-60"
+local FIRST, LAST = SEEDS:match "^(%d+)-(%d+)$"
 FIRST, LAST = assert(tonumber(FIRST), "SALVO_SEEDS must be like 1-100"), tonumber(LAST)
 
 local function raise(err) error(err.message, 0) end
@@ -35,7 +36,9 @@ RULES["nothing leaves the cage"] = {
     function referee.explode(event)
       lastExploded = event.projectile
       -- One that has stopped stays where it is while the cage moves on.
-      if event.velocity:length() == 0 and event.projectile.state == "stopped" then isFree[lastExploded] = true end
+      if event.velocity:length() == 0 and event.projectile.state == "stopped" then
+        isFree[lastExploded] = true
+      end
     end
     function referee.launch(event)
       if event.projectile.generation > 0 then isFree[event.projectile] = isFree[lastExploded] end
@@ -49,14 +52,17 @@ RULES["nothing leaves the cage"] = {
       if event.body == world.data.outsider then check("hits the outsider", isFree[event.projectile]) end
     end
     function referee.damage(event)
-      if event.target == world.data.outsider then check("hurts the outsider", isFree[event.projectile or false]) end
+      if event.target == world.data.outsider then
+        check("hurts the outsider", isFree[event.projectile or false])
+      end
     end
     function referee.afterStep()
       for _, p in ipairs(world:projectiles()) do
         local carrier = p.attachedTo
         isFree[p] = isFree[p] or p.state == "stopped"
         if not isFree[p] then
-          local situation = carrier == cage and "is stuck to a wall" or p.generation > 0 and "is a fragment" or "flies"
+          local situation = carrier == cage and "is stuck to a wall"
+            or p.generation > 0 and "is a fragment" or "flies"
           check(situation, randomWorld.depthInCage(world, p.position) > -CONTACT_DEPTH, p)
         end
       end
@@ -66,20 +72,26 @@ RULES["nothing leaves the cage"] = {
 }
 
 RULES["an owner is not hit without hitsOwner"] = {
-  situations = { "hits its owner", "flies back through its owner", "chases its owner", "is blasted", "is shot or cut" },
+  situations = {
+    "hits its owner", "flies back through its owner", "chases its owner", "is blasted", "is shot or cut",
+  },
   function(world, check)
     local wasOutside, referee = {}, {}
     function referee.collision(event)
-      if event.body == event.owner then check("hits its owner", prefabOf(event).hitsOwner, event.projectile) end
-      if not event.body and event.point:distance(event.owner.center) < 1 then check("chases its owner", true) end
+      if event.body == event.owner then
+        check("hits its owner", prefabOf(event).hitsOwner, event.projectile)
+      end
+      if not event.body and event.point:distance(event.owner.center) < 1 then
+        check("chases its owner", true)
+      end
     end
     function referee.damage(event)
       if event.kind == "instantHit" or event.kind == "melee" then
         check("is shot or cut", event.target ~= event.source)
       elseif event.target == event.source then
         local isBlast, prefab = event.kind == "explosion", prefabOf(event)
-        check(isBlast and "is blasted" or "hits its owner", isBlast and prefab.data.friendlyFire or not isBlast
-          and prefab.hitsOwner, event.projectile)
+        local mayHurt = isBlast and prefab.data.friendlyFire or not isBlast and prefab.hitsOwner
+        check(isBlast and "is blasted" or "hits its owner", mayHurt, event.projectile)
       end
     end
     function referee.afterStep()
@@ -115,8 +127,8 @@ RULES["nothing is hit twice in one pass"] = {
     function referee.damage(event)
       if event.kind == "instantHit" then return end
       local victims = event.kind == "melee" and cut[event.source] or hurt[event.projectile]
-      local situation = ({ melee = "is cut", explosion = "is blasted", impact = "is hurt by an impact" })[event.kind]
-      check(situation, not victims[event.target], event.projectile)
+      local situations = { melee = "is cut", explosion = "is blasted", impact = "is hurt by an impact" }
+      check(situations[event.kind], not victims[event.target], event.projectile)
       victims[event.target] = true
     end
     return referee
@@ -130,7 +142,9 @@ RULES["a dead owner does nothing"] = {
     local function mayAct(owner, time) return time <= (actsUntil[owner] or math.huge) end
     function referee.damage(event)
       lastKind = event.kind
-      if lastKind == "instantHit" or lastKind == "melee" then check("lands a blow", mayAct(event.source, event.time)) end
+      if lastKind == "instantHit" or lastKind == "melee" then
+        check("lands a blow", mayAct(event.source, event.time))
+      end
     end
     function referee.death(event)
       local isTrade = lastKind == "instantHit" or lastKind == "melee"
@@ -145,7 +159,9 @@ RULES["a dead owner does nothing"] = {
       needsPress[event.data.weapon] = nil
       if actsUntil[event.data.weapon.owner] then check("presses when dead", true) end
     end
-    function referee.fire(event) check("fires", mayAct(event.owner, event.time) and not needsPress[event.source]) end
+    function referee.fire(event)
+      check("fires", mayAct(event.owner, event.time) and not needsPress[event.source])
+    end
     local wasHeld = {}
     function referee.afterStep()
       for _, weapon in ipairs(world.data.shooters) do
@@ -168,7 +184,8 @@ describe("in random worlds,", function()
         counts[name][situation] = (counts[name][situation] or 0) + 1
         if holds or hasFailed[name] then return end
         hasFailed[name] = true
-        table.insert(faults[name], ("seed %d, by %.3f s: %s %s"):format(seed, world.time, p or "one", situation))
+        table.insert(faults[name],
+          ("seed %d, by %.3f s: %s %s"):format(seed, world.time, p or "one", situation))
       end)
     end
     for _ = 1, SECONDS * world.data.rate do
@@ -194,15 +211,17 @@ describe("in random worlds,", function()
     it(name, function()
       assert(#faults[name] == 0, table.concat(faults[name], "\n"))
       for _, situation in ipairs(rule.situations) do
-        assert((counts[name][situation] or 0) >= (LAST - FIRST) // 20, "too seldom tried: one that " .. situation)
+        assert((counts[name][situation] or 0) >= (LAST - FIRST) // 20,
+          "too seldom tried: one that " .. situation)
       end
     end)
   end
 end)
 
 describe("a random world with nothing that steers or turns by the tick", function()
-  local COMPARED = { launch = true, collision = true, explode = true, destroy = true, damage = true, death = true,
-    fire = true }
+  local COMPARED = {
+    launch = true, collision = true, explode = true, destroy = true, damage = true, death = true, fire = true,
+  }
 
   local function history(seed, rate)
     local world, events = randomWorld.new(seed, { rate = rate, isSteady = true, onError = raise }), {}
@@ -235,8 +254,8 @@ describe("a random world with nothing that steers or turns by the tick", functio
       local usual, other = history(seed, 60), history(seed, rate)
       for index = 1, math.max(#usual, #other) do
         if not agree(usual[index], other[index]) then
-          table.insert(faults, ("seed %d: %s at 60 Hz, but %s at %d Hz"):format(seed, describeEvent(usual[index]),
-            describeEvent(other[index]), rate))
+          table.insert(faults, ("seed %d: %s at 60 Hz, but %s at %d Hz")
+            :format(seed, describeEvent(usual[index]), describeEvent(other[index]), rate))
           break
         end
         compared = compared + 1

@@ -40,6 +40,7 @@ local PLANE_NORMALS = { xy = salvo.vec3(0, 0, 1), xz = salvo.vec3(0, 1, 0) }
 local CLEARANCE, TOUCHING = 1e-4, 0.01
 -- Leaving one side of a corner can push a fragment into another, so it takes a few rounds.
 local PUSH_ROUNDS = 8
+local MOST_FRAGMENTS = 1e6
 
 function ProjectileSplit:validate()
   if self.minCount and self.maxCount and self.minCount > self.maxCount then
@@ -49,6 +50,16 @@ function ProjectileSplit:validate()
       "minSplitAngle"
   elseif self.splitDirection == salvo.vec3(0, 0, 0) then
     return "splitDirection must not be zero", "splitDirection"
+  end
+end
+
+-- Generations that land in different steps are not one chain of events, so only maxProjectiles stops them.
+function ProjectileSplit:warn(prefab)
+  local fragment, fewest = self.projectilePrefab, self.minCount or self.maxCount or 4
+  local name = type(fragment) == "string" and fragment or fragment.name
+  if name == prefab.name and salvo.math.pow(fewest, self.maxGenerations) > MOST_FRAGMENTS then
+    return ("it splits into %d of itself for %d generations, which can make over a million projectiles")
+      :format(fewest, self.maxGenerations), "maxGenerations"
   end
 end
 
