@@ -143,6 +143,8 @@ START_TEST(sweeps_the_blade_of_an_inventory) {
     OK(salvo_world_step(world, 0.1));
     ck_assert_ptr_nonnull(find_event(SALVO_EVENT_DAMAGE, 0));
     ck_assert_double_eq(find_event(SALVO_EVENT_DAMAGE, 0)->amount, 25);
+    salvo_vec3 cut = find_event(SALVO_EVENT_DAMAGE, 0)->point;
+    ck_assert_double_eq_tol(hypot(cut.x - 1, cut.z - 1), 0.05, 1e-3);
     ck_assert(isinf(read_mode(hand, 1).ammo));
 }
 END_TEST
