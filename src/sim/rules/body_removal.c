@@ -53,3 +53,8 @@ void bodies_release(struct world *world, uint32_t slot) {
     body->life = BODY_UNUSED;
     pool_give(&world->state.bodies.pool, slot);
 }
+
+void bodies_release_forgotten(struct world *world) {
+    for (uint32_t slot = 1; world->env.lost_something && slot < world->state.bodies.pool.count; slot++)
+        if (bodies_at(&world->state.bodies, slot)->life == BODY_LEAVING) bodies_release(world, slot);
+}

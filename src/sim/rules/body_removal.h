@@ -10,5 +10,7 @@ void links_body_gone(struct world *world, struct body *body);
 /* Takes it out of the world at once, and releases it when the present script call ends. */
 void bodies_retire(struct world *world, struct body *body);
 void bodies_release(struct world *world, uint32_t slot);
+/* Releases the dead whose release could not be queued for want of memory. */
+void bodies_release_forgotten(struct world *world);
 
 #endif

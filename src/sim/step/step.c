@@ -3,6 +3,7 @@
 #include "sim/motion/body_motion.h"
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
+#include "sim/rules/body_removal.h"
 #include "sim/space/look_ahead.h"
 #include "sim/space/projectile_index.h"
 #include "sim/step/broad_phase.h"
@@ -94,6 +95,7 @@ static const struct phase {
     {.run = handle_events, .in_prediction = true}, /* The timers that the updates set for this instant. */
     {.run = stop_clock, .in_prediction = true},
     {.run = look_ahead_end_step},
+    {.run = bodies_release_forgotten},
     {.run = bodies_end_step},
     {.run = events_end_step},
 };
