@@ -40,6 +40,7 @@ local PLANE_NORMALS = { xy = salvo.vec3(0, 0, 1), xz = salvo.vec3(0, 1, 0) }
 local CLEARANCE, TOUCHING = 1e-4, 0.01
 -- Leaving one side of a corner can push a fragment into another, so it takes a few rounds.
 local PUSH_ROUNDS = 8
+local MOST_FRAGMENTS = 1e6
 
 function ProjectileSplit:validate()
   if self.minCount and self.maxCount and self.minCount > self.maxCount then
@@ -49,6 +50,16 @@ function ProjectileSplit:validate()
       "minSplitAngle"
   elseif self.splitDirection == salvo.vec3(0, 0, 0) then
     return "splitDirection must not be zero", "splitDirection"
+  end
+end
+
+-- Generations that land in different steps are not one chain of events, so only maxProjectiles stops them.
+function ProjectileSplit:warn(prefab)
+  local fragment, fewest = self.projectilePrefab, self.minCount or self.maxCount or 4
+  local name = type(fragment) == "string" and fragment or fragment.name
+  if name == prefab.name and salvo.math.pow(fewest, self.maxGenerations) > MOST_FRAGMENTS then
+    return ("it splits into %d of itself for %d generations, which can make over a million projectiles")
+      :format(fewest, self.maxGenerations), "maxGenerations"
   end
 end
 
@@ -115,6 +126,8 @@ function ProjectileSplit:directionInCone(p, place, axis)
   local near, far = math.cos(math.rad(self.minSplitAngle)), math.cos(math.rad(self:widestAngle()))
   local along = near + (far - near) * p:random()
   local aside, turn = math.sqrt(math.max(0, 1 - along * along)), 2 * math.pi * place
+  -- Round an upright axis, rounding errors would decide where the turn starts.
+  if math.abs(axis.x) + math.abs(axis.z) < 1e-6 * math.abs(axis.y) then axis = salvo.vec3(0, axis.y, 0) end
   return salvo.lookRotation(axis) * { aside * math.cos(turn), aside * math.sin(turn), -along }
 end
 
