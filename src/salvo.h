@@ -34,7 +34,8 @@ typedef struct salvo_engine salvo_engine; /* A Lua state and the definitions loa
 typedef struct salvo_world salvo_world;   /* One simulation in an engine. */
 typedef struct salvo_shape salvo_shape;   /* Immutable geometry, shared between bodies and worlds. */
 
-/* An object in a world. Zero is none, and the id of something that is gone never names another object. Only a restore hands out again the ids of the future that it abandons. */
+/* An object in a world. Zero is none, and the id of something that is gone never names another object. Only a
+ * restore hands out again the ids of the future that it abandons. */
 typedef uint64_t salvo_id;
 
 /* A projectile definition. It stays valid for the engine's life. */
@@ -653,7 +654,8 @@ SALVO_API salvo_status salvo_event_json(salvo_world *world, size_t index, const 
 /* A world's whole state between two steps, scripts' state included. */
 typedef struct salvo_snapshot salvo_snapshot;
 
-/* Makes one if `*snapshot` is NULL, and otherwise reuses that one's memory. A reused one is left empty if memory runs out. */
+/* Makes one if `*snapshot` is NULL, and otherwise reuses that one's memory. A reused one is left empty if
+ * memory runs out. */
 SALVO_API salvo_status salvo_world_snapshot(salvo_world *world, salvo_snapshot **snapshot);
 /* Any snapshot of this world, any number of times. It sends no message and raises no event. */
 SALVO_API salvo_status salvo_world_restore(salvo_world *world, salvo_snapshot *snapshot);
@@ -663,7 +665,8 @@ SALVO_API void salvo_snapshot_destroy(salvo_snapshot *snapshot);
 SALVO_API size_t salvo_snapshot_size(const salvo_snapshot *snapshot);
 /* Covers what salvo_world_hash does not: ammo, timers, components' fields, `data` and the rest. */
 SALVO_API salvo_status salvo_snapshot_hash(salvo_snapshot *snapshot, uint64_t *hash);
-/* Names the first object and field that differ, or gives NULL. They may be of any worlds and engines. The text is valid until the next call on the first's engine. */
+/* Names the first object and field that differ, or gives NULL. They may be of any worlds and engines. The
+ * text is valid until the next call on the first's engine. */
 SALVO_API salvo_status salvo_snapshot_diff(salvo_snapshot *first, salvo_snapshot *second, const char **text);
 
 typedef struct salvo_save_def {
@@ -686,9 +689,11 @@ typedef struct salvo_load_def {
 SALVO_DEF(salvo_load_def)
 
 /* `def` may be NULL in both. The bytes are valid until the engine's next save. */
-SALVO_API salvo_status salvo_world_save(salvo_world *world, const salvo_save_def *def, const void **bytes, size_t *size);
+SALVO_API salvo_status salvo_world_save(salvo_world *world, const salvo_save_def *def, const void **bytes,
+                                        size_t *size);
 /* Makes a new world, with the same ids. The scripts that it names must be loaded. */
-SALVO_API salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size, const salvo_load_def *def, salvo_world **world);
+SALVO_API salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size,
+                                        const salvo_load_def *def, salvo_world **world);
 
 /* ---- Everything else that scripts can do ---- */
 

@@ -43,6 +43,7 @@
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
 ---@field newWorld fun(options?: salvo.WorldOptions): salvo.World # The collector takes it when nothing refers to it or to anything in it.
 ---@field startScene fun(scene: string|salvo.Definition): salvo.World # Makes a scene's world and runs its `setup`.
+---@field loadWorld fun(save: string, options?: salvo.LoadOptions): salvo.World # A new world, with the same ids.
 local salvo = {}
 
 ---@class salvo.Math: mathlib
@@ -233,6 +234,9 @@ local salvo = {}
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
 ---@field addInventory fun(self: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
+---@field snapshot fun(self: salvo.World, reuse?: salvo.Snapshot): salvo.Snapshot # Its whole state. Giving an old one reuses that one's memory.
+---@field restore fun(self: salvo.World, snapshot: salvo.Snapshot) # Goes back, or forward, to any of its snapshots.
+---@field save fun(self: salvo.World, options?: salvo.SaveOptions): string # The same state, as bytes for any machine.
 
 ---@class salvo.LaunchOptions
 ---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
@@ -542,5 +546,19 @@ local salvo = {}
 ---@field reload fun(self: salvo.Inventory, mode?: salvo.Mode): boolean
 ---@field setEye fun(self: salvo.Inventory, position: salvo.Vector, direction: salvo.Vector)
 ---@field setBlade fun(self: salvo.Inventory, hilt: salvo.Vector, tip: salvo.Vector)
+
+---@class salvo.SaveOptions
+---@field shapes? salvo.Shape[] # Shapes to name instead of storing, such as the level.
+
+---@class salvo.LoadOptions
+---@field shapes? salvo.Shape[] # Those that the save only names, in any order.
+---@field tracker? fun(world: salvo.World, center: salvo.Vec3, radius: number): salvo.Body[] # As in `newWorld` [the scene's].
+---@field onError? fun(err: salvo.Error) # As in `newWorld` [the scene's].
+
+---@class salvo.Snapshot
+---@field time number # The world's, when it was taken.
+---@field world salvo.World
+---@field hash fun(self: salvo.Snapshot): integer # Covers the scripts' state too, which `world:hash()` does not.
+---@field diff fun(self: salvo.Snapshot, other: salvo.Snapshot): string? # Names the first object and field that differ, or gives nil.
 
 return salvo

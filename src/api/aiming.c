@@ -3,11 +3,11 @@
 #include "geometry/math/intercept.h"
 #include "script/defs/compiled_def.h"
 #include "script/runtime/call.h"
+#include "script/state/undo.h"
 #include "script/world/refresh.h"
 #include "sim/predict.h"
 #include "sim/solve_aim.h"
 #include "sim/store/check.h"
-#include "script/state/undo.h"
 
 static salvo_status check_intercept(struct error *error, salvo_intercept_def *def) {
     TRY(check_coordinates(error, "origin", def->origin));

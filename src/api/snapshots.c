@@ -86,7 +86,8 @@ salvo_status salvo_snapshot_hash(salvo_snapshot *snapshot, uint64_t *hash) {
     HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, hash, "hash"));
-    return call_from_host(engine, BUDGET_NONE, hash_snapshot, &(struct job){.snapshot = snapshot, .hash = hash});
+    return call_from_host(engine, BUDGET_NONE, hash_snapshot,
+                          &(struct job){.snapshot = snapshot, .hash = hash});
 }
 
 static salvo_status compare(lua_State *L, void *context) {
@@ -96,7 +97,10 @@ static salvo_status compare(lua_State *L, void *context) {
     struct text text;
     struct snapshot_at first = {L, job->snapshot, push_snapshot(L, job->snapshot)};
     bool is_shared = engine == engine_of_snapshot(job->other);
-    TRY(snapshot_diff(first, (struct snapshot_at){other, job->other, is_shared ? push_snapshot(L, job->other) : lua_gettop(other)}, &text));
+    TRY(snapshot_diff(
+        first,
+        (struct snapshot_at){other, job->other, is_shared ? push_snapshot(L, job->other) : lua_gettop(other)},
+        &text));
     if (text.length == 0) return SALVO_OK;
     *job->text = lua_pushstring(L, text.characters);
     engine_set_kept(engine, L, KEPT_RESULT);
@@ -113,7 +117,8 @@ salvo_status salvo_snapshot_diff(salvo_snapshot *first, salvo_snapshot *second, 
     lua_State *other = engine_of_snapshot(second)->L;
     if (!lua_checkstack(other, 8)) return error_out_of_memory(&engine->catalog.error);
     push_snapshot(other, second);
-    salvo_status status = call_from_host(engine, BUDGET_NONE, compare, &(struct job){.snapshot = first, .other = second, .text = text});
+    salvo_status status = call_from_host(engine, BUDGET_NONE, compare,
+                                         &(struct job){.snapshot = first, .other = second, .text = text});
     lua_pop(other, 1);
     return status;
 }
@@ -146,7 +151,8 @@ static salvo_status save(lua_State *L, void *context) {
     return world_save(L, transfer->world, transfer->def.known);
 }
 
-salvo_status salvo_world_save(salvo_world *world, const salvo_save_def *def, const void **bytes, size_t *size) {
+salvo_status salvo_world_save(salvo_world *world, const salvo_save_def *def, const void **bytes,
+                              size_t *size) {
     WORLD_ENTRY(world);
     TRY(api_check_world(world));
     salvo_engine *engine = world->engine;
@@ -170,7 +176,8 @@ static salvo_status load(lua_State *L, void *context) {
     return SALVO_OK;
 }
 
-salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size, const salvo_load_def *def, salvo_world **world) {
+salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size, const salvo_load_def *def,
+                              salvo_world **world) {
     HOST_ENTRY(engine);
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, (void *)world, "world"));
@@ -178,7 +185,12 @@ salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t si
     salvo_load_def whole = {.size = sizeof whole};
     TRY(api_read_def(&engine->catalog.error, def, &whole, sizeof whole));
     if (size > 0) TRY(api_check_pointer(engine, bytes, "bytes"));
-    struct transfer transfer = {engine, NULL, {bytes, size, {whole.shapes, whole.shape_count}, {.sweep = whole.sweep, .track = whole.track, .context = whole.context}}};
+    struct transfer transfer = {engine,
+                                NULL,
+                                {bytes,
+                                 size,
+                                 {whole.shapes, whole.shape_count},
+                                 {.sweep = whole.sweep, .track = whole.track, .context = whole.context}}};
     TRY(check_shapes(engine, transfer.def.known));
     TRY(call_from_host(engine, BUDGET_NONE, load, &transfer));
     *world = transfer.world;

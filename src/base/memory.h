@@ -50,9 +50,11 @@ bool array_grow(const salvo_allocator *allocator, void *items_address, size_t *c
      ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
 
 /* Gives false when memory runs out. */
-#define array_copy(allocator, to, from) \
-    (array_reserve(allocator, to, (from)->count) && \
-     ((to)->count = (from)->count, (to)->count == 0 || memcpy((void *)(to)->items, (const void *)(from)->items, (to)->count * sizeof *(to)->items)))
+#define array_copy(allocator, to, from)                                                                      \
+    (array_reserve(allocator, to, (from)->count) &&                                                          \
+     ((to)->count = (from)->count,                                                                           \
+      (to)->count == 0 ||                                                                                    \
+          memcpy((void *)(to)->items, (const void *)(from)->items, (to)->count * sizeof *(to)->items)))
 
 #define array_free(allocator, array)                                                                         \
     (memory_free(allocator, (void *)(array)->items, (array)->capacity, sizeof *(array)->items),              \

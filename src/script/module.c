@@ -1,8 +1,6 @@
 #include "script/module.h"
 
 #include "script/bind/body.h"
-#include "script/state/undo.h"
-#include "script/bind/snapshot.h"
 #include "script/bind/core_bindings.h"
 #include "script/bind/file_locals.h"
 #include "script/bind/hit.h"
@@ -14,12 +12,14 @@
 #include "script/bind/scene.h"
 #include "script/bind/shape.h"
 #include "script/bind/sight.h"
+#include "script/bind/snapshot.h"
 #include "script/bind/timer.h"
 #include "script/bind/world.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/host_boundary.h"
 #include "script/runtime/vector.h"
 #include "script/sandbox/math_library.h"
+#include "script/state/undo.h"
 
 #include <string.h>
 
@@ -48,11 +48,9 @@ static int set_logger(lua_State *L) {
 }
 
 static void push_bindings(salvo_engine *engine, lua_State *L) {
-    static const luaL_Reg functions[] = {{"newWorld", new_world},
-                                         {"startScene", start_scene}, {"loadWorld", load_world},
-                                         {"stateOf", object_state_of},
-                                         {"fail", fail_at_caller},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"newWorld", new_world},   {"startScene", start_scene},
+                                         {"loadWorld", load_world}, {"stateOf", object_state_of},
+                                         {"fail", fail_at_caller},  {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
     open_vectors(L);
@@ -73,9 +71,10 @@ static void push_bindings(salvo_engine *engine, lua_State *L) {
 }
 
 static void bind_classes(lua_State *L) {
-    static const struct binding *const bindings[] = {&world_binding,  &projectile_binding, &collider_binding,
-                                                     &target_binding, &object_binding,     &timer_binding,
-                                                     &hit_binding,    &shape_binding,      &scratch_binding, &snapshot_binding, &undo_binding};
+    static const struct binding *const bindings[] = {
+        &world_binding,   &projectile_binding, &collider_binding, &target_binding,
+        &object_binding,  &timer_binding,      &hit_binding,      &shape_binding,
+        &scratch_binding, &snapshot_binding,   &undo_binding};
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
         class_bind(L, bindings[i]);
 }

@@ -24,7 +24,7 @@ local api = {}
 
 ---@type tools.Block[]
 api.blocks = {}
-for _, subject in ipairs { "definitions", "vectors", "worlds", "objects", "weapons" } do
+for _, subject in ipairs { "definitions", "vectors", "worlds", "objects", "weapons", "saves" } do
   for _, block in ipairs(require("tools.api." .. subject)) do table.insert(api.blocks, block) end
 end
 

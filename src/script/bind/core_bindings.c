@@ -1,5 +1,6 @@
 #include "script/bind/core_bindings.h"
 
+#include "base/archive.h"
 #include "script/bind/files.h"
 #include "script/bind/held_file.h"
 #include "script/bind/kernels.h"
@@ -15,7 +16,6 @@
 #include "script/runtime/spelling.h"
 #include "script/runtime/vector.h"
 #include "script/world/refresh.h"
-#include "base/archive.h"
 
 #include <string.h>
 
@@ -265,7 +265,7 @@ static int stock_modules(lua_State *L) {
 static int hash_text(lua_State *L) {
     size_t size;
     const char *text = luaL_checklstring(L, 1, &size);
-    lua_pushinteger(L, (lua_Integer)archive_hash_bytes(ARCHIVE_FIRST_HASH, text, size));
+    lua_pushinteger(L, (lua_Integer)archive_hash_bytes(text, size));
     return 1;
 }
 

@@ -9,8 +9,10 @@ static void push_tables(lua_State *L, const lua_Debug *frame) {
     lua_newtable(L);
     const char *name;
     for (int local = 1; (name = lua_getlocal(L, frame, local)); local++) {
-        if (name[0] != '(' && lua_istable(L, -1) && strcmp(name, "_salvoEnvironment") != 0) lua_setfield(L, -2, name);
-        else lua_pop(L, 1);
+        if (name[0] != '(' && lua_istable(L, -1) && strcmp(name, "_salvoEnvironment") != 0)
+            lua_setfield(L, -2, name);
+        else
+            lua_pop(L, 1);
     }
 }
 
@@ -63,8 +65,11 @@ static int new_weak_keys(lua_State *L) {
 }
 
 void push_file_locals(lua_State *L) {
-    static const luaL_Reg functions[] = {
-        {"watch", watch}, {"running", running}, {"isWrittenIn", is_written_in}, {"newWeakKeys", new_weak_keys}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"watch", watch},
+                                         {"running", running},
+                                         {"isWrittenIn", is_written_in},
+                                         {"newWeakKeys", new_weak_keys},
+                                         {NULL, NULL}};
     lua_newtable(L);
     lua_pushvalue(L, -1);
     luaL_setfuncs(L, functions, 1);

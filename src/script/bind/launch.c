@@ -1,8 +1,8 @@
 #include "script/bind/launch.h"
 
 #include "script/runtime/arguments.h"
-#include "script/state/undo.h"
 #include "script/runtime/vector.h"
+#include "script/state/undo.h"
 #include "script/world/handle_state.h"
 #include "script/world/hit_value.h"
 #include "script/world/refresh.h"
@@ -134,9 +134,9 @@ static int start(lua_State *L, const struct launch *launch, unsigned generation,
 
     salvo_id id = 0;
     lua_State *previous = engine_switch_thread(engine, L);
-    salvo_status status =
-        is_wanted ? projectile_create(world->sim, launch->compiled->prefab.number, &launch->def, generation, &id)
-                  : SALVO_OK;
+    salvo_status status = is_wanted ? projectile_create(world->sim, launch->compiled->prefab.number,
+                                                        &launch->def, generation, &id)
+                                    : SALVO_OK;
     handle_adopt(L, &p->handle, status == SALVO_OK ? id : 0);
     if (p->handle.id) {
         world_watch_object(world->sim, id);
@@ -216,8 +216,9 @@ static void prepare_ghost(void *context, salvo_id id) {
 
 static struct prediction_def read_prediction(lua_State *L, struct ghost *ghost) {
     const struct launch *launch = ghost->launch;
-    struct prediction_def def = {launch->compiled->prefab.number, launch->def, .prepare = prepare_ghost,
-                                 .context = ghost, .finish = undo_prediction, .finish_context = launch->world};
+    struct prediction_def def = {launch->compiled->prefab.number, launch->def,
+                                 .prepare = prepare_ghost,        .context = ghost,
+                                 .finish = undo_prediction,       .finish_context = launch->world};
     def.dt = optional_number(L, launch->first + OPTION_DT, "dt", PREDICTION_DT);
     def.max_time = optional_number(L, launch->first + OPTION_MAX_TIME, "maxTime", PREDICTION_MAX_TIME);
     worlds_catch_up(launch->world->engine);

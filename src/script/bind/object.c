@@ -2,10 +2,10 @@
 
 #include "base/random.h"
 #include "script/bind/parts.h"
-#include "script/state/undo.h"
 #include "script/bind/random.h"
 #include "script/bind/timer.h"
 #include "script/runtime/arguments.h"
+#include "script/state/undo.h"
 #include "script/world/handle_state.h"
 #include "script/world/objects.h"
 #include "sim/predict.h"

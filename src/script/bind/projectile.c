@@ -1,7 +1,6 @@
 #include "script/bind/projectile.h"
 
 #include "script/bind/body.h"
-#include "script/state/undo.h"
 #include "script/bind/launch.h"
 #include "script/bind/parts.h"
 #include "script/bind/random.h"
@@ -11,6 +10,7 @@
 #include "script/runtime/rotation.h"
 #include "script/runtime/vector.h"
 #include "script/sandbox/libraries.h"
+#include "script/state/undo.h"
 #include "script/world/handle_state.h"
 #include "sim/body.h"
 #include "sim/hit_list.h"

@@ -22,7 +22,8 @@ static void tell_collector(lua_State *L, size_t bytes) {
 int world_snapshot_method(lua_State *L) {
     salvo_world *world = open_world_self(L);
     lua_settop(L, 2);
-    salvo_snapshot *snapshot = lua_isnil(L, 2) ? snapshot_new(L, world) : read_snapshot(L, 2, "the snapshot to reuse");
+    salvo_snapshot *snapshot =
+        lua_isnil(L, 2) ? snapshot_new(L, world) : read_snapshot(L, 2, "the snapshot to reuse");
     size_t bytes = snapshot->bytes;
     script_check(L, world->engine, snapshot_take_protected(L, world, -1));
     if (bytes == 0) tell_collector(L, snapshot->bytes + sizeof(struct error));
@@ -44,7 +45,8 @@ int world_restore_method(lua_State *L) {
 static struct known_shapes optional_shapes(lua_State *L, int index) {
     size_t count = optional_of_type(L, index, "shapes", LUA_TTABLE) ? lua_rawlen(L, index) : 0;
     const salvo_shape **shapes = (const salvo_shape **)lua_newuserdatauv(L, count * sizeof *shapes, 0);
-    if (count == 0 && !lua_isnil(L, index) && (lua_pushnil(L), lua_next(L, index))) script_error(L, "shapes must be a list");
+    if (count == 0 && !lua_isnil(L, index) && (lua_pushnil(L), lua_next(L, index)))
+        script_error(L, "shapes must be a list");
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, index, (lua_Integer)i + 1);
         shapes[i] = read_shape(L, -1, "each of shapes");
@@ -115,7 +117,10 @@ static void get_field(lua_State *L, void *object, int field) {
     lua_pushnumber(L, world_time(snapshot->sim));
 }
 
-static const struct member members[] = {
-    {"time", .field = FIELD_TIME}, {"world", .field = FIELD_WORLD}, {"hash", .method = hash}, {"diff", .method = diff}, {0}};
+static const struct member members[] = {{"time", .field = FIELD_TIME},
+                                        {"world", .field = FIELD_WORLD},
+                                        {"hash", .method = hash},
+                                        {"diff", .method = diff},
+                                        {0}};
 
 const struct binding snapshot_binding = {&snapshot_class, members, .get = get_field};

@@ -125,7 +125,8 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
     }
     if (*index == NO_STEERING) return;
     struct steering *steering = &compiled->prefab.steerings[*index];
-    *steering = (struct steering){.kind = STEERING_STRAIGHT, .part = (uint8_t)part, .activation_delay = INFINITY};
+    *steering =
+        (struct steering){.kind = STEERING_STRAIGHT, .part = (uint8_t)part, .activation_delay = INFINITY};
     if (!steers) return;
     if (compiled->listeners[MESSAGE_VELOCITY] & part_bit(part)) {
         steering->kind = STEERING_SCRIPT;
@@ -177,10 +178,12 @@ static uint32_t list_column_keys(lua_State *L, const struct compiled_def *compil
         lua_geti(L, ARGUMENT_METATABLES, part + 1);
         if (lua_getfield(L, top + 1, "columns") != LUA_TTABLE) continue;
         for (lua_Integer i = 1; lua_geti(L, top + 2, i) != LUA_TNIL; i++, lua_settop(L, top + 2)) {
-            uint32_t first = (uint32_t)number_field(L, top + 3, "first", 0), width = (uint32_t)number_field(L, top + 3, "width", 0);
+            uint32_t first = (uint32_t)number_field(L, top + 3, "first", 0),
+                     width = (uint32_t)number_field(L, top + 3, "width", 0);
             lua_getfield(L, top + 3, "name");
             for (uint32_t axis = 0; keys && axis < width; axis++)
-                keys[first + axis] = random_nth(names_hash(lua_tostring(L, -1)), part * 16 + width * 4 + axis) | 1;
+                keys[first + axis] =
+                    random_nth(names_hash(lua_tostring(L, -1)), part * 16 + width * 4 + axis) | 1;
             if (first + width > count) count = first + width;
         }
     }

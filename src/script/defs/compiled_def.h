@@ -42,14 +42,14 @@ struct compiled_def {
     part_set has_columns;       /* Those that keep fields in C for a kernel, or once did. */
     part_set rearranged;        /* Those whose kernel uses other fields since worlds last caught up. */
     uint32_t changed_at;        /* The reload that changed it last. */
-    uint64_t relinked_at; /* The engine's count of relinks then. */
+    uint64_t relinked_at;       /* The engine's count of relinks then. */
     bool is_changed_for_one_world;
     struct part parts[MAX_PARTS];
     uint8_t steering_parts[MAX_PARTS];
 };
 
-/* A compiled def's table holds its columns' keys and the definition, and then for each part these and its function for each
- * message. */
+/* A compiled def's table holds its columns' keys and the definition, and then for each part these and its
+ * function for each message. */
 enum {
     ENTRY_COLUMN_KEYS = 0,
     ENTRY_DEFINITION,

@@ -16,7 +16,7 @@ enum kept {
     KEPT_GC_PROXIES,    /* Has every GC proxy as a weak key. */
     KEPT_COMPILED_DEFS, /* The compiled def for each name or definition launched since the last change. */
     KEPT_RESULT,        /* The last text given to the host. */
-    KEPT_ARGUMENT, /* On its way into a protected call. */
+    KEPT_ARGUMENT,      /* On its way into a protected call. */
     KEPT_LOGGER,
     KEPT_THREAD,
     KEPT_COUNT
@@ -59,7 +59,8 @@ struct salvo_engine {
 
     uint64_t revision; /* Rises whenever a definition changes. */
     uint64_t linked_revision;
-    uint64_t relinks, relinks_applied; /* Changes to compiled defs, and how many of them the worlds have taken. */
+    uint64_t relinks,
+        relinks_applied; /* Changes to compiled defs, and how many of them the worlds have taken. */
     uint32_t reloads;
     bool is_reloading, has_changed_compiled_defs, has_postponed;
     ARRAY(struct launchable) launchables; /* By salvo_prefab, less 1. */
@@ -72,7 +73,7 @@ struct salvo_engine {
     lua_Integer worlds_made;
     ARRAY(salvo_shape *) host_shapes; /* Each has one reference that is the engine's. */
     size_t host_shapes_kept;
-    ARRAY(char) text; /* Scratch for files and JSON, so that a Lua error leaks nothing. */
+    ARRAY(char) text;     /* Scratch for files and JSON, so that a Lua error leaks nothing. */
     ARRAY(uint8_t) saved; /* The last save. */
     struct failure failure;
     salvo_aim aim; /* A result for the host. */

@@ -25,7 +25,8 @@ int item_compare(const struct item *a, const struct item *b) {
     if (a->type != b->type) return COMPARE(a->type, b->type);
     if (a->type == ITEM_INTEGER || a->type == ITEM_SLOT) return COMPARE(a->as.integer, b->as.integer);
     if (a->type == ITEM_NUMBER) return COMPARE(a->as.number, b->as.number);
-    int order = a->type == ITEM_STRING ? memcmp(a->as.text, b->as.text, a->size < b->size ? a->size : b->size) : 0;
+    int order =
+        a->type == ITEM_STRING ? memcmp(a->as.text, b->as.text, a->size < b->size ? a->size : b->size) : 0;
     return order ? order : COMPARE(a->size, b->size);
 }
 
@@ -42,7 +43,8 @@ static struct item text_item(const char *text, size_t length) {
 static void classify_userdata(const struct graph *graph, int index, struct node *node) {
     lua_State *L = graph->recording.L;
     const salvo_world *world = graph->recording.world;
-    const struct recorded *recorded = world ? record_find(graph->recording.record, lua_touserdata(L, index)) : NULL;
+    const struct recorded *recorded =
+        world ? record_find(graph->recording.record, lua_touserdata(L, index)) : NULL;
     if (recorded && recorded->kind == RECORDED_HANDLE) {
         node->kind = NODE_HANDLE;
         node->address = (void *)record_handle(graph->recording.record, recorded);
@@ -57,8 +59,12 @@ static void classify_userdata(const struct graph *graph, int index, struct node 
         node->kind = NODE_SHAPE;
         node->address = read_shape(L, index, "a shape");
     } else {
-        bool is_foreign = handle_test(L, index) || class_test(L, index, &timer_class) || class_test(L, index, &hit_class);
-        const char *what = is_foreign ? "from another world" : gc_resource_test(L, index, &world_class) ? "another world" : gc_resource_test(L, index, &snapshot_class) ? "a snapshot" : "a userdata";
+        bool is_foreign =
+            handle_test(L, index) || class_test(L, index, &timer_class) || class_test(L, index, &hit_class);
+        const char *what = is_foreign                                    ? "from another world"
+                           : gc_resource_test(L, index, &world_class)    ? "another world"
+                           : gc_resource_test(L, index, &snapshot_class) ? "a snapshot"
+                                                                         : "a userdata";
         node->name = text_item(what, strlen(what));
     }
 }
@@ -66,8 +72,11 @@ static void classify_userdata(const struct graph *graph, int index, struct node 
 static uint32_t add_node(struct graph *graph, int index, uint32_t parent, struct item key) {
     lua_State *L = graph->recording.L;
     int type = lua_type(L, index);
-    const char *what = type == LUA_TFUNCTION ? "a function" : type == LUA_TTHREAD ? "a coroutine" : "a userdata";
-    struct node node = {type == LUA_TTABLE ? NODE_TABLE : NODE_OPAQUE, .name = text_item(what, strlen(what)), .parent = parent, .key = key};
+    const char *what = type == LUA_TFUNCTION ? "a function"
+                       : type == LUA_TTHREAD ? "a coroutine"
+                                             : "a userdata";
+    struct node node = {type == LUA_TTABLE ? NODE_TABLE : NODE_OPAQUE, .name = text_item(what, strlen(what)),
+                        .parent = parent, .key = key};
     if (type == LUA_TUSERDATA) classify_userdata(graph, index, &node);
     if (engine_of(L)->sandbox) node.created = creation_number(L, index);
     lua_pushvalue(L, index);
@@ -83,7 +92,8 @@ static struct item meet(struct graph *graph, int index, uint32_t parent, struct 
     case LUA_TNIL: return (struct item){.type = ITEM_NIL};
     case LUA_TBOOLEAN: return (struct item){.type = lua_toboolean(L, index) ? ITEM_TRUE : ITEM_FALSE};
     case LUA_TNUMBER:
-        if (lua_isinteger(L, index)) return (struct item){ITEM_INTEGER, .as.integer = lua_tointeger(L, index)};
+        if (lua_isinteger(L, index))
+            return (struct item){ITEM_INTEGER, .as.integer = lua_tointeger(L, index)};
         return (struct item){ITEM_NUMBER, .as.number = lua_tonumber(L, index)};
     case LUA_TSTRING: {
         const char *text = lua_tolstring(L, index, &length);
@@ -91,20 +101,24 @@ static struct item meet(struct graph *graph, int index, uint32_t parent, struct 
     }
     default: break;
     }
-    if (graph->recording.world && gc_resource_test(L, index, &world_class) == graph->recording.world) return (struct item){.type = ITEM_WORLD};
+    if (graph->recording.world && gc_resource_test(L, index, &world_class) == graph->recording.world)
+        return (struct item){.type = ITEM_WORLD};
     /* A host's light userdata may be NULL, which the map cannot hold. */
     const void *address = lua_topointer(L, index) ? lua_topointer(L, index) : graph;
     uint32_t *number = pointer_map_place(graph->allocator, &graph->numbers, address);
     if (!number) script_error(L, "out of memory");
     if (!*number) *number = add_node(graph, lua_absindex(L, index), parent, key);
     const struct node *node = &graph->nodes.items[*number - 1];
-    return (struct item){ITEM_NODE, .as.node = *number - 1, node->kind == NODE_HANDLE ? ((const struct handle *)node->address)->id : node->created};
+    return (struct item){ITEM_NODE, .as.node = *number - 1,
+                         node->kind == NODE_HANDLE ? ((const struct handle *)node->address)->id
+                                                   : node->created};
 }
 
 /* Pops the value. */
 static void add_entry(struct graph *graph, uint32_t node, struct item key, bool is_unhashed) {
     struct entry entry = {key, meet(graph, -1, node, key), is_unhashed};
-    if (!array_push(graph->allocator, &graph->entries, entry)) script_error(graph->recording.L, "out of memory");
+    if (!array_push(graph->allocator, &graph->entries, entry))
+        script_error(graph->recording.L, "out of memory");
     lua_pop(graph->recording.L, 1);
 }
 
@@ -147,10 +161,13 @@ static void add_pairs(struct graph *graph, uint32_t node, struct contents conten
     lua_State *L = graph->recording.L;
     for (lua_pushnil(L); next_pair(graph, &contents);) {
         lua_pushvalue(L, -2);
-        bool is_written = written && (lua_rawget(L, written), lua_isfunction(L, -2) || lua_rawequal(L, -1, -2));
+        bool is_written =
+            written && (lua_rawget(L, written), lua_isfunction(L, -2) || lua_rawequal(L, -1, -2));
         lua_pop(L, 1);
-        if (is_written) lua_pop(L, 1);
-        else add_entry(graph, node, meet(graph, -2, node, (struct item){.type = ITEM_NIL}), false);
+        if (is_written)
+            lua_pop(L, 1);
+        else
+            add_entry(graph, node, meet(graph, -2, node, (struct item){.type = ITEM_NIL}), false);
     }
 }
 
@@ -172,19 +189,27 @@ static bool try_name(struct graph *graph, uint32_t node, struct contents content
     described->kind = is_opaque ? NODE_OPAQUE : is_rebuilt ? NODE_REBUILT : NODE_NAMED;
     described->name = name;
     described->detail = lua_isnil(L, -1) ? text_item("", 0) : meet(graph, -1, node, (struct item){0});
-    if (push_raw_field(L, description, "contents") == LUA_TTABLE) add_pairs(graph, node, (struct contents){.table = lua_gettop(L)}, 0);
-    else if (push_raw_field(L, description, "written") == LUA_TTABLE) add_pairs(graph, node, contents, lua_gettop(L));
+    if (push_raw_field(L, description, "contents") == LUA_TTABLE)
+        add_pairs(graph, node, (struct contents){.table = lua_gettop(L)}, 0);
+    else if (push_raw_field(L, description, "written") == LUA_TTABLE)
+        add_pairs(graph, node, contents, lua_gettop(L));
     return true;
 }
 
 static void expand_table(struct graph *graph, uint32_t node, int table) {
     lua_State *L = graph->recording.L;
-    struct contents contents = {table, graph->recording.record ? record_find(graph->recording.record, lua_topointer(L, table)) : NULL, 0};
-    if (contents.recorded) record_push_value(&graph->recording, contents.recorded, 0);
-    else if (!lua_getmetatable(L, table)) lua_pushnil(L);
+    struct contents contents = {
+        table, graph->recording.record ? record_find(graph->recording.record, lua_topointer(L, table)) : NULL,
+        0};
+    if (contents.recorded)
+        record_push_value(&graph->recording, contents.recorded, 0);
+    else if (!lua_getmetatable(L, table))
+        lua_pushnil(L);
     int metatable = lua_gettop(L);
     bool has_metatable = lua_istable(L, metatable);
-    bool may_have_name = push_raw_field(L, table, "__static") != LUA_TNIL || (has_metatable && push_raw_field(L, metatable, "__metatable") != LUA_TNIL) || holds_function(graph, contents);
+    bool may_have_name = push_raw_field(L, table, "__static") != LUA_TNIL ||
+                         (has_metatable && push_raw_field(L, metatable, "__metatable") != LUA_TNIL) ||
+                         holds_function(graph, contents);
     if (may_have_name && try_name(graph, node, contents)) return;
 
     add_pairs(graph, node, contents, 0);
@@ -200,8 +225,11 @@ static void expand_user_values(struct graph *graph, uint32_t node, int userdata)
     const struct handle *handle = recorded->kind == RECORDED_HANDLE ? graph->nodes.items[node].address : NULL;
     for (uint32_t position = 0; position < recorded->count; position++) {
         int slot = HANDLE_WORLD + 1 + (int)position;
-        if (record_push_value(&graph->recording, recorded, position) == LUA_TNIL || (handle && !handle_slot_is_state(handle, slot))) lua_pop(L, 1);
-        else add_entry(graph, node, (struct item){ITEM_SLOT, .as.integer = slot}, false);
+        if (record_push_value(&graph->recording, recorded, position) == LUA_TNIL ||
+            (handle && !handle_slot_is_state(handle, slot)))
+            lua_pop(L, 1);
+        else
+            add_entry(graph, node, (struct item){ITEM_SLOT, .as.integer = slot}, false);
     }
 }
 
@@ -241,7 +269,9 @@ void graph_of_table(struct graph *graph, lua_State *L) {
 bool node_is_blank(const struct graph *graph, const struct node *node) {
     const struct handle *handle = node->kind == NODE_HANDLE ? node->address : NULL;
     if (handle) {
-        bool is_plain = handle->class == &projectile_class ? !((const struct projectile_handle *)handle)->tuned : id_kind(handle->id) == ID_BODY && !handle->compiled;
+        bool is_plain = handle->class == &projectile_class
+                            ? !((const struct projectile_handle *)handle)->tuned
+                            : id_kind(handle->id) == ID_BODY && !handle->compiled;
         if (!is_plain || handle_parts_off(handle)) return false;
     }
     for (uint32_t i = 0; i < node->count; i++)
@@ -251,22 +281,27 @@ bool node_is_blank(const struct graph *graph, const struct node *node) {
 
 /* Reading `data` makes an empty table, and meeting a projectile makes a handle that holds its owner's. */
 static void leave_out_what_looking_makes(const struct graph *graph, bool owners) {
-    for (const struct node *node = graph->nodes.items; node < graph->nodes.items + graph->nodes.count; node++) {
+    for (const struct node *node = graph->nodes.items; node < graph->nodes.items + graph->nodes.count;
+         node++) {
         const struct handle *handle = node->kind == NODE_HANDLE ? node->address : NULL;
         if (handle ? handle->class == &timer_class : node != graph->nodes.items) continue;
-        for (struct entry *entry = node_entries(graph, node); entry < node_entries(graph, node) + node->count; entry++) {
+        for (struct entry *entry = node_entries(graph, node); entry < node_entries(graph, node) + node->count;
+             entry++) {
             if (entry->value.type != ITEM_NODE) continue;
             const struct node *value = &graph->nodes.items[entry->value.as.node];
             if (!owners && value->kind == NODE_TABLE) entry->is_unhashed = node_is_blank(graph, value);
-            if (owners && handle && handle->class == &projectile_class && entry->key.as.integer == HANDLE_OWNER)
-                entry->is_unhashed = handle->is_released || node_is_live_handle(value) || node_is_blank(graph, value);
+            if (owners && handle && handle->class == &projectile_class &&
+                entry->key.as.integer == HANDLE_OWNER)
+                entry->is_unhashed =
+                    handle->is_released || node_is_live_handle(value) || node_is_blank(graph, value);
         }
     }
 }
 
 int handle_root_compare(const void *left, const void *right) {
     const struct handle_root *a = left, *b = right;
-    return a->class_number != b->class_number ? COMPARE(a->class_number, b->class_number) : COMPARE(a->id, b->id);
+    return a->class_number != b->class_number ? COMPARE(a->class_number, b->class_number)
+                                              : COMPARE(a->id, b->id);
 }
 
 /* Pushes a table of what the anchors held then, by reference. */
@@ -303,12 +338,16 @@ static void add_handle_roots(struct graph *graph, int anchors) {
     lua_State *L = graph->recording.L;
     for (lua_pushnil(L); lua_next(L, anchors); lua_pop(L, 1)) {
         if (!any_handle_test(L, -1, graph->recording.world)) continue;
-        const struct handle *handle = record_handle(graph->recording.record, record_find(graph->recording.record, lua_touserdata(L, -1)));
+        const struct handle *handle = record_handle(
+            graph->recording.record, record_find(graph->recording.record, lua_touserdata(L, -1)));
         if (!handle->id || (handle->is_released && !graph->is_for_saving)) continue;
         uint32_t node = meet(graph, -1, (uint32_t)graph->nodes.count, (struct item){0}).as.node;
-        if (!array_push(graph->allocator, &graph->handles, (struct handle_root){handle_class_number(handle->class), handle->id, node})) script_error(L, "out of memory");
+        if (!array_push(graph->allocator, &graph->handles,
+                        (struct handle_root){handle_class_number(handle->class), handle->id, node}))
+            script_error(L, "out of memory");
     }
-    if (graph->handles.count > 1) qsort(graph->handles.items, graph->handles.count, sizeof *graph->handles.items, handle_root_compare);
+    if (graph->handles.count > 1)
+        qsort(graph->handles.items, graph->handles.count, sizeof *graph->handles.items, handle_root_compare);
 }
 
 void graph_of_snapshot(struct graph *graph, lua_State *L, salvo_snapshot *snapshot, int index) {

@@ -1,4 +1,5 @@
-/* The Lua values of a snapshot as a graph in C, which is what is hashed, compared and saved. It goes by names wherever it meets something that scripts define. */
+/* The Lua values of a snapshot as a graph in C, which is what is hashed, compared and saved. It goes by names
+ * wherever it meets something that scripts define. */
 #ifndef SALVO_SCRIPT_STATE_GRAPH_H
 #define SALVO_SCRIPT_STATE_GRAPH_H
 
@@ -48,7 +49,7 @@ struct entry {
 
 struct node {
     enum node_kind kind;
-    void *address;            /* Of a vector's or a rotation's numbers, a shape, a hit, or a handle's recorded struct. */
+    void *address; /* Of a vector's or a rotation's numbers, a shape, a hit, or a handle's recorded struct. */
     struct item name, detail; /* Of a named one, whose detail is not hashed. For an opaque one, what it is. */
     uint32_t first, count;    /* Its entries, in the order of their keys. */
     uint64_t created;
@@ -59,12 +60,13 @@ struct node {
 };
 
 struct handle_root {
- unsigned class_number;
- salvo_id id;
- uint32_t node;
+    unsigned class_number;
+    salvo_id id;
+    uint32_t node;
 };
 
-/* Its nodes are kept on the Lua stack, so it lasts only for the protected call that builds it. Free it afterwards. */
+/* Its nodes are kept on the Lua stack, so it lasts only for the protected call that builds it. Free it
+ * afterwards. */
 struct graph {
     struct recording recording; /* What is not in the record is read as it is now. */
     const salvo_allocator *allocator;
@@ -76,7 +78,8 @@ struct graph {
     struct pointer_map numbers;
 };
 
-/* Both may raise. The first takes the table on top of the stack as the root. The second's root holds the world's `data`, `teams` and `events`. */
+/* Both may raise. The first takes the table on top of the stack as the root. The second's root holds the
+ * world's `data`, `teams` and `events`. */
 void graph_of_table(struct graph *graph, lua_State *L);
 void graph_of_snapshot(struct graph *graph, lua_State *L, salvo_snapshot *snapshot, int index);
 void graph_free(struct graph *graph);

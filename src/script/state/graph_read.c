@@ -36,13 +36,16 @@ static void push_numbers(const struct reader *reader, bool is_rotation) {
     double n[4] = {0};
     for (int i = 0; i < 3 + is_rotation; i++)
         n[i] = archive_any_number(reader->references->archive, "a coordinate", 0);
-    if (is_rotation) push_rotation(reader->L, (quaternion){n[0], n[1], n[2], n[3]});
-    else push_vector(reader->L, vec(n[0], n[1], n[2]));
+    if (is_rotation)
+        push_rotation(reader->L, (quaternion){n[0], n[1], n[2], n[3]});
+    else
+        push_vector(reader->L, vec(n[0], n[1], n[2]));
 }
 
 static void push_shape(const struct reader *reader) {
     salvo_shape *shape = reference_shape(reader->references, "a shape", NULL);
-    if (archive_require(reader->references->archive, shape != NULL, "a shape is missing")) *push_empty_shape(reader->L) = shape_retain(shape);
+    if (archive_require(reader->references->archive, shape != NULL, "a shape is missing"))
+        *push_empty_shape(reader->L) = shape_retain(shape);
 }
 
 static void push_saved_hit(const struct reader *reader) {
@@ -55,7 +58,9 @@ static void read_head(const struct reader *reader, lua_Integer position) {
     struct archive *archive = reader->references->archive;
     int value = lua_gettop(L) + 1;
     uint64_t kind = archive_integer(archive, "a kind of value", 0, NODE_REBUILT);
-    if (!archive_require(archive, reader->world || (kind != NODE_HIT && kind != NODE_HANDLE), "a definition holds a handle")) return;
+    if (!archive_require(archive, reader->world || (kind != NODE_HIT && kind != NODE_HANDLE),
+                         "a definition holds a handle"))
+        return;
     switch (kind) {
     case NODE_TABLE: lua_newtable(L); break;
     case NODE_NAMED: push_named(reader); break;
@@ -86,7 +91,8 @@ static enum item_type push_item(const struct reader *reader) {
     } else if (type == ITEM_STRING) {
         push_text(reader);
     } else if (type == ITEM_NODE) {
-        lua_rawgeti(L, reader->values, (lua_Integer)archive_integer(archive, "a reference", 0, reader->count - 1) + 1);
+        lua_rawgeti(L, reader->values,
+                    (lua_Integer)archive_integer(archive, "a reference", 0, reader->count - 1) + 1);
     } else if (type == ITEM_WORLD && reader->world) {
         script_world_push(L, reader->world);
     } else if (type == ITEM_FALSE || type == ITEM_TRUE) {
@@ -100,10 +106,13 @@ static enum item_type push_item(const struct reader *reader) {
 /* The key and the value are on top of the stack. Only a table that the save made may be given a metatable. */
 static bool store_entry(const struct reader *reader, int container, enum item_type key, bool is_own) {
     lua_State *L = reader->L;
-    if (lua_isuserdata(L, container)) return key == ITEM_SLOT && store_saved_slot(L, reader->world, container, lua_tointeger(L, -2));
+    if (lua_isuserdata(L, container))
+        return key == ITEM_SLOT && store_saved_slot(L, reader->world, container, lua_tointeger(L, -2));
     if (!lua_istable(L, container)) return false;
-    if (key == ITEM_METATABLE) return is_own && (lua_isnil(L, -1) || (lua_istable(L, -1) && lua_setmetatable(L, container)));
-    if (key == ITEM_SLOT || lua_isnil(L, -2) || (key == ITEM_NUMBER && isnan(lua_tonumber(L, -2)))) return false;
+    if (key == ITEM_METATABLE)
+        return is_own && (lua_isnil(L, -1) || (lua_istable(L, -1) && lua_setmetatable(L, container)));
+    if (key == ITEM_SLOT || lua_isnil(L, -2) || (key == ITEM_NUMBER && isnan(lua_tonumber(L, -2))))
+        return false;
     lua_rawset(L, container);
     return true;
 }
@@ -121,7 +130,9 @@ static void read_entries(const struct reader *reader, lua_Integer position) {
     for (; count > 0 && archive_is_ok(archive); count--, lua_settop(L, container)) {
         enum item_type key = push_item(reader);
         push_item(reader);
-        archive_require(archive, !archive_is_ok(archive) || is_dropped || store_entry(reader, container, key, is_own), "a value is where it cannot be");
+        archive_require(archive,
+                        !archive_is_ok(archive) || is_dropped || store_entry(reader, container, key, is_own),
+                        "a value is where it cannot be");
     }
     lua_settop(L, container - 2);
 }
@@ -130,7 +141,8 @@ void graph_read(lua_State *L, struct references *references, salvo_world *world)
     struct archive *archive = references->archive;
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     int top = lua_gettop(L);
-    struct reader reader = {L, references, world, top + 1, top + 2, top + 3, archive_count(archive, "values", 0, 0)};
+    struct reader reader = {
+        L, references, world, top + 1, top + 2, top + 3, archive_count(archive, "values", 0, 0)};
     for (int list = 0; list < 3; list++)
         lua_newtable(L);
     archive_require(archive, reader.count > 0, "it has no values");

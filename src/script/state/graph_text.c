@@ -14,7 +14,8 @@ enum {
 void text_add(struct text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(text->characters + text->length, sizeof text->characters - text->length, format, arguments);
+    (void)vsnprintf(text->characters + text->length, sizeof text->characters - text->length, format,
+                    arguments);
     va_end(arguments);
     text->length += strlen(text->characters + text->length);
 }
@@ -23,7 +24,8 @@ static void add_string(struct text *text, const char *quote, const struct item *
     size_t shown = string->size < MOST_CHARACTERS_SHOWN ? string->size : MOST_CHARACTERS_SHOWN;
     while (shown > 0 && shown < string->size && (string->as.text[shown] & 0xc0) == 0x80)
         shown--;
-    text_add(text, "%s%.*s%s%s", quote, (int)shown, string->as.text, shown < string->size ? "..." : "", quote);
+    text_add(text, "%s%.*s%s%s", quote, (int)shown, string->as.text, shown < string->size ? "..." : "",
+             quote);
 }
 
 static void add_numbers(struct text *text, const double *numbers, size_t count) {
@@ -66,10 +68,12 @@ void text_add_item(struct text *text, const struct graph *graph, const struct it
 
 static bool is_identifier(const struct item *key) {
     static const char characters[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    return key->type == ITEM_STRING && key->size > 0 && strspn(key->as.text, characters) == key->size && key->as.text[0] > '9';
+    return key->type == ITEM_STRING && key->size > 0 && strspn(key->as.text, characters) == key->size &&
+           key->as.text[0] > '9';
 }
 
-void text_add_key(struct text *text, const struct graph *graph, const struct node *node, const struct item *key, bool is_first) {
+void text_add_key(struct text *text, const struct graph *graph, const struct node *node,
+                  const struct item *key, bool is_first) {
     const char *dot = is_first ? "" : ".";
     /* Where lua/salvo/core/selves.lua keeps some fields of a `self`. */
     if (key->type == ITEM_STRING && strcmp(key->as.text, "assigned fields") == 0) return;

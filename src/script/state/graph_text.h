@@ -14,7 +14,8 @@ __attribute__((format(printf, 2, 3))) void text_add(struct text *text, const cha
 
 void text_add_item(struct text *text, const struct graph *graph, const struct item *item);
 /* One more step of a path that starts at a root. */
-void text_add_key(struct text *text, const struct graph *graph, const struct node *node, const struct item *key, bool is_first);
+void text_add_key(struct text *text, const struct graph *graph, const struct node *node,
+                  const struct item *key, bool is_first);
 /* Such as `weapon 12 "bow"`, or `the world`. */
 void text_add_root(struct text *text, const struct node *root);
 /* The root from which a node was first reached, and the path from there. */

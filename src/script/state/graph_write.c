@@ -18,10 +18,12 @@ static int by_age(const void *left, const void *right) {
 
 static salvo_status refuse(const struct graph *graph, uint32_t number, struct error *error) {
     const struct node *node = &graph->nodes.items[number], *parent = &graph->nodes.items[node->parent];
-    bool is_callback = node->key.type == ITEM_SLOT && parent->kind == NODE_HANDLE && node->key.as.integer != HANDLE_DATA;
+    bool is_callback =
+        node->key.type == ITEM_SLOT && parent->kind == NODE_HANDLE && node->key.as.integer != HANDLE_DATA;
     struct text path = {0};
     text_add_path(&path, graph, number);
-    return error_set(error, SALVO_ERROR_ARGUMENT, "%s is %s, which cannot be saved%s", path.characters, node->name.as.text, is_callback ? "; define the target with salvo.target" : "");
+    return error_set(error, SALVO_ERROR_ARGUMENT, "%s is %s, which cannot be saved%s", path.characters,
+                     node->name.as.text, is_callback ? "; define the target with salvo.target" : "");
 }
 
 static void write_text(struct archive *archive, const struct item *text) {
@@ -73,7 +75,8 @@ void graph_write(const struct graph *graph, struct references *references) {
     uint32_t *ranks = lua_newuserdatauv(L, count * sizeof *ranks, 0);
     for (uint32_t node = 0; node < count && archive_is_ok(archive); node++) {
         places[node] = (struct place){graph->nodes.items[node].created, node};
-        if (graph->nodes.items[node].kind == NODE_OPAQUE) archive_try(archive, refuse(graph, node, archive->error));
+        if (graph->nodes.items[node].kind == NODE_OPAQUE)
+            archive_try(archive, refuse(graph, node, archive->error));
     }
     if (!archive_is_ok(archive)) return;
     qsort(places, count, sizeof *places, by_age);

@@ -1,4 +1,5 @@
-/* A graph in a save: each node's head, oldest first, and then each one's entries. Making them again in that order keeps the order of `pairs`. */
+/* A graph in a save: each node's head, oldest first, and then each one's entries. Making them again in that
+ * order keeps the order of `pairs`. */
 #ifndef SALVO_SCRIPT_STATE_GRAPH_WRITE_H
 #define SALVO_SCRIPT_STATE_GRAPH_WRITE_H
 

@@ -7,7 +7,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-const struct class *const handle_classes[] = {&object_class, &target_class, &collider_class, &projectile_class, &timer_class, NULL};
+const struct class *const handle_classes[] = {&object_class,     &target_class, &collider_class,
+                                              &projectile_class, &timer_class,  NULL};
 
 unsigned handle_class_number(const struct class *class) {
     unsigned number = 0;
@@ -80,20 +81,28 @@ static void archive_object(struct archive *archive, struct object_handle *object
 
 static void archive_timer(struct archive *archive, struct timer_handle *timer) {
     INTEGER("its number", timer->serial, UINT64_MAX);
-    if (!timer->handle.is_released) timer->part = (int)archive_integer(archive, "its receiver's part", (uint64_t)(timer->part - NO_PART), MAX_PARTS) + NO_PART;
+    if (!timer->handle.is_released)
+        timer->part = (int)archive_integer(archive, "its receiver's part", (uint64_t)(timer->part - NO_PART),
+                                           MAX_PARTS) +
+                      NO_PART;
 }
 
 void archive_handle(struct references *references, struct handle *handle) {
     struct archive *archive = references->archive;
-    part_set off = archive_integer(archive, "the parts that errors have switched off", handle_parts_off(handle), UINT64_MAX);
+    part_set off = archive_integer(archive, "the parts that errors have switched off",
+                                   handle_parts_off(handle), UINT64_MAX);
     if (archive_reads(archive)) {
         handle->switched_off = off;
         handle->switched_off_at = handle->world->engine->reloads;
     }
-    if (handle->class == &projectile_class) archive_projectile(references, (struct projectile_handle *)handle);
-    else if (handle->class == &object_class) archive_object(archive, (struct object_handle *)handle);
-    else if (handle->class == &timer_class) archive_timer(archive, (struct timer_handle *)handle);
-    else archive_body(archive, (struct body_handle *)handle);
+    if (handle->class == &projectile_class)
+        archive_projectile(references, (struct projectile_handle *)handle);
+    else if (handle->class == &object_class)
+        archive_object(archive, (struct object_handle *)handle);
+    else if (handle->class == &timer_class)
+        archive_timer(archive, (struct timer_handle *)handle);
+    else
+        archive_body(archive, (struct body_handle *)handle);
 }
 
 void archive_hit(struct archive *archive, struct hit_value *value) {
@@ -110,7 +119,8 @@ void archive_hit(struct archive *archive, struct hit_value *value) {
     FLAG("startedInside", hit->started_inside);
     if (!FLAG("being a collision", value->is_collision)) return;
     VECTOR("velocity", value->velocity);
-    value->response = (enum response)archive_integer(archive, "response", value->response, RESPONSE_RIGIDBODY);
+    value->response =
+        (enum response)archive_integer(archive, "response", value->response, RESPONSE_RIGIDBODY);
 }
 
 static bool is_body(const struct handle *handle) {
@@ -119,11 +129,16 @@ static bool is_body(const struct handle *handle) {
 
 bool handle_slot_is_state(const struct handle *handle, int slot) {
     if (!handle->is_released) return true;
-    return handle->class != &timer_class && !(is_body(handle) && (slot == HANDLE_ON_DAMAGE || slot == HANDLE_ON_DEATH));
+    return handle->class != &timer_class &&
+           !(is_body(handle) && (slot == HANDLE_ON_DAMAGE || slot == HANDLE_ON_DEATH));
 }
 
 const char *handle_slot_name(const struct handle *handle, int slot) {
-    static const char *const names[][3] = {{"data", "owner", "state"}, {"data", "onDamage", "onDeath"}, {"data", "onDamage", "onDeath"}, {"data", "owner", "weapon"}, {"receiver", "owner", "method"}};
+    static const char *const names[][3] = {{"data", "owner", "state"},
+                                           {"data", "onDamage", "onDeath"},
+                                           {"data", "onDamage", "onDeath"},
+                                           {"data", "owner", "weapon"},
+                                           {"receiver", "owner", "method"}};
     if (slot < HANDLE_FIRST_SELF) return names[handle_class_number(handle->class)][slot - HANDLE_DATA];
     unsigned part = (unsigned)(slot - HANDLE_FIRST_SELF);
     return part == handle->compiled->own_part ? "self" : handle->compiled->parts[part].name;
@@ -131,5 +146,7 @@ const char *handle_slot_name(const struct handle *handle, int slot) {
 
 void handle_spell(const struct handle *handle, char *text, size_t size) {
     const char *name = handle->compiled ? handle->compiled->prefab.name : NULL;
-    (void)snprintf(text, size, "%s%s %" PRIu64 "%s%s%s", handle->is_released ? "dead " : "", handle_kind_name(handle), handle->id, name ? " \"" : "", name ? name : "", name ? "\"" : "");
+    (void)snprintf(text, size, "%s%s %" PRIu64 "%s%s%s", handle->is_released ? "dead " : "",
+                   handle_kind_name(handle), handle->id, name ? " \"" : "", name ? name : "",
+                   name ? "\"" : "");
 }

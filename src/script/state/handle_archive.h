@@ -11,7 +11,8 @@ extern const struct class *const handle_classes[];
 unsigned handle_class_number(const struct class *class);
 size_t handle_class_size(const struct class *class);
 
-/* All but its class, its id, its definition and whether it is alive. A hash leaves out a dead one's last values, which depend on whether a script met it while it lived. */
+/* All but its class, its id, its definition and whether it is alive. A hash leaves out a dead one's last
+ * values, which depend on whether a script met it while it lived. */
 void archive_handle(struct references *references, struct handle *handle);
 void archive_hit(struct archive *archive, struct hit_value *value);
 

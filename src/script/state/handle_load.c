@@ -22,12 +22,15 @@ static uint64_t serial_of_object(salvo_id id) {
     return (uint64_t)(id_generation(id) - 1) * MAX_SLOTS + id_slot(id);
 }
 
-static bool matches_live_object(const salvo_world *world, const struct class *class, salvo_id id, const struct compiled_def *compiled) {
+static bool matches_live_object(const salvo_world *world, const struct class *class, salvo_id id,
+                                const struct compiled_def *compiled) {
     salvo_body_info info;
     if (handle_find(world, id)) return false;
     if (class == &object_class) return id_slot(id) < MAX_SLOTS && serial_of_object(id) < world->objects_made;
     if (class == &timer_class) return timer_is_pending(world->sim, id);
-    if (class == &projectile_class) return compiled && projectile_is_alive(world->sim, id) && projectile_prefab(world->sim, id) == compiled->prefab.number;
+    if (class == &projectile_class)
+        return compiled && projectile_is_alive(world->sim, id) &&
+               projectile_prefab(world->sim, id) == compiled->prefab.number;
     return body_read(world->sim, id, &info) == SALVO_OK && info.is_target == (class == &target_class);
 }
 
@@ -39,12 +42,15 @@ static bool suits_class(const struct class *class, const struct compiled_def *co
 
 void push_saved_handle(lua_State *L, struct references *references, salvo_world *world) {
     struct archive *archive = references->archive;
-    const struct class *class = handle_classes[archive_integer(archive, "a class", 0, handle_class_number(&timer_class))];
+    const struct class *class =
+        handle_classes[archive_integer(archive, "a class", 0, handle_class_number(&timer_class))];
     salvo_id id = archive_integer(archive, "id", 0, UINT64_MAX);
     bool is_dead = archive_flag(archive, "dead", false);
     const struct prefab *prefab = reference_prefab(references, "definition", NULL);
     struct compiled_def *compiled = prefab ? compiled_def_at(world->engine, prefab->number) : NULL;
-    bool fits = id ? id_kind(id) == id_kind_of(class) && (is_dead || matches_live_object(world, class, id, compiled)) : is_dead;
+    bool fits =
+        id ? id_kind(id) == id_kind_of(class) && (is_dead || matches_live_object(world, class, id, compiled))
+           : is_dead;
     if (!archive_require(archive, fits && suits_class(class, compiled), "a handle has no object")) return;
 
     struct handle *handle = handle_prepare(L, world, class, handle_class_size(class), compiled);
@@ -53,7 +59,8 @@ void push_saved_handle(lua_State *L, struct references *references, salvo_world 
     handle->is_inert = id == 0;
     archive_handle(references, handle);
     if (!is_dead) world_watch_object(world->sim, id);
-    if (class == &projectile_class && !is_dead) projectile_read(world->sim, id, &((struct projectile_handle *)handle)->last);
+    if (class == &projectile_class && !is_dead)
+        projectile_read(world->sim, id, &((struct projectile_handle *)handle)->last);
 }
 
 static bool is_of_class(lua_State *L, const salvo_world *world, const struct class *class) {
@@ -64,11 +71,15 @@ static bool is_of_class(lua_State *L, const salvo_world *world, const struct cla
 static bool handle_takes(lua_State *L, const struct handle *handle, lua_Integer slot) {
     const salvo_world *world = handle->world;
     bool is_object = handle->class == &object_class;
-    if (slot < HANDLE_DATA || slot >= HANDLE_FIRST_SELF + (handle->compiled ? handle->compiled->part_count : 0) || !handle_slot_is_state(handle, (int)slot)) return false;
+    if (slot < HANDLE_DATA ||
+        slot >= HANDLE_FIRST_SELF + (handle->compiled ? handle->compiled->part_count : 0) ||
+        !handle_slot_is_state(handle, (int)slot))
+        return false;
     if (slot >= HANDLE_FIRST_SELF) return lua_istable(L, -1);
     if (handle->class == &timer_class) {
         if (slot == HANDLE_OWNER) return is_of_class(L, world, NULL) || gc_resource_test(L, -1, &world_class);
-        return slot == HANDLE_METHOD ? lua_type(L, -1) == LUA_TSTRING : lua_istable(L, -1) || lua_isuserdata(L, -1);
+        return slot == HANDLE_METHOD ? lua_type(L, -1) == LUA_TSTRING
+                                     : lua_istable(L, -1) || lua_isuserdata(L, -1);
     }
     if (slot == HANDLE_DATA) return true;
     if (!is_object && handle->class != &projectile_class) return false;
@@ -79,7 +90,10 @@ static bool handle_takes(lua_State *L, const struct handle *handle, lua_Integer 
 bool store_saved_slot(lua_State *L, const salvo_world *world, int index, lua_Integer slot) {
     const struct handle *handle = any_handle_test(L, index, world);
     bool fits = handle ? handle_takes(L, handle, slot)
-                       : class_test(L, index, &hit_class) && (slot == KEEPS_BODY ? is_of_class(L, world, NULL) : slot == KEEPS_PROJECTILE && is_of_class(L, world, &projectile_class));
+                       : class_test(L, index, &hit_class) &&
+                             (slot == KEEPS_BODY
+                                  ? is_of_class(L, world, NULL)
+                                  : slot == KEEPS_PROJECTILE && is_of_class(L, world, &projectile_class));
     return fits && lua_setiuservalue(L, index, (int)slot);
 }
 
@@ -87,11 +101,14 @@ bool store_saved_slot(lua_State *L, const salvo_world *world, int index, lua_Int
 
 static bool finish_timer(lua_State *L, struct timer_handle *timer) {
     int index = lua_gettop(L);
-    bool is_whole = lua_getiuservalue(L, index, HANDLE_OWNER) != LUA_TNIL && lua_getiuservalue(L, index, HANDLE_RECEIVER) != LUA_TNIL && lua_getiuservalue(L, index, HANDLE_METHOD) != LUA_TNIL;
+    bool is_whole = lua_getiuservalue(L, index, HANDLE_OWNER) != LUA_TNIL &&
+                    lua_getiuservalue(L, index, HANDLE_RECEIVER) != LUA_TNIL &&
+                    lua_getiuservalue(L, index, HANDLE_METHOD) != LUA_TNIL;
     if (!is_whole) return false;
     timer->owner = handle_test(L, index + 1);
     timer->method = lua_tostring(L, index + 3);
-    return timer->part == NO_PART || (timer->owner && timer->owner->compiled && timer->part < (int)timer->owner->compiled->part_count);
+    return timer->part == NO_PART ||
+           (timer->owner && timer->owner->compiled && timer->part < (int)timer->owner->compiled->part_count);
 }
 
 static bool finish_object(lua_State *L, struct archive *archive, struct handle *handle) {
@@ -101,31 +118,42 @@ static bool finish_object(lua_State *L, struct archive *archive, struct handle *
     if (handle->is_released) return !handle->is_scene;
     if (handle->is_scene && (world->scene || !handle->compiled)) return false;
     if (handle->is_scene) world->scene = handle;
-    return archive_require_memory(archive, array_push(archive->allocator, &world->objects, handle) && array_reserve(archive->allocator, &world->ticking, world->objects.count));
+    return archive_require_memory(
+        archive, array_push(archive->allocator, &world->objects, handle) &&
+                     array_reserve(archive->allocator, &world->ticking, world->objects.count));
 }
 
-/* A dead one stays where events and projectiles can find it by its id, for as long as a handle that has just died does. */
+/* A dead one stays where events and projectiles can find it by its id, for as long as a handle that has just
+ * died does. */
 static void file_handle(lua_State *L, struct handle *handle) {
     bool is_found_by_id = handle->id && handle->class != &timer_class;
-    if (handle->is_released && is_found_by_id && !handle_find(handle->world, handle->id) && !handle_names_live_object(handle)) {
+    if (handle->is_released && is_found_by_id && !handle_find(handle->world, handle->id) &&
+        !handle_names_live_object(handle)) {
         handle_anchor(L, handle);
         handle_insert(handle);
         handle_retain_for_events(handle);
     }
-    if (is_found_by_id && handle->class != &projectile_class && handle_find(handle->world, handle->id) == handle) handle_remember(L, handle);
+    if (is_found_by_id && handle->class != &projectile_class &&
+        handle_find(handle->world, handle->id) == handle)
+        handle_remember(L, handle);
 }
 
 static void dress_selves(lua_State *L, struct handle *handle) {
     int index = lua_gettop(L);
-    for (unsigned part = 0; handle->compiled && part < handle->compiled->part_count; part++, lua_settop(L, index))
-        if (lua_getiuservalue(L, index, HANDLE_FIRST_SELF + (int)part) != LUA_TNIL) handle_dress_self(L, handle, index, part, true);
-    if (handle->class != &projectile_class || handle->is_released || !((struct projectile_handle *)handle)->tuned) return;
+    for (unsigned part = 0; handle->compiled && part < handle->compiled->part_count;
+         part++, lua_settop(L, index))
+        if (lua_getiuservalue(L, index, HANDLE_FIRST_SELF + (int)part) != LUA_TNIL)
+            handle_dress_self(L, handle, index, part, true);
+    if (handle->class != &projectile_class || handle->is_released ||
+        !((struct projectile_handle *)handle)->tuned)
+        return;
     handle->world->has_tuned_steering = true;
     steering_adopt_tuning(L, (struct projectile_handle *)handle);
 }
 
 static int by_serial(const void *left, const void *right) {
-    uint64_t a = serial_of_object((*(struct handle *const *)left)->id), b = serial_of_object((*(struct handle *const *)right)->id);
+    uint64_t a = serial_of_object((*(struct handle *const *)left)->id),
+             b = serial_of_object((*(struct handle *const *)right)->id);
     return (a > b) - (a < b);
 }
 
@@ -148,15 +176,21 @@ void finish_saved_handles(lua_State *L, struct archive *archive, salvo_world *wo
             lua_rawgeti(L, values, i);
             struct handle *handle = any_handle_test(L, -1, world);
             if (!handle) continue;
-            bool is_object = handle->class == &object_class, is_live_timer = handle->class == &timer_class && !handle->is_released;
+            bool is_object = handle->class == &object_class,
+                 is_live_timer = handle->class == &timer_class && !handle->is_released;
             if (pass == 0) file_handle(L, handle);
-            if (pass == 0 && is_object) archive_require(archive, finish_object(L, archive, handle), "an object is malformed");
-            if (pass == 0 && is_live_timer) archive_require(archive, finish_timer(L, (struct timer_handle *)handle), "a timer is malformed");
+            if (pass == 0 && is_object)
+                archive_require(archive, finish_object(L, archive, handle), "an object is malformed");
+            if (pass == 0 && is_live_timer)
+                archive_require(archive, finish_timer(L, (struct timer_handle *)handle),
+                                "a timer is malformed");
             if (pass == 1) dress_selves(L, handle);
             if (pass == 2 && is_object) tell_state_of_load(L);
         }
         if (pass > 0) continue;
-        if (world->objects.count > 1) qsort((void *)world->objects.items, world->objects.count, sizeof *world->objects.items, by_serial);
+        if (world->objects.count > 1)
+            qsort((void *)world->objects.items, world->objects.count, sizeof *world->objects.items,
+                  by_serial);
         for (size_t i = 0; i < world->objects.count; i++)
             ((struct object_handle *)world->objects.items[i])->position = i;
         world->objects_changed = true;

@@ -8,6 +8,7 @@
 #include "script/state/state_hash.h"
 #include "script/world/events.h"
 #include "script/world/refresh.h"
+#include "script/world/targets.h"
 
 enum {
     OPTIONS = 1,
@@ -35,8 +36,11 @@ static salvo_status read_definitions(lua_State *L, struct loading *job) {
         engine_push_core(job->engine, L, "linkSavedLayout");
         lua_insert(L, -2);
         lua_call(L, 1, 3);
-        enum change change = lua_toboolean(L, -2) ? CHANGE_BY_RELOAD : lua_toboolean(L, -1) ? CHANGE_UNTOLD : CHANGE_NONE;
-        if (!array_push(allocator, &references->prefabs, (uint32_t)lua_tointeger(L, -3)) || !array_push(allocator, &job->changes, (uint8_t)change))
+        enum change change = lua_toboolean(L, -2)   ? CHANGE_BY_RELOAD
+                             : lua_toboolean(L, -1) ? CHANGE_UNTOLD
+                                                    : CHANGE_NONE;
+        if (!array_push(allocator, &references->prefabs, (uint32_t)lua_tointeger(L, -3)) ||
+            !array_push(allocator, &job->changes, (uint8_t)change))
             return error_out_of_memory(&job->engine->catalog.error);
     }
     lua_settop(L, top);
@@ -69,8 +73,12 @@ static salvo_status make_world(lua_State *L, struct loading *job) {
     settings.sweep = job->def->host.sweep;
     settings.track = job->def->host.track;
     settings.context = job->def->host.context;
-    const char *lacking = needs & NEEDS_SWEEP && !settings.sweep ? "the host's `sweep`" : needs & NEEDS_TRACKER && !settings.track && lua_isnil(L, TRACKER) ? "a `tracker`" : NULL;
-    if (lacking) return error_set(archive->error, SALVO_ERROR_ARGUMENT, "the saved world had %s, which a save cannot hold; give it to the load", lacking);
+    const char *lacking = needs & NEEDS_SWEEP && !settings.sweep ? "the host's `sweep`"
+                          : needs & NEEDS_TRACKER && !settings.track && lua_isnil(L, TRACKER) ? "a `tracker`"
+                                                                                              : NULL;
+    if (lacking)
+        return error_set(archive->error, SALVO_ERROR_ARGUMENT,
+                         "the saved world had %s, which a save cannot hold; give it to the load", lacking);
     TRY(script_world_new(L, job->engine, &settings, !lua_isnil(L, TRACKER), &job->world));
     /* The collector must not take it before a failed load has closed it. */
     lua_pushvalue(L, -1);
@@ -88,7 +96,9 @@ static void anchor_payloads(lua_State *L, struct archive *archive, salvo_world *
     script_world_push_anchors(L, world);
     for (size_t i = 0; archive_is_ok(archive) && (event = world_kept_event(world->sim, i)) != NULL; i++) {
         if (!event->payload || event->payload >= PAYLOAD_OF_SHOT) continue;
-        if (!archive_require(archive, lua_rawgeti(L, -2, (lua_Integer)i + 1) == LUA_TTABLE, "an event lacks its fields")) return;
+        if (!archive_require(archive, lua_rawgeti(L, -2, (lua_Integer)i + 1) == LUA_TTABLE,
+                             "an event lacks its fields"))
+            return;
         int reference = luaL_ref(L, -2);
         event->payload = (uint32_t)reference;
         struct retained *retained = i < reported ? &world->last_step : &world->recent;
@@ -101,14 +111,16 @@ static void take_root(lua_State *L, struct archive *archive, salvo_world *world,
     lua_getfield(L, root, "data");
     lua_setiuservalue(L, proxy, WORLD_DATA);
     if (lua_getfield(L, root, "teams") == LUA_TTABLE) lua_setiuservalue(L, proxy, WORLD_INTEGER_TEAMS);
-    if (archive_require(archive, lua_getfield(L, root, "events") == LUA_TTABLE, "it has no list of events")) anchor_payloads(L, archive, world);
+    if (archive_require(archive, lua_getfield(L, root, "events") == LUA_TTABLE, "it has no list of events"))
+        anchor_payloads(L, archive, world);
     lua_settop(L, root);
 }
 
 static enum change change_since_save(const struct compiled_def *compiled, const void *context) {
     const struct loading *job = context;
     for (size_t i = 0; i < job->changes.count; i++)
-        if (job->digest.references.prefabs.items[i] == compiled->prefab.number) return (enum change)job->changes.items[i];
+        if (job->digest.references.prefabs.items[i] == compiled->prefab.number)
+            return (enum change)job->changes.items[i];
     return CHANGE_NONE;
 }
 
@@ -118,8 +130,10 @@ static salvo_status read_world(lua_State *L, void *context) {
     struct archive *archive = &job->digest.archive;
     luaL_checkstack(L, 2 * CALL_STACK_SLOTS, NULL);
     for (int index = TRACKER; index <= ON_ERROR; index++) {
-        if (lua_istable(L, OPTIONS)) lua_rawgeti(L, OPTIONS, index - OPTIONS);
-        else lua_pushnil(L);
+        if (lua_istable(L, OPTIONS))
+            lua_rawgeti(L, OPTIONS, index - OPTIONS);
+        else
+            lua_pushnil(L);
     }
     TRY(make_world(L, job));
     salvo_world *world = job->world;
@@ -130,10 +144,13 @@ static salvo_status read_world(lua_State *L, void *context) {
     TRY(archive->status);
 
     graph_read(L, &job->digest.references, world);
-    if (archive_require(archive, archive->next == archive->end, "there is more after its end")) take_root(L, archive, world, proxy);
+    if (archive_require(archive, archive->next == archive->end, "there is more after its end"))
+        take_root(L, archive, world, proxy);
     TRY(archive->status);
     finish_saved_handles(L, archive, world, proxy + 1);
-    archive_require_memory(archive, array_reserve(archive->allocator, &world->missed_reloads, job->engine->catalog.prefabs.count));
+    targets_forget_updating(world);
+    archive_require_memory(archive, array_reserve(archive->allocator, &world->missed_reloads,
+                                                  job->engine->catalog.prefabs.count));
     TRY(archive->status);
     world->has_lost_body = true;
     world_catch_up_alone(world, change_since_save, job);
@@ -142,13 +159,16 @@ static salvo_status read_world(lua_State *L, void *context) {
     return SALVO_OK;
 }
 
-salvo_status world_load(lua_State *L, salvo_engine *engine, const struct load_def *def, int options, salvo_world **world) {
+salvo_status world_load(lua_State *L, salvo_engine *engine, const struct load_def *def, int options,
+                        salvo_world **world) {
     struct error *error = &engine->catalog.error;
     *world = NULL;
     if (def->size > engine->def.max_file_bytes)
-        return error_set(error, SALVO_ERROR_LIMIT, "the save has %zu bytes, which is more than max_file_bytes", def->size);
+        return error_set(error, SALVO_ERROR_LIMIT,
+                         "the save has %zu bytes, which is more than max_file_bytes", def->size);
     TRY(save_header_check(error, def->bytes, def->size));
-    if (engine->is_reloading) return error_set(error, SALVO_ERROR_STATE, "a save cannot be loaded while scripts are reloading");
+    if (engine->is_reloading)
+        return error_set(error, SALVO_ERROR_STATE, "a save cannot be loaded while scripts are reloading");
 
     struct loading job = {engine, def, .world = NULL};
     digest_open(&job.digest, engine, ARCHIVE_READ);

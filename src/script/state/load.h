@@ -12,7 +12,9 @@ struct load_def {
     salvo_world_def host; /* Only its callbacks and their context are used. */
 };
 
-/* At `options` is nil, or a list of the scripts' tracker and onError. On success it pushes the world. It does not raise. */
-salvo_status world_load(lua_State *L, salvo_engine *engine, const struct load_def *def, int options, salvo_world **world);
+/* At `options` is nil, or a list of the scripts' tracker and onError. On success it pushes the world. It does
+ * not raise. */
+salvo_status world_load(lua_State *L, salvo_engine *engine, const struct load_def *def, int options,
+                        salvo_world **world);
 
 #endif

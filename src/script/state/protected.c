@@ -16,13 +16,17 @@ static salvo_status fetch_and_run(lua_State *L, void *context) {
     return call->body(L, call->context);
 }
 
-salvo_status call_with_value(salvo_engine *engine, lua_State *L, int index, protected_body *body, void *context) {
+salvo_status call_with_value(salvo_engine *engine, lua_State *L, int index, protected_body *body,
+                             void *context) {
     if (!lua_checkstack(L, 2)) return error_out_of_memory(&engine->catalog.error);
-    if (lua_isnoneornil(L, index)) lua_pushboolean(L, false);
-    else lua_pushvalue(L, index);
+    if (lua_isnoneornil(L, index))
+        lua_pushboolean(L, false);
+    else
+        lua_pushvalue(L, index);
     engine_set_kept(engine, L, KEPT_ARGUMENT);
     lua_State *previous = engine_switch_thread(engine, L);
-    salvo_status status = call_from_host(engine, BUDGET_NONE, fetch_and_run, &(struct call_with_value){body, context});
+    salvo_status status =
+        call_from_host(engine, BUDGET_NONE, fetch_and_run, &(struct call_with_value){body, context});
     engine_switch_thread(engine, previous);
     return status;
 }

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* Its address stands for nil in the list of values, which is faster without holes, and marks a key during a restore. */
+/* Its address stands for nil in the list of values, which is faster without holes, and marks a key during a
+ * restore. */
 static const char nothing;
 
 /* The number of a metatable that is not walked. */
@@ -68,7 +69,8 @@ static void queue(const struct walk *walk, int index, enum recorded_kind kind, b
         *number = STATIC_METATABLE;
         return;
     }
-    if (!array_reserve(walk->allocator, &record->objects, record->objects.count + 1)) script_error(L, "out of memory");
+    if (!array_reserve(walk->allocator, &record->objects, record->objects.count + 1))
+        script_error(L, "out of memory");
     lua_pushvalue(L, index);
     lua_rawseti(L, walk->recording->objects, (lua_Integer)record->objects.count + 1);
     record->objects.items[record->objects.count++] = (struct recorded){address, .kind = (uint8_t)kind};
@@ -81,7 +83,8 @@ static inline void discover(const struct walk *walk, int index, int type) {
     if (type == LUA_TTABLE) queue(walk, index, RECORDED_TABLE, false);
     if (type != LUA_TUSERDATA || !world) return;
     const struct hit_value *hit = class_test(L, index, &hit_class);
-    if (hit ? hit->world == world : any_handle_test(L, index, world) != NULL) queue(walk, index, hit ? RECORDED_HIT : RECORDED_HANDLE, false);
+    if (hit ? hit->world == world : any_handle_test(L, index, world) != NULL)
+        queue(walk, index, hit ? RECORDED_HIT : RECORDED_HANDLE, false);
 }
 
 /* Pops it. */
@@ -97,8 +100,10 @@ static inline void keep_value(const struct walk *walk, int type) {
 
 static void walk_table(const struct walk *walk, int table) {
     lua_State *L = walk->recording->L;
-    if (lua_getmetatable(L, table)) queue(walk, -1, RECORDED_TABLE, true);
-    else lua_pushnil(L);
+    if (lua_getmetatable(L, table))
+        queue(walk, -1, RECORDED_TABLE, true);
+    else
+        lua_pushnil(L);
     keep_value(walk, lua_type(L, -1));
     for (lua_pushnil(L); lua_next(L, table);) {
         int key_type = lua_type(L, -2), type = lua_type(L, -1);
@@ -112,7 +117,8 @@ static void walk_table(const struct walk *walk, int table) {
 
 static void walk_user_values(const struct walk *walk, int userdata) {
     lua_State *L = walk->recording->L;
-    for (int slot = HANDLE_WORLD + 1, type; (type = lua_getiuservalue(L, userdata, slot)) != LUA_TNONE; slot++) {
+    for (int slot = HANDLE_WORLD + 1, type; (type = lua_getiuservalue(L, userdata, slot)) != LUA_TNONE;
+         slot++) {
         discover(walk, -1, type);
         keep_value(walk, type);
     }
@@ -124,7 +130,8 @@ static uint32_t copy_struct(const struct walk *walk, int userdata) {
     struct record *record = walk->recording->record;
     size_t size = lua_rawlen(L, userdata), first = record->copies.count;
     size_t end = first + (size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-    if (end > UINT32_MAX || !array_reserve(walk->allocator, &record->copies, end)) script_error(L, "out of memory");
+    if (end > UINT32_MAX || !array_reserve(walk->allocator, &record->copies, end))
+        script_error(L, "out of memory");
     memcpy(&record->copies.items[first], lua_touserdata(L, userdata), size);
     record->copies.count = end;
     return (uint32_t)first;
@@ -136,16 +143,20 @@ void record_add(const struct recording *recording, int index) {
     const struct walk walk = {recording, &engine_of(L)->def.allocator};
     luaL_checkstack(L, 8, NULL);
     discover(&walk, index, lua_type(L, index));
-    for (int object = lua_gettop(L) + 1; record->walked < record->objects.count; record->walked++, lua_pop(L, 1)) {
+    for (int object = lua_gettop(L) + 1; record->walked < record->objects.count;
+         record->walked++, lua_pop(L, 1)) {
         size_t first = record->value_count;
         enum recorded_kind kind = record->objects.items[record->walked].kind;
         lua_rawgeti(L, recording->objects, (lua_Integer)record->walked + 1);
-        if (kind == RECORDED_TABLE) walk_table(&walk, object);
-        else walk_user_values(&walk, object);
+        if (kind == RECORDED_TABLE)
+            walk_table(&walk, object);
+        else
+            walk_user_values(&walk, object);
         if (record->value_count > INT32_MAX) script_error(L, "out of memory");
         uint32_t copy = kind == RECORDED_HANDLE ? copy_struct(&walk, object) : 0;
         struct recorded *done = &record->objects.items[record->walked];
-        *done = (struct recorded){done->address, (uint32_t)first, (uint32_t)(record->value_count - first), copy, done->kind, REPAIR_NOTHING};
+        *done = (struct recorded){done->address, (uint32_t)first, (uint32_t)(record->value_count - first),
+                                  copy,          done->kind,      REPAIR_NOTHING};
     }
 }
 
@@ -176,7 +187,9 @@ void record_free(const salvo_allocator *allocator, struct record *record) {
 /* Lua takes 1 for 1.0, and 0.0 for -0.0. */
 static bool are_identical(lua_State *L, int first, int second) {
     if (!lua_rawequal(L, first, second)) return false;
-    return lua_type(L, first) != LUA_TNUMBER || (lua_isinteger(L, first) == lua_isinteger(L, second) && !signbit(lua_tonumber(L, first)) == !signbit(lua_tonumber(L, second)));
+    return lua_type(L, first) != LUA_TNUMBER ||
+           (lua_isinteger(L, first) == lua_isinteger(L, second) &&
+            !signbit(lua_tonumber(L, first)) == !signbit(lua_tonumber(L, second)));
 }
 
 /* Most tables still have their keys in the order in which they were recorded, so one pass compares them. */

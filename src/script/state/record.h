@@ -1,4 +1,6 @@
-/* What some Lua tables and handles hold at one moment, kept so that it can be put back into the very same objects. The walk stops at definitions, and at metatables that have a `__static` or `__metatable` field. Whatever it cannot look into is kept by reference. */
+/* What some Lua tables and handles hold at one moment, kept so that it can be put back into the very same
+ * objects. The walk stops at definitions, and at metatables that have a `__static` or `__metatable` field.
+ * Whatever it cannot look into is kept by reference. */
 #ifndef SALVO_SCRIPT_STATE_RECORD_H
 #define SALVO_SCRIPT_STATE_RECORD_H
 
@@ -40,7 +42,8 @@ void record_add(const struct recording *recording, int index);
 void record_clear(const struct recording *recording);
 void record_free(const salvo_allocator *allocator, struct record *record);
 
-/* Restoring has two halves, with no script between them. Neither raises. The first changes nothing if memory runs out, and the second cannot fail. */
+/* Restoring has two halves, with no script between them. Neither raises. The first changes nothing if memory
+ * runs out, and the second cannot fail. */
 bool record_prepare_restore(const struct recording *recording);
 void record_restore(const struct recording *recording);
 

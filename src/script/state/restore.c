@@ -1,14 +1,15 @@
 #include "script/state/restore.h"
 
+#include "script/runtime/arguments.h"
 #include "script/runtime/call.h"
 #include "script/world/handle_state.h"
 #include "script/world/objects.h"
 #include "script/world/refresh.h"
+#include "script/world/targets.h"
 #include "script/world/timer_handle.h"
 #include "sim/body.h"
 #include "sim/projectile.h"
 #include "sim/saving.h"
-#include "script/runtime/arguments.h"
 
 #include <string.h>
 
@@ -17,8 +18,11 @@
 static bool fits_object_in(const struct world *sim, const struct handle *handle) {
     salvo_body_info info;
     if (handle->class == &projectile_class)
-        return handle->compiled && projectile_is_alive(sim, handle->id) && projectile_prefab(sim, handle->id) == handle->compiled->prefab.number;
-    return id_kind(handle->id) == ID_BODY && !handle->compiled && body_is_alive(sim, handle->id) && body_read(sim, handle->id, &info) == SALVO_OK && info.is_target == (handle->class == &target_class);
+        return handle->compiled && projectile_is_alive(sim, handle->id) &&
+               projectile_prefab(sim, handle->id) == handle->compiled->prefab.number;
+    return id_kind(handle->id) == ID_BODY && !handle->compiled && body_is_alive(sim, handle->id) &&
+           body_read(sim, handle->id, &info) == SALVO_OK &&
+           info.is_target == (handle->class == &target_class);
 }
 
 static bool is_latecomer(const salvo_snapshot *snapshot, const struct handle *handle) {
@@ -39,8 +43,10 @@ static void push_latecomers(lua_State *L, const salvo_snapshot *snapshot) {
     }
     script_world_push_field(L, world, WORLD_DEPARTED);
     for (lua_pushnil(L); lua_next(L, -2);) {
-        if (is_latecomer(snapshot, lua_touserdata(L, -1))) lua_rawseti(L, -4, ++count);
-        else lua_pop(L, 1);
+        if (is_latecomer(snapshot, lua_touserdata(L, -1)))
+            lua_rawseti(L, -4, ++count);
+        else
+            lua_pop(L, 1);
     }
     lua_pop(L, 1);
 }
@@ -72,7 +78,8 @@ static int revive_all(lua_State *L) {
 
 /* ---- Making room ---- */
 
-/* Ids are handed out again after a restore, so the handles of the abandoned future must not be found by theirs. */
+/* Ids are handed out again after a restore, so the handles of the abandoned future must not be found by
+ * theirs. */
 static void push_departed(const struct recording *recording) {
     lua_State *L = recording->L;
     const struct record *record = recording->record;
@@ -93,9 +100,11 @@ static void push_departed(const struct recording *recording) {
 
 static bool reserve_fields(salvo_world *world, const struct world_fields *fields) {
     const salvo_allocator *allocator = &world->engine->def.allocator;
-    return array_reserve(allocator, &world->recent.payloads, fields->recent.payloads.count) && array_reserve(allocator, &world->last_step.payloads, fields->last_step.payloads.count) &&
+    return array_reserve(allocator, &world->recent.payloads, fields->recent.payloads.count) &&
+           array_reserve(allocator, &world->last_step.payloads, fields->last_step.payloads.count) &&
            array_reserve(allocator, &world->objects, fields->objects.count) &&
-           array_reserve(allocator, &world->missed_reloads, fields->missed_reloads.count + world->engine->catalog.prefabs.count);
+           array_reserve(allocator, &world->missed_reloads,
+                         fields->missed_reloads.count + world->engine->catalog.prefabs.count);
 }
 
 /* ---- What cannot fail ---- */
@@ -104,7 +113,8 @@ static void end_later_handles(const salvo_snapshot *snapshot) {
     salvo_world *world = snapshot->world;
     for (size_t i = 0; i < world->bucket_count; i++) {
         for (struct handle *handle = world->buckets[i]; handle; handle = handle->next_in_bucket)
-            if (!handle->is_released && !record_find(&snapshot->record, handle)) handle_take_last_values(handle);
+            if (!handle->is_released && !record_find(&snapshot->record, handle))
+                handle_take_last_values(handle);
         world->buckets[i] = NULL;
     }
     world->handle_count = 0;
@@ -131,6 +141,7 @@ static void put_fields_back(salvo_world *world, const struct world_fields *field
     (void)array_copy(allocator, &world->objects, &fields->objects);
     (void)array_copy(allocator, &world->missed_reloads, &fields->missed_reloads);
     world->objects_changed = true;
+    targets_forget_updating(world);
 }
 
 /* ---- Reloads that came after the snapshot ---- */
@@ -151,7 +162,9 @@ salvo_status snapshot_restore(lua_State *L, salvo_world *world, salvo_snapshot *
     salvo_engine *engine = world->engine;
     TRY(script_world_check_between_steps(world, "restored"));
     TRY(snapshot_check_whole(snapshot));
-    if (snapshot->world != world) return error_set(&engine->catalog.error, SALVO_ERROR_ARGUMENT, "the snapshot is of another world; a save can go from one to another");
+    if (snapshot->world != world)
+        return error_set(&engine->catalog.error, SALVO_ERROR_ARGUMENT,
+                         "the snapshot is of another world; a save can go from one to another");
     luaL_checkstack(L, 2 * CALL_STACK_SLOTS, NULL);
     index = lua_absindex(L, index);
     worlds_catch_up(engine);
@@ -162,7 +175,8 @@ salvo_status snapshot_restore(lua_State *L, salvo_world *world, salvo_snapshot *
     push_latecomers(L, snapshot);
     script_world_push(L, world);
     push_departed(&recording);
-    if (!reserve_fields(world, &snapshot->fields) || !world_copy_prepare(world->sim, snapshot->sim) || !record_prepare_restore(&recording)) {
+    if (!reserve_fields(world, &snapshot->fields) || !world_copy_prepare(world->sim, snapshot->sim) ||
+        !record_prepare_restore(&recording)) {
         lua_settop(L, top);
         return error_out_of_memory(&engine->catalog.error);
     }
@@ -177,10 +191,12 @@ salvo_status snapshot_restore(lua_State *L, salvo_world *world, salvo_snapshot *
     lua_setiuservalue(L, -2, WORLD_DATA);
     lua_pop(L, 1);
 
-    /* The world is whole now. If memory runs out here, those handles stay dead, and their objects get new ones. */
+    /* The world is whole now. If memory runs out here, those handles stay dead, and their objects get new
+     * ones. */
     (void)lua_pcall(L, 1, 0, 0);
     lua_settop(L, top);
-    engine_spend_on_request(engine, snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * snapshot->record.value_count);
+    engine_spend_on_request(engine,
+                            snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * snapshot->record.value_count);
     if (engine->reloads != snapshot->reloads && call_protected(engine, renew_methods, engine, 0) != SALVO_OK)
         engine_log(engine, SALVO_LOG_ERROR, engine->failure.message);
     if (engine->relinks != snapshot->relinks) world_catch_up_alone(world, change_since, snapshot);

@@ -4,8 +4,8 @@
 #include "script/state/protected.h"
 #include "script/state/save_header.h"
 #include "script/state/state_hash.h"
-#include "script/world/refresh.h"
 #include "script/world/handle_state.h"
+#include "script/world/refresh.h"
 
 #include <string.h>
 
@@ -17,10 +17,13 @@ struct saving {
 
 static void mark_handles_definitions(const struct graph *graph, bool *is_used) {
     const struct catalog *catalog = &graph->recording.world->engine->catalog;
-    for (const struct node *node = graph->nodes.items; node < graph->nodes.items + graph->nodes.count; node++) {
+    for (const struct node *node = graph->nodes.items; node < graph->nodes.items + graph->nodes.count;
+         node++) {
         const struct handle *handle = node->kind == NODE_HANDLE ? node->address : NULL;
         if (handle && handle->compiled) is_used[handle->compiled->prefab.number] = true;
-        salvo_prefab last = handle && handle->class == &projectile_class ? ((const struct projectile_handle *)handle)->last.prefab : 0;
+        salvo_prefab last = handle && handle->class == &projectile_class
+                                ? ((const struct projectile_handle *)handle)->last.prefab
+                                : 0;
         if (last) is_used[catalog_find_definition(catalog, last)] = true;
     }
 }
@@ -36,7 +39,8 @@ static salvo_status push_definitions(lua_State *L, struct saving *job) {
     lua_newtable(L);
     for (uint32_t number = 0; number < count; number++) {
         if (!is_used[number]) continue;
-        if (!array_push(&catalog->allocator, &job->digest.references.prefabs, number)) return error_out_of_memory(&catalog->error);
+        if (!array_push(&catalog->allocator, &job->digest.references.prefabs, number))
+            return error_out_of_memory(&catalog->error);
         engine_push_core(world->engine, L, "describeLayout");
         lua_pushinteger(L, number);
         lua_pushboolean(L, world_has_missed_reload(world, number));
@@ -58,11 +62,13 @@ static salvo_status write_save(lua_State *L, void *context) {
     TRY(push_definitions(L, job));
     graph_of_table(&job->definitions, L);
 
-    if (!array_reserve(archive->allocator, &archive->written, SAVE_HEADER_SIZE)) return error_out_of_memory(archive->error);
+    if (!array_reserve(archive->allocator, &archive->written, SAVE_HEADER_SIZE))
+        return error_out_of_memory(archive->error);
     archive->written.count = SAVE_HEADER_SIZE;
     salvo_world_def settings = *world_settings(world->sim);
     bool has_tracker = settings.track || script_world_push_field(L, world, WORLD_TRACKER) != LUA_TNIL;
-    archive_integer(archive, "needs", (settings.sweep ? NEEDS_SWEEP : 0) | (has_tracker ? NEEDS_TRACKER : 0), UINT8_MAX);
+    archive_integer(archive, "needs", (settings.sweep ? NEEDS_SWEEP : 0) | (has_tracker ? NEEDS_TRACKER : 0),
+                    UINT8_MAX);
     archive_settings(archive, &settings);
     graph_write(&job->definitions, references);
     reference_prefab(references, "the scene", world->scene ? &world->scene->compiled->prefab : NULL);
@@ -72,7 +78,9 @@ static salvo_status write_save(lua_State *L, void *context) {
     graph_write(&job->values, references);
     TRY(archive->status);
     if (archive->written.count > world->engine->def.max_file_bytes)
-        return error_set(archive->error, SALVO_ERROR_LIMIT, "the save has %zu bytes, which is more than max_file_bytes lets a load read", archive->written.count);
+        return error_set(archive->error, SALVO_ERROR_LIMIT,
+                         "the save has %zu bytes, which is more than max_file_bytes lets a load read",
+                         archive->written.count);
     save_header_write(archive->written.items, archive->written.count);
     return SALVO_OK;
 }

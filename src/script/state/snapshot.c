@@ -27,7 +27,8 @@ static void release_snapshot(struct gc_resource *resource, bool by_finalizer) {
 }
 
 salvo_snapshot *snapshot_new(lua_State *L, salvo_world *world) {
-    salvo_snapshot *snapshot = gc_proxy_new(L, &snapshot_class, SNAPSHOT_FIELD_COUNT, sizeof *snapshot, release_snapshot);
+    salvo_snapshot *snapshot =
+        gc_proxy_new(L, &snapshot_class, SNAPSHOT_FIELD_COUNT, sizeof *snapshot, release_snapshot);
     snapshot->world = world;
     script_world_push(L, world);
     lua_setiuservalue(L, -2, SNAPSHOT_WORLD);
@@ -54,16 +55,19 @@ void snapshot_empty(lua_State *L, salvo_snapshot *snapshot, int index) {
 
 salvo_status snapshot_check_whole(const salvo_snapshot *snapshot) {
     if (snapshot->is_whole) return SALVO_OK;
-    return error_set(&snapshot->resource.engine->catalog.error, SALVO_ERROR_STATE, "the snapshot is empty, because taking it failed");
+    return error_set(&snapshot->resource.engine->catalog.error, SALVO_ERROR_STATE,
+                     "the snapshot is empty, because taking it failed");
 }
 
 salvo_status script_world_check_between_steps(const salvo_world *world, const char *verb) {
     TRY(script_world_check_changeable(world));
     if ((!world->is_stepping || world->has_stepped) && !world_is_busy(world->sim)) return SALVO_OK;
-    return error_set(&world->engine->catalog.error, SALVO_ERROR_STATE, "a world can be %s only between steps, not from inside one of its callbacks", verb);
+    return error_set(&world->engine->catalog.error, SALVO_ERROR_STATE,
+                     "a world can be %s only between steps, not from inside one of its callbacks", verb);
 }
 
-/* A dead owner's handle lasts only while something holds it, which a projectile does through a handle of its own. */
+/* A dead owner's handle lasts only while something holds it, which a projectile does through a handle of its
+ * own. */
 static salvo_status meet_orphans(lua_State *L, salvo_world *world) {
     if (!world->has_lost_body) return SALVO_OK;
     world->found.count = 0;
@@ -82,21 +86,26 @@ static bool keep_fields(const salvo_world *world, struct world_fields *fields) {
     fields->last_step.handles = world->last_step.handles;
     fields->objects_made = world->objects_made;
     fields->timers_made = world->timers_made;
-    return array_copy(allocator, &fields->recent.payloads, &world->recent.payloads) && array_copy(allocator, &fields->last_step.payloads, &world->last_step.payloads) &&
-           array_copy(allocator, &fields->objects, &world->objects) && array_copy(allocator, &fields->missed_reloads, &world->missed_reloads);
+    return array_copy(allocator, &fields->recent.payloads, &world->recent.payloads) &&
+           array_copy(allocator, &fields->last_step.payloads, &world->last_step.payloads) &&
+           array_copy(allocator, &fields->objects, &world->objects) &&
+           array_copy(allocator, &fields->missed_reloads, &world->missed_reloads);
 }
 
 salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *snapshot, int index) {
     salvo_engine *engine = world->engine;
     TRY(script_world_check_between_steps(world, "snapshotted or saved"));
-    if (snapshot->world != world) return error_set(&engine->catalog.error, SALVO_ERROR_ARGUMENT, "the snapshot to reuse is of another world");
+    if (snapshot->world != world)
+        return error_set(&engine->catalog.error, SALVO_ERROR_ARGUMENT,
+                         "the snapshot to reuse is of another world");
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     index = lua_absindex(L, index);
     snapshot->is_whole = snapshot->has_hash = false;
     worlds_catch_up(engine);
     TRY(meet_orphans(L, world));
 
-    /* The anchors lead to every handle and payload. Restoring them as any other table keeps each reference valid. */
+    /* The anchors lead to every handle and payload. Restoring them as any other table keeps each reference
+     * valid. */
     int top = lua_gettop(L);
     struct recording recording = snapshot_open(L, snapshot, index);
     record_clear(&recording);
@@ -110,11 +119,14 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
     lua_settop(L, top);
 
     if (!snapshot->sim) TRY(world_create(&engine->catalog, world_settings(world->sim), NULL, &snapshot->sim));
-    if (!keep_fields(world, &snapshot->fields) || !world_copy_prepare(snapshot->sim, world->sim)) return error_out_of_memory(&engine->catalog.error);
+    if (!keep_fields(world, &snapshot->fields) || !world_copy_prepare(snapshot->sim, world->sim))
+        return error_out_of_memory(&engine->catalog.error);
     const struct record *record = &snapshot->record;
     size_t lua_value_bytes = 2 * sizeof(lua_Number);
-    snapshot->bytes = world_copy(snapshot->sim, world->sim) + record->copies.count * sizeof *record->copies.items +
-                      record->objects.count * (sizeof *record->objects.items + lua_value_bytes) + record->value_count * lua_value_bytes;
+    snapshot->bytes = world_copy(snapshot->sim, world->sim) +
+                      record->copies.count * sizeof *record->copies.items +
+                      record->objects.count * (sizeof *record->objects.items + lua_value_bytes) +
+                      record->value_count * lua_value_bytes;
     snapshot->relinks = engine->relinks_applied;
     snapshot->reloads = engine->reloads;
     snapshot->is_whole = true;

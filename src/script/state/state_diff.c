@@ -74,7 +74,8 @@ static salvo_status list_simulations(struct comparison *comparison, size_t liste
     for (struct side *side = comparison->sides; side < comparison->sides + 2; side++) {
         reopen(side, listed_object);
         digest_simulation(&side->digest, side->at.snapshot);
-        if (!archive_is_ok(&side->digest.archive)) return error_out_of_memory(comparison->sides[0].digest.archive.error);
+        if (!archive_is_ok(&side->digest.archive))
+            return error_out_of_memory(comparison->sides[0].digest.archive.error);
     }
     return SALVO_OK;
 }
@@ -103,7 +104,8 @@ static salvo_status compare_simulations(struct comparison *comparison) {
 
 /* ---- What is in Lua ---- */
 
-static void compare_nodes(struct comparison *comparison, struct node *a, const struct node *b, unsigned depth);
+static void compare_nodes(struct comparison *comparison, struct node *a, const struct node *b,
+                          unsigned depth);
 
 static const struct entry *skip_unhashed(const struct entry *entry, const struct entry *end) {
     while (entry < end && entry->is_unhashed)
@@ -112,20 +114,26 @@ static const struct entry *skip_unhashed(const struct entry *entry, const struct
 }
 
 static bool can_descend(const struct node *a, const struct node *b) {
-    bool has_parts = a->kind == NODE_TABLE || a->kind == NODE_HIT || (a->kind == NODE_HANDLE && !node_is_live_handle(a) && !node_is_live_handle(b)) ||
-                     (a->kind == NODE_NAMED && b->kind == NODE_NAMED && item_compare(&a->name, &b->name) == 0);
+    bool has_parts =
+        a->kind == NODE_TABLE || a->kind == NODE_HIT ||
+        (a->kind == NODE_HANDLE && !node_is_live_handle(a) && !node_is_live_handle(b)) ||
+        (a->kind == NODE_NAMED && b->kind == NODE_NAMED && item_compare(&a->name, &b->name) == 0);
     return a->kind == b->kind && has_parts;
 }
 
 /* A missing table is compared as an empty one, so that `data.hits` is named and not just `data`. */
 static struct node *node_of(const struct graph *graph, const struct item *item, struct node *empty) {
-    return item->type == ITEM_NODE ? &graph->nodes.items[item->as.node] : item->type == ITEM_NIL ? empty : NULL;
+    return item->type == ITEM_NODE  ? &graph->nodes.items[item->as.node]
+           : item->type == ITEM_NIL ? empty
+                                    : NULL;
 }
 
-static void compare_values(struct comparison *comparison, const struct item *a, const struct item *b, unsigned depth) {
+static void compare_values(struct comparison *comparison, const struct item *a, const struct item *b,
+                           unsigned depth) {
     const struct graph *graphs[] = {&comparison->sides[0].graph, &comparison->sides[1].graph};
     struct node empty = {NODE_TABLE, .depth = ENTERED + 1};
-    struct node *first = node_of(graphs[0], a, depth == 0 ? &empty : NULL), *second = node_of(graphs[1], b, depth == 0 ? &empty : NULL);
+    struct node *first = node_of(graphs[0], a, depth == 0 ? &empty : NULL),
+                *second = node_of(graphs[1], b, depth == 0 ? &empty : NULL);
     if (first && second && can_descend(first, second) && depth < DEEPEST_DESCENT) {
         if (first->depth != ENTERED) compare_nodes(comparison, first, second, depth + 1);
         return;
@@ -133,28 +141,38 @@ static void compare_values(struct comparison *comparison, const struct item *a, 
     struct text values[2] = {0};
     text_add_item(&values[0], graphs[0], a);
     text_add_item(&values[1], graphs[1], b);
-    end_with_values(comparison, values[0].characters, strcmp(values[0].characters, values[1].characters) ? values[1].characters : "another");
+    end_with_values(comparison, values[0].characters,
+                    strcmp(values[0].characters, values[1].characters) ? values[1].characters : "another");
 }
 
-static void compare_entries(struct comparison *comparison, const struct node *a, const struct node *b, unsigned depth) {
+static void compare_entries(struct comparison *comparison, const struct node *a, const struct node *b,
+                            unsigned depth) {
     static const struct item nil = {.type = ITEM_NIL};
     const struct graph *graphs[] = {&comparison->sides[0].graph, &comparison->sides[1].graph};
-    const struct entry *x = node_entries(graphs[0], a), *x_end = x + a->count, *y = node_entries(graphs[1], b), *y_end = y + b->count;
+    const struct entry *x = node_entries(graphs[0], a), *x_end = x + a->count,
+                       *y = node_entries(graphs[1], b), *y_end = y + b->count;
     for (size_t length = comparison->text->length; !comparison->is_found;) {
         comparison->text->length = length;
         const struct entry *first = skip_unhashed(x, x_end), *second = skip_unhashed(y, y_end);
         if (!first && !second) return;
-        int order = !second ? -1 : !first ? 1 : item_hash(graphs[0], &first->key) == item_hash(graphs[1], &second->key) ? 0 : item_compare(&first->key, &second->key) <= 0 ? -1 : 1;
-        const struct item *mine = order <= 0 ? &first->value : &nil, *theirs = order >= 0 ? &second->value : &nil;
+        int order = !second                                                                   ? -1
+                    : !first                                                                  ? 1
+                    : item_hash(graphs[0], &first->key) == item_hash(graphs[1], &second->key) ? 0
+                    : item_compare(&first->key, &second->key) <= 0                            ? -1
+                                                                                              : 1;
+        const struct item *mine = order <= 0 ? &first->value : &nil,
+                          *theirs = order >= 0 ? &second->value : &nil;
         if (order <= 0) x = first + 1;
         if (order >= 0) y = second + 1;
         if (item_hash(graphs[0], mine) == item_hash(graphs[1], theirs)) continue;
-        text_add_key(comparison->text, graphs[order > 0], order > 0 ? b : a, order > 0 ? &second->key : &first->key, depth == 0);
+        text_add_key(comparison->text, graphs[order > 0], order > 0 ? b : a,
+                     order > 0 ? &second->key : &first->key, depth == 0);
         compare_values(comparison, mine, theirs, depth);
     }
 }
 
-static void compare_nodes(struct comparison *comparison, struct node *a, const struct node *b, unsigned depth) {
+static void compare_nodes(struct comparison *comparison, struct node *a, const struct node *b,
+                          unsigned depth) {
     a->depth = ENTERED;
     for (int side = 0; side < 2; side++) {
         reopen(&comparison->sides[side], 1);
@@ -165,7 +183,8 @@ static void compare_nodes(struct comparison *comparison, struct node *a, const s
     compare_entries(comparison, a, b, depth);
 }
 
-static void compare_roots(struct comparison *comparison, struct node *a, const struct node *b, const struct node *named) {
+static void compare_roots(struct comparison *comparison, struct node *a, const struct node *b,
+                          const struct node *named) {
     comparison->text->length = 0;
     text_add_root(comparison->text, named);
     text_add(comparison->text, ": ");
@@ -173,12 +192,14 @@ static void compare_roots(struct comparison *comparison, struct node *a, const s
 }
 
 static const struct handle_root *root_at(const struct graph *graph, size_t *index) {
-    while (*index < graph->handles.count && node_is_blank(graph, &graph->nodes.items[graph->handles.items[*index].node]))
+    while (*index < graph->handles.count &&
+           node_is_blank(graph, &graph->nodes.items[graph->handles.items[*index].node]))
         ++*index;
     return *index < graph->handles.count ? &graph->handles.items[*index] : NULL;
 }
 
-/* The simulations are equal, so a projectile or body whose handle is on one side only has a blank one on the other. */
+/* The simulations are equal, so a projectile or body whose handle is on one side only has a blank one on the
+ * other. */
 static void compare_handles(struct comparison *comparison) {
     const struct graph *graphs[] = {&comparison->sides[0].graph, &comparison->sides[1].graph};
     for (size_t i = 0, j = 0; !comparison->is_found;) {
@@ -187,7 +208,8 @@ static void compare_handles(struct comparison *comparison) {
         int order = !y ? -1 : !x ? 1 : handle_root_compare(x, y);
         struct node blank = {NODE_TABLE, .depth = ENTERED + 1};
         struct node *a = order <= 0 ? &graphs[0]->nodes.items[graphs[0]->handles.items[i++].node] : &blank;
-        const struct node *b = order >= 0 ? &graphs[1]->nodes.items[graphs[1]->handles.items[j++].node] : &blank;
+        const struct node *b =
+            order >= 0 ? &graphs[1]->nodes.items[graphs[1]->handles.items[j++].node] : &blank;
         if (order != 0 || a->hash != b->hash) compare_roots(comparison, a, b, order <= 0 ? a : b);
         if (order == 0 || comparison->is_found) continue;
         comparison->text->length = 0;
@@ -222,7 +244,8 @@ static salvo_status build_first_graph(lua_State *L, void *context) {
     lua_rawgeti(L, 1, 1);
     graph_of_snapshot(&first->graph, L, first->at.snapshot, -1);
     graph_hash(&first->graph);
-    salvo_status status = call_with_value(other, is_shared ? L : second->at.L, index, compare_graphs, comparison);
+    salvo_status status =
+        call_with_value(other, is_shared ? L : second->at.L, index, compare_graphs, comparison);
     if (status != SALVO_OK && !is_shared) engine->catalog.error = other->catalog.error;
     return status;
 }
@@ -247,7 +270,8 @@ salvo_status snapshot_diff(struct snapshot_at first, struct snapshot_at second, 
     }
     struct comparison comparison = {{{.at = first}, {.at = second}}, text, false};
     salvo_status status = compare_simulations(&comparison);
-    if (status == SALVO_OK && !comparison.is_found) status = call_with_value(engine, first.L, -1, build_first_graph, &comparison);
+    if (status == SALVO_OK && !comparison.is_found)
+        status = call_with_value(engine, first.L, -1, build_first_graph, &comparison);
     lua_pop(first.L, 1);
     for (int side = 0; side < 2; side++) {
         graph_free(&comparison.sides[side].graph);

@@ -11,7 +11,8 @@ struct snapshot_at {
     int index;
 };
 
-/* The text is left empty if their hashes are equal. It may raise in the first's state, and a failure's message is that engine's. */
+/* The text is left empty if their hashes are equal. It may raise in the first's state, and a failure's
+ * message is that engine's. */
 salvo_status snapshot_diff(struct snapshot_at first, struct snapshot_at second, struct text *text);
 
 #endif

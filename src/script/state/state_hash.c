@@ -13,8 +13,10 @@
 
 void digest_open(struct digest *digest, salvo_engine *engine, enum archive_mode mode) {
     struct catalog *catalog = &engine->catalog;
-    digest->archive = (struct archive){mode, &catalog->allocator, &catalog->names, &catalog->error, .status = SALVO_OK};
-    digest->references = (struct references){&digest->archive, catalog, .first_plain_payload = PAYLOAD_OF_SHOT};
+    digest->archive =
+        (struct archive){mode, &catalog->allocator, &catalog->names, &catalog->error, .status = SALVO_OK};
+    digest->references =
+        (struct references){&digest->archive, catalog, .first_plain_payload = PAYLOAD_OF_SHOT};
 }
 
 void digest_close(struct digest *digest) {
@@ -40,7 +42,9 @@ void digest_fields(struct digest *digest, const struct node *node) {
     archive_integer(&digest->archive, "id", handle->id, UINT64_MAX);
     archive_flag(&digest->archive, "alive", !handle->is_released);
     /* A projectile that was met only after its end has no definition. */
-    if (handle->class != &projectile_class) reference_prefab(&digest->references, "definition", handle->compiled ? &handle->compiled->prefab : NULL);
+    if (handle->class != &projectile_class)
+        reference_prefab(&digest->references, "definition",
+                         handle->compiled ? &handle->compiled->prefab : NULL);
     archive_handle(&digest->references, handle);
 }
 
@@ -55,9 +59,12 @@ static uint64_t hash_head(salvo_engine *engine, const struct node *node) {
     struct item name = node->name;
     digest_open(&digest, engine, ARCHIVE_HASH);
     size_t length = name.size;
-    if (node->kind == NODE_NAMED || node->kind == NODE_OPAQUE) archive_bytes(&digest.archive, "name", name.as.text, &length);
-    if (node->kind == NODE_VECTOR) archive_vector(&digest.archive, "vector", *(const vector *)node->address, INFINITY);
-    if (node->kind == NODE_ROTATION) archive_rotation(&digest.archive, "rotation", *(const quaternion *)node->address);
+    if (node->kind == NODE_NAMED || node->kind == NODE_OPAQUE)
+        archive_bytes(&digest.archive, "name", name.as.text, &length);
+    if (node->kind == NODE_VECTOR)
+        archive_vector(&digest.archive, "vector", *(const vector *)node->address, INFINITY);
+    if (node->kind == NODE_ROTATION)
+        archive_rotation(&digest.archive, "rotation", *(const quaternion *)node->address);
     if (node->kind == NODE_SHAPE) reference_shape(&digest.references, "shape", node->address);
     digest_fields(&digest, node);
     return combine(node->kind, digest.archive.hash);
@@ -86,13 +93,15 @@ struct visit {
 };
 
 static bool needs_visit(const struct graph *graph, const struct item *item) {
-    return item->type == ITEM_NODE && graph->nodes.items[item->as.node].depth == 0 && !node_is_live_handle(&graph->nodes.items[item->as.node]);
+    return item->type == ITEM_NODE && graph->nodes.items[item->as.node].depth == 0 &&
+           !node_is_live_handle(&graph->nodes.items[item->as.node]);
 }
 
 /* A way back to a table that is still being hashed counts as how far back that is. */
 static uint64_t hash_within(const struct graph *graph, const struct item *item, uint32_t depth) {
     const struct node *node = item->type == ITEM_NODE ? &graph->nodes.items[item->as.node] : NULL;
-    return node && !node_is_live_handle(node) && node->depth != HASHED ? depth - node->depth : item_hash(graph, item);
+    return node && !node_is_live_handle(node) && node->depth != HASHED ? depth - node->depth
+                                                                       : item_hash(graph, item);
 }
 
 /* Depth first, with a stack of its own that has room for every node. */
@@ -109,13 +118,18 @@ static uint64_t hash_from(struct graph *graph, salvo_engine *engine, struct visi
             continue;
         }
         const struct entry *entry = &node_entries(graph, node)[visit->entry];
-        const struct item *next = entry->is_unhashed ? NULL : needs_visit(graph, &entry->key) ? &entry->key : needs_visit(graph, &entry->value) ? &entry->value : NULL;
+        const struct item *next = entry->is_unhashed                  ? NULL
+                                  : needs_visit(graph, &entry->key)   ? &entry->key
+                                  : needs_visit(graph, &entry->value) ? &entry->value
+                                                                      : NULL;
         if (next) {
             stack[depth] = (struct visit){next->as.node, 0, 0};
             graph->nodes.items[next->as.node].depth = ++depth;
             continue;
         }
-        if (!entry->is_unhashed) visit->sum += combine(hash_within(graph, &entry->key, depth), hash_within(graph, &entry->value, depth));
+        if (!entry->is_unhashed)
+            visit->sum +=
+                combine(hash_within(graph, &entry->key, depth), hash_within(graph, &entry->value, depth));
         visit->entry++;
     }
     return graph->nodes.items[root].hash;
@@ -128,7 +142,8 @@ uint64_t graph_hash(struct graph *graph) {
     uint64_t hash = hash_from(graph, engine, stack, 0);
     for (size_t i = 0; i < graph->handles.count; i++) {
         uint32_t root = graph->handles.items[i].node;
-        if (!node_is_blank(graph, &graph->nodes.items[root])) hash = combine(hash, hash_from(graph, engine, stack, root));
+        if (!node_is_blank(graph, &graph->nodes.items[root]))
+            hash = combine(hash, hash_from(graph, engine, stack, root));
     }
     lua_pop(L, 1);
     return hash;
@@ -155,7 +170,9 @@ static salvo_status hash_snapshot(lua_State *L, void *context) {
 salvo_status snapshot_hash(lua_State *L, salvo_snapshot *snapshot, int index, uint64_t *hash) {
     TRY(snapshot_check_whole(snapshot));
     struct hashing job = {.snapshot = snapshot};
-    salvo_status status = snapshot->has_hash ? SALVO_OK : call_with_value(snapshot->resource.engine, L, index, hash_snapshot, &job);
+    salvo_status status = snapshot->has_hash
+                              ? SALVO_OK
+                              : call_with_value(snapshot->resource.engine, L, index, hash_snapshot, &job);
     graph_free(&job.graph);
     *hash = snapshot->hash;
     return status;

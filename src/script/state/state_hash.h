@@ -1,4 +1,5 @@
-/* The hash of a snapshot. A table counts by what it holds and not by who else holds it, because a constant that two weapons share is two tables once one of them has come from a save. */
+/* The hash of a snapshot. A table counts by what it holds and not by who else holds it, because a constant
+ * that two weapons share is two tables once one of them has come from a save. */
 #ifndef SALVO_SCRIPT_STATE_STATE_HASH_H
 #define SALVO_SCRIPT_STATE_STATE_HASH_H
 

@@ -9,7 +9,8 @@ struct undo {
     lua_Integer slot_count;
 };
 
-/* Its user values. The last lists each slot that was filled or assigned: its owner, its number and its old value. */
+/* Its user values. The last lists each slot that was filled or assigned: its owner, its number and its old
+ * value. */
 enum {
     UNDO_OBJECTS = 1,
     UNDO_VALUES,
@@ -35,7 +36,8 @@ static struct recording open_lists(lua_State *L, struct undo *undo) {
 
 static struct undo *push_undo(lua_State *L, salvo_world *world) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    if (script_world_push_field(L, world, WORLD_UNDO) != LUA_TNIL) return gc_resource_test(L, -1, &undo_class);
+    if (script_world_push_field(L, world, WORLD_UNDO) != LUA_TNIL)
+        return gc_resource_test(L, -1, &undo_class);
     lua_pop(L, 1);
     struct undo *undo = gc_proxy_new(L, &undo_class, UNDO_SLOTS, sizeof *undo, release_undo);
     for (int list = UNDO_OBJECTS; list <= UNDO_SLOTS; list++) {

@@ -171,5 +171,6 @@ void steering_mark_tuned(lua_State *L, struct projectile_handle *projectile, uns
 
 void steering_adopt_tuning(lua_State *L, struct projectile_handle *projectile) {
     int part = active_tuned_part(projectile);
-    if (part != NO_PART) tune(L, &(struct wanted){projectile->handle.world, projectile->handle.id, (unsigned)part}, true);
+    if (part != NO_PART)
+        tune(L, &(struct wanted){projectile->handle.world, projectile->handle.id, (unsigned)part}, true);
 }

@@ -73,7 +73,8 @@ void handle_insert(struct handle *handle) {
 }
 
 bool handle_names_live_object(const struct handle *handle) {
-    return body_is_alive(handle->world->sim, handle->id) || projectile_is_alive(handle->world->sim, handle->id);
+    return body_is_alive(handle->world->sim, handle->id) ||
+           projectile_is_alive(handle->world->sim, handle->id);
 }
 
 void handle_adopt(lua_State *L, struct handle *handle, salvo_id id) {
@@ -204,7 +205,8 @@ static struct projectile_handle *push_dead_projectile(lua_State *L, salvo_world 
     return projectile;
 }
 
-/* A projectile's handle refers to its owner's from the start. Otherwise what `p.owner` shows of a dead owner would depend on whether the collector had taken that handle yet. */
+/* A projectile's handle refers to its owner's from the start. Otherwise what `p.owner` shows of a dead owner
+ * would depend on whether the collector had taken that handle yet. */
 void handle_keep_owner(lua_State *L, struct handle *projectile) {
     salvo_projectile_info *info = &((struct projectile_handle *)projectile)->last;
     projectile_read(projectile->world->sim, projectile->id, info);
@@ -267,7 +269,10 @@ struct handle *handle_push_from_event(lua_State *L, salvo_world *world, const sa
 
 void handle_dress_self(lua_State *L, struct handle *handle, int index, unsigned part, bool is_from_save) {
     const struct compiled_def *compiled = handle->compiled;
-    const char *dress = compiled->builtin_movements & part_bit(part) ? "dressSteeringSelf" : compiled->has_columns & part_bit(part) ? "dressKernelSelf" : is_from_save ? "dressSelf" : NULL;
+    const char *dress = compiled->builtin_movements & part_bit(part) ? "dressSteeringSelf"
+                        : compiled->has_columns & part_bit(part)     ? "dressKernelSelf"
+                        : is_from_save                               ? "dressSelf"
+                                                                     : NULL;
     if (!dress) {
         compiled_def_push_entry(L, compiled, compiled_def_entry(part, PART_METATABLE));
         lua_setmetatable(L, -2);

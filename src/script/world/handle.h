@@ -134,7 +134,8 @@ static inline salvo_id handle_id(const struct handle *handle) {
     return handle ? handle->id : 0;
 }
 
-/* The steps of making and ending a handle, for restores and loads. Where there is an `L`, the handle is on top of its stack and they may raise. */
+/* The steps of making and ending a handle, for restores and loads. Where there is an `L`, the handle is on
+ * top of its stack and they may raise. */
 void handle_anchor(lua_State *L, struct handle *handle);
 void handle_insert(struct handle *handle);
 void handle_keep_owner(lua_State *L, struct handle *projectile);
@@ -142,7 +143,8 @@ void handle_take_last_values(struct handle *handle);
 void handle_retain_for_events(struct handle *handle);
 /* Whether its id has passed to something that is alive. */
 bool handle_names_live_object(const struct handle *handle);
-/* Makes the table on top of the stack, which is empty or from a save, work as a part's `self`. The handle is at `index`. */
+/* Makes the table on top of the stack, which is empty or from a save, work as a part's `self`. The handle is
+ * at `index`. */
 void handle_dress_self(lua_State *L, struct handle *handle, int index, unsigned part, bool is_from_save);
 
 #endif

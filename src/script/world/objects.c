@@ -69,7 +69,8 @@ void objects_end_step(salvo_world *world, double dt) {
     }
 }
 
-void objects_announce_reload(salvo_world *world, bool (*was_reloaded)(const salvo_world *world, const struct compiled_def *compiled)) {
+void objects_announce_reload(salvo_world *world, bool (*was_reloaded)(const salvo_world *world,
+                                                                      const struct compiled_def *compiled)) {
     for (size_t i = 0; i < world->objects.count; i++) {
         struct handle *handle = world->objects.items[i];
         if (!handle || !handle->compiled || !was_reloaded(world, handle->compiled)) continue;

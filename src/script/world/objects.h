@@ -9,6 +9,7 @@ void object_call_state(struct handle *handle, const char *name, const double *dt
 
 void objects_start_step(salvo_world *world, double dt);
 void objects_end_step(salvo_world *world, double dt);
-void objects_announce_reload(salvo_world *world, bool (*was_reloaded)(const salvo_world *world, const struct compiled_def *compiled));
+void objects_announce_reload(salvo_world *world, bool (*was_reloaded)(const salvo_world *world,
+                                                                      const struct compiled_def *compiled));
 
 #endif

@@ -107,7 +107,8 @@ bool world_has_missed_reload(const salvo_world *world, uint32_t number) {
 }
 
 static bool was_reloaded(const salvo_world *world, const struct compiled_def *compiled) {
-    return (world->hears_reload && compiled->changed_at == world->engine->reloads) || world_has_missed_reload(world, compiled->prefab.number);
+    return (world->hears_reload && compiled->changed_at == world->engine->reloads) ||
+           world_has_missed_reload(world, compiled->prefab.number);
 }
 
 static bool awaits_reload(const salvo_world *world, const struct compiled_def *compiled) {
@@ -115,8 +116,7 @@ static bool awaits_reload(const salvo_world *world, const struct compiled_def *c
 }
 
 static bool projectile_awaits_reload(const salvo_world *world, salvo_id projectile) {
-    return awaits_reload(world,
-                         compiled_def_at(world->engine, projectile_prefab(world->sim, projectile)));
+    return awaits_reload(world, compiled_def_at(world->engine, projectile_prefab(world->sim, projectile)));
 }
 
 void world_tell_missed_reloads(salvo_world *world) {
@@ -137,13 +137,16 @@ static void announce_reload(salvo_world *world) {
     world->hears_reload = false;
 }
 
-void world_catch_up_alone(salvo_world *world, enum change (*change_of)(const struct compiled_def *compiled, const void *context), const void *context) {
+void world_catch_up_alone(salvo_world *world,
+                          enum change (*change_of)(const struct compiled_def *compiled, const void *context),
+                          const void *context) {
     salvo_engine *engine = world->engine;
     bool has_changes = false;
     for (uint32_t number = 0; number < engine->catalog.prefabs.count; number++) {
         struct compiled_def *compiled = compiled_def_at(engine, number);
         enum change change = change_of(compiled, context);
-        if (change >= CHANGE_BY_RELOAD && !world_has_missed_reload(world, number)) world->missed_reloads.items[world->missed_reloads.count++] = number;
+        if (change >= CHANGE_BY_RELOAD && !world_has_missed_reload(world, number))
+            world->missed_reloads.items[world->missed_reloads.count++] = number;
         /* One that is marked already is about to reach every world. */
         if (change == CHANGE_NONE || change == CHANGE_UNTOLD || compiled->prefab.changed) continue;
         has_changes = compiled->prefab.changed = compiled->is_changed_for_one_world = true;
@@ -158,7 +161,8 @@ void world_catch_up_alone(salvo_world *world, enum change (*change_of)(const str
     }
     for (size_t i = 0; i < world->objects.count; i++) {
         struct handle *handle = world->objects.items[i];
-        if (handle && handle->compiled && change_of(handle->compiled, context) != CHANGE_NONE) object_call_state(handle, "onLoad", NULL);
+        if (handle && handle->compiled && change_of(handle->compiled, context) != CHANGE_NONE)
+            object_call_state(handle, "onLoad", NULL);
     }
 }
 

@@ -2,8 +2,8 @@
 #ifndef SALVO_SCRIPT_WORLD_REFRESH_H
 #define SALVO_SCRIPT_WORLD_REFRESH_H
 
-#include "script/runtime/engine.h"
 #include "script/defs/compiled_def.h"
+#include "script/runtime/engine.h"
 #include "script/world/script_world.h"
 
 /* Brings worlds up to date with the definitions, unless one of them is busy. */
@@ -19,8 +19,11 @@ enum change {
     CHANGE_UNTOLD /* Flights have taken it, but onReload has yet to be sent. */
 };
 
-/* For a world that has come from a snapshot or a save: applies the changes to definitions that it has missed, and sends no message. Its `missed_reloads` must have room for every compiled def. */
-void world_catch_up_alone(salvo_world *world, enum change (*change_of)(const struct compiled_def *compiled, const void *context), const void *context);
+/* For a world that has come from a snapshot or a save: applies the changes to definitions that it has missed,
+ * and sends no message. Its `missed_reloads` must have room for every compiled def. */
+void world_catch_up_alone(salvo_world *world,
+                          enum change (*change_of)(const struct compiled_def *compiled, const void *context),
+                          const void *context);
 bool world_has_missed_reload(const salvo_world *world, uint32_t number);
 void world_tell_missed_reloads(salvo_world *world);
 

@@ -12,7 +12,7 @@ enum {
 /* A prediction has its own keys, since it must change nothing for the world's real projectiles. */
 static uint64_t key_of(const struct callback *callback) {
     const struct compiled_def *compiled = callback->subject ? callback->subject->compiled : NULL;
-    const uint64_t facts[] = {compiled ? compiled->number + 1 : 0, (uint64_t)callback->part,
+    const uint64_t facts[] = {compiled ? compiled->prefab.number + 1 : 0, (uint64_t)callback->part,
                               names_hash(callback->name), callback->function,
                               world_is_predicting(callback->world->sim)};
     uint64_t key = 0;

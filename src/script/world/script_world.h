@@ -16,7 +16,7 @@ enum world_field {
     WORLD_TRACKER,
     WORLD_DEPARTED,      /* Weak: every handle but a projectile's, by id, for as long as anything holds it. */
     WORLD_INTEGER_TEAMS, /* The team names that were given as integers. */
-    WORLD_UNDO, /* What predictions have touched. */
+    WORLD_UNDO,          /* What predictions have touched. */
     WORLD_SCRATCH,
     WORLD_FIELD_COUNT = WORLD_SCRATCH
 };
@@ -51,7 +51,8 @@ struct salvo_world {
     bool has_tuned_steering;
     bool has_lost_body; /* One with a handle has gone since the last snapshot. */
     bool has_undo;
-    /* The compiled defs that were reloaded after the snapshot or save that it came from. The next step tells their objects. */
+    /* The compiled defs that were reloaded after the snapshot or save that it came from. The next step tells
+     * their objects. */
     ARRAY(uint32_t) missed_reloads;
     bool hears_reload;
     id_list updating_targets; /* A cache: see targets.h. */

@@ -16,7 +16,8 @@ struct prediction_def {
     /* Called with each ghost before any hook, for scripts to attach their data. May be NULL. */
     void (*prepare)(void *context, salvo_id ghost);
     void *context;
-    /* Called after each ghost's flight, for scripts' changes to be undone. False if memory runs out. May be NULL. */
+    /* Called after each ghost's flight, for scripts' changes to be undone. False if memory runs out. May be
+     * NULL. */
     bool (*finish)(void *context);
     void *finish_context;
 };
