@@ -68,6 +68,11 @@ void salvo_snapshot_destroy(salvo_snapshot *snapshot) {
     if (!engine || !lua_checkstack(engine->L, 8)) return;
     lua_State *L = engine->L;
     snapshot_empty(L, snapshot, push_snapshot(L, snapshot));
+    /* What a value with a finalizer holds outlasts a collection, and so puts off the next. */
+    for (int field = 1; field <= SNAPSHOT_FIELD_COUNT; field++) {
+        lua_pushnil(L);
+        lua_setiuservalue(L, -2, field);
+    }
     lua_pop(L, 1);
     luaL_unref(L, LUA_REGISTRYINDEX, snapshot->pin);
 }

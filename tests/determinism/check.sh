@@ -29,3 +29,10 @@ bash tools/fetch_lua.sh arm64 "$lua"
     LUA_CFLAGS="-isystem $lua/usr/include/lua5.4 -isystem $lua/usr/include/aarch64-linux-gnu" \
     LUA_LIBS="$lua/usr/lib/aarch64-linux-gnu/liblua5.4.a" "$build/aarch64/salvo" > /dev/null
 compare "aarch64" qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/aarch64/salvo" run tests/determinism/scenes.lua
+
+# Saves made by this build go on to the same state on aarch64.
+"$build/salvo" run tests/determinism/saves.lua > "$build/saves.txt"
+mapfile -t words < <(sed -n 's/^save //p' "$build/saves.txt")
+qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/aarch64/salvo" run tests/determinism/saves.lua -- "${words[@]}" |
+    grep ': hash ' | diff <(grep ': hash ' "$build/saves.txt") - || { echo "Saves differ on aarch64" >&2 && exit 1; }
+echo "aarch64, from $(grep -c ': hash ' "$build/saves.txt") saves made here: the same hashes"

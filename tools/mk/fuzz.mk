@@ -32,6 +32,8 @@ fuzz: $(FUZZ_GOALS)
 
 # Weighing inputs by their rare features would take an eighth of the time.
 fuzz-api: FUZZ_OPTIONS := -entropic=0
+# Its samples are longer than the default, and few saves can be read after several changes.
+fuzz-save: FUZZ_OPTIONS := -entropic=0 -max_len=32768 -mutate_depth=1
 
 # The second run tries each input that was kept once more, with the checks that fuzzing makes only on some.
 $(FUZZ_GOALS): fuzz-%: $(BUILD)/fuzz_%

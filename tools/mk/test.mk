@@ -3,7 +3,8 @@
 TEST_SOURCES := $(call for_this_processor,$(wildcard tests/c/test_*.c))
 TEST_NAMES := $(sort $(patsubst tests/c/test_%.c,%,$(TEST_SOURCES)))
 TEST_PROGRAMS := $(addprefix $(BUILD)/tests/test_,$(TEST_NAMES))
-TEST_SUPPORT := $(call objects_of,$(filter-out tests/c/test_%.c tests/c/main.c,$(call sources_under,tests/c)))
+TEST_SUPPORT := $(call objects_of,$(filter-out tests/c/test_%.c tests/c/main.c,$(call sources_under,tests/c)) \
+  tests/fuzz/save_trial.c)
 SPECS := $(call files_under,tests/lua,*_spec.lua)
 SPEC_NEEDS := $(BUILD)/tests/busted $(BUILD)/salvo.so $(BUILD)/salvo
 CHECK_CFLAGS = $(call need_package,check,the Check library)$(call package_flags,--cflags,check)
