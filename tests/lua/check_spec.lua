@@ -18,7 +18,7 @@ describe("salvo check", function()
 
   it("passes the bundled scripts", function()
     local result = shell.run(shell.salvo .. " check --strict scripts")
-    assert.matches("^Checked %d%d projectiles, %d%d weapons and %d targets: no problems.\n$", result.stdout)
+    assert.matches("^Checked %d%d projectiles and %d%d weapons: no problems.\n$", result.stdout)
     assert.equal(0, result.status)
   end)
 

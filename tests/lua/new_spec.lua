@@ -18,7 +18,7 @@ describe("salvo new", function()
       assert.same({ 0, "" }, { result.status, result.stderr }, command .. "\n" .. result.stdout)
       outputs[#outputs + 1] = result.stdout
     end
-    assert.equal("Checked 1 projectile, 1 weapon and 1 target: no problems.\n", outputs[1])
+    assert.equal("Checked 1 projectile and 1 weapon: no problems.\n", outputs[1])
     assert.matches("Wrote plot.svg", outputs[2])
     assert.matches("The target is down", outputs[3])
     assert.matches("2 successes / 0 failures / 0 errors", outputs[4])

@@ -259,7 +259,7 @@ describe("targets and the command", function()
   it("are checked", function()
     folder:write("a.lua", scripts.header .. [[salvo.target "sound" { health = 5, layer = "imps" }
       salvo.projectile "seeker" { collisionMask = { "imps" } }]])
-    assert.equal("Checked 1 projectile, 0 weapons and 1 target: no problems.\n",
+    assert.equal("Checked 1 projectile and 0 weapons: no problems.\n",
       folder:salvo("check a.lua").stdout)
     folder:write("b.lua", scripts.header .. [[salvo.target "vengeful" { health = 5,
       onDeath = function(_, _, info) print(info.source.position) end }]])

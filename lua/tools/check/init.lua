@@ -88,16 +88,15 @@ return function(path)
   end
   local projectiles, weapons = tryAll("projectile", range.fly), tryAll("weapon", range.fire)
   -- A script's own kind of that name is not one that addTarget takes.
-  local targets = (salvo.describe "target" or {}).stock and tryAll("target", range.attack) or 0
+  if (salvo.describe "target" or {}).stock then tryAll("target", range.attack) end
   intent.checkLayers(warn)
   intent.checkLaunchers(warn)
   addLines(host.warnings(), start, "warning: ")
   local errors, warnings = printProblems()
   local found = #problems == 0 and "no problems"
     or text.count(errors, "error") .. " and " .. text.count(warnings, "warning")
-  local counts = { text.count(projectiles, "projectile"), text.count(weapons, "weapon") }
-  if targets > 0 then counts[3] = text.count(targets, "target") end
-  local last = table.remove(counts)
-  host.print(("Checked %s and %s: %s."):format(table.concat(counts, ", "), last, found))
+  -- Build scripts match this line, so it keeps its form and does not count the targets.
+  host.print(("Checked %s and %s: %s."):format(text.count(projectiles, "projectile"),
+    text.count(weapons, "weapon"), found))
   if not ok or errors > 0 or warnings > 0 and host.option "--strict" then host.fail() end
 end
