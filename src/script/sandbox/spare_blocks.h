@@ -7,6 +7,15 @@
 
 #include <string.h>
 
+/* gcc defines a macro for AddressSanitizer, and clang answers a question. */
+#if defined(__SANITIZE_ADDRESS__)
+#define HAS_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
 enum {
     SPARE_STEP = sizeof(void *),
     SPARE_LISTS = 65,
@@ -19,7 +28,7 @@ struct spare_blocks {
 };
 
 static inline bool spare_size(size_t size) {
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef HAS_ADDRESS_SANITIZER
     /* They would hide a use after free. */
     (void)size;
     return false;
