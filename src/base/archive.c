@@ -264,7 +264,7 @@ static const char *move_text(struct archive *archive, const char *field, const c
         mix(archive, archive_hash_bytes(NULL, 0));
         return NULL;
     }
-    text = archive_bytes(archive, field, text, &size);
+    text = archive_bytes(archive, field, text ? text : "", &size);
     return size > 0 && require_in_range(archive, field, text[size - 1] == '\0') ? text : NULL;
 }
 

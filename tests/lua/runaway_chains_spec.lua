@@ -3,7 +3,9 @@ local salvo = require "salvo"
 describe("a shell that splits into itself", function()
   local function drop(prefab)
     local errors = {}
-    local world = salvo.newWorld { maxEventChain = 5000, onError = function(err) errors[#errors + 1] = err end }
+    local world = salvo.newWorld {
+      maxEventChain = 5000, onError = function(err) errors[#errors + 1] = err end,
+    }
     world:addCollider { shape = salvo.plane { 0, 1, 0 } }
     local bystander = world:launch(salvo.projectile "bystander" {}, { position = { 0, 100, 0 } })
     world:launch(prefab, { position = { 0, 0.1, 0 }, direction = { 0, -1, 0 } })
@@ -20,7 +22,9 @@ describe("a shell that splits into itself", function()
   it("costs one error and leaves nothing, with ProjectileSplit", function()
     drop(salvo.projectile "hydra" {
       components = {
-        salvo.ProjectileSplit { projectilePrefab = "hydra", minCount = 8, maxGenerations = 100, maxSplitAngle = 180 },
+        salvo.ProjectileSplit {
+          projectilePrefab = "hydra", minCount = 8, maxGenerations = 100, maxSplitAngle = 180,
+        },
       },
     })
   end)

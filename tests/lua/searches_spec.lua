@@ -19,7 +19,9 @@ describe("a search", function()
     it("finds the targets that a look at all of them does, with seed " .. seed, function()
       local world, targets, found = salvo.newWorld { seed = seed }, {}, 0
       local function pick(list) return list[math.floor(world:random() * #list) + 1] end
-      local function point() return salvo.vec3(world:random(-50, 50), world:random(-5, 5), world:random(-50, 50)) end
+      local function point()
+        return salvo.vec3(world:random(-50, 50), world:random(-5, 5), world:random(-50, 50))
+      end
       local function add()
         targets[#targets + 1] = world:addTarget {
           shape = salvo.sphere(1), position = point(), team = pick(TEAMS) or nil, layer = pick(LAYERS),
@@ -46,12 +48,14 @@ describe("a search", function()
         if world:random() < 0.3 then world:step(1 / 60) end
 
         local asker, center, direction = pick(targets), point() * 1.5, point()
-        local radius, angle, limit = pick { 10, 40, 1e6, math.huge }, pick { 5, 30, 100, 180 }, pick { 1, 3, false }
+        local radius, angle = pick { 10, 40, 1e6, math.huge }, pick { 5, 30, 100, 180 }
+        local limit = pick { 1, 3, false }
         local layer, wanted, nearest = pick(LAYERS), {}, math.huge
         for _, target in ipairs(targets) do
           local offset = target.position - center
           local isEnemy = target ~= asker and (not target.team or target.team ~= asker.team)
-          if target.layer == layer and isEnemy and offset:length() <= radius and offset:angleTo(direction) <= angle then
+          if target.layer == layer and isEnemy and offset:length() <= radius
+            and offset:angleTo(direction) <= angle then
             wanted[#wanted + 1] = target
           end
           local along = offset:dot(direction:normalized())
@@ -74,7 +78,9 @@ describe("a search", function()
 
   it("finds the projectiles that a look at all of them does, in every part of a step", function()
     local world, searches = salvo.newWorld { seed = 1 }, 0
-    local function point() return salvo.vec3(world:random(-20, 20), world:random(0, 9), world:random(-20, 20)) end
+    local function point()
+      return salvo.vec3(world:random(-20, 20), world:random(0, 9), world:random(-20, 20))
+    end
     local function search()
       local all = world:projectiles()
       for _ = 1, 12 do
@@ -105,7 +111,9 @@ describe("a search", function()
       p:destroy()
     end
     world:addCollider { shape = salvo.plane { 0, 1, 0 } }
-    local cart = world:addCollider { shape = salvo.sphere(1), position = { 0, 50, 0 }, velocity = { 30, 0, 0 } }
+    local cart = world:addCollider {
+      shape = salvo.sphere(1), position = { 0, 50, 0 }, velocity = { 30, 0, 0 },
+    }
     for i = 1, 40 do
       world:launch(pebble, { position = point(), direction = point() - point(), speed = 60 })
       world:launch(fly, { position = point(), userId = i })
@@ -132,7 +140,9 @@ describe("a moving plane", function()
         startSpeed = 0,
         onCollision = function(_, p) late = math.max(late, math.abs(world.time - p.userId / 100)) end,
       }
-      world:addCollider { shape = salvo.plane { 0, 1, 0 }, position = { 5000, 0, 0 }, velocity = { 0, 10, 0 } }
+      world:addCollider {
+        shape = salvo.plane { 0, 1, 0 }, position = { 5000, 0, 0 }, velocity = { 0, 10, 0 },
+      }
       for i = 1, 99 do world:launch(mote, { position = { 3 * i, i / 10, 0 }, userId = i }) end
       for _ = 1, rate do world:step(1 / rate) end
       assert.equal(0, world.projectileCount)

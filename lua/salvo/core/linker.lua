@@ -183,7 +183,8 @@ function linker.linkParts(slot, savedParts, findComponent)
   end
   if not layout then
     for index, saved in ipairs(savedParts) do
-      metas[index] = { __index = false, part = not partsByKey[saved.key] and droppedPart(slot, saved, findComponent) }
+      local part = not partsByKey[saved.key] and droppedPart(slot, saved, findComponent)
+      metas[index] = { __index = false, part = part }
     end
     layout = { slot = slot, signature = table.concat(keys), keys = keys, metas = metas }
   end

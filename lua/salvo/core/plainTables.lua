@@ -88,7 +88,7 @@ local function remember(path, names)
   for value, name in native.unorderedPairs(names) do
     local written = writtenFields(value, path)
     if written then
-      known[path] = known[path] or fileLocals.newWeakKeys()
+      known[path] = known[path] or native.newWeakTable()
       known[path][value] = known[path][value] or { name = name, written = written }
       latest[path] = latest[path] or {}
       latest[path][known[path][value].name] = value
@@ -157,7 +157,9 @@ function plainTables.renewMethods()
     for value, record in native.unorderedPairs(records) do
       for key, field in native.unorderedPairs(record.written) do
         local old = rawget(value, key)
-        if type(field) == "function" and (old == nil or type(old) == "function") then rawset(value, key, field) end
+        if type(field) == "function" and (old == nil or type(old) == "function") then
+          rawset(value, key, field)
+        end
       end
     end
   end

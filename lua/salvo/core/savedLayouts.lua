@@ -1,5 +1,5 @@
----What a save holds of a definition that is in use: the parts that its objects have, enough to make a part that
----the script has since dropped, and a fingerprint that tells whether its fields have been edited.
+---What a save holds of a definition that is in use: the parts that its objects have, enough to make a part
+---that the script has since dropped, and a fingerprint that tells whether its fields have been edited.
 local fields = require "salvo.core.fields"
 local linker = require "salvo.core.linker"
 local native = require "salvo.core.native"
@@ -45,14 +45,17 @@ local function addPrint(texts, value, depth)
     local contents, keys = view and view.contents or value, {}
     for key, item in native.unorderedPairs(contents) do
       local counts = type(item) ~= "function" or key == "calculateVelocity"
-      if counts and not UNPRINTED[key] and (type(key) == "string" or type(key) == "number") then keys[key] = true end
+      if counts and not UNPRINTED[key] and (type(key) == "string" or type(key) == "number") then
+        keys[key] = true
+      end
     end
     for _, key in ipairs(tables.sortedKeys(keys)) do
       texts[#texts + 1] = key
       addPrint(texts, contents[key], depth + 1)
     end
   else
-    texts[#texts + 1] = (type(value) == "string" or type(value) == "boolean") and tostring(value) or type(value)
+    local isSpelt = type(value) == "string" or type(value) == "boolean"
+    texts[#texts + 1] = isSpelt and tostring(value) or type(value)
   end
 end
 
@@ -74,7 +77,9 @@ function savedLayouts.describe(number, isUntold)
   local layout, parts = linker.layoutByNumber(number), {}
   for index, meta in ipairs(layout.metas) do
     local part, columns = meta.part, {}
-    for place, column in ipairs(meta.columns or {}) do columns[place] = { name = column.name, width = column.width } end
+    for place, column in ipairs(meta.columns or {}) do
+      columns[place] = { name = column.name, width = column.width }
+    end
     parts[index] = {
       key = layout.keys[index], name = part.name, columns = columns,
       given = part.configured and plainCopy(part.configured.given, 0),
@@ -97,7 +102,10 @@ local DESCRIPTION = field {
       of = field {
         fields = {
           key = "", name = "", given = field { type = "any" }, child = field { type = "any" },
-          columns = field { required = true, of = field { fields = { name = "", width = field { default = 1, min = 1, max = 3 } } } },
+          columns = field {
+            required = true,
+            of = field { fields = { name = "", width = field { default = 1, min = 1, max = 3 } } },
+          },
         },
       },
     },
@@ -108,7 +116,9 @@ local function isWellFormed(description)
   if not pcall(fields.check, DESCRIPTION, description, "it") then return false end
   local seen, own = {}, 0
   for _, part in ipairs(description.parts) do
-    if not part.key or seen[part.key] or part.given ~= nil and type(part.given) ~= "table" then return false end
+    if not part.key or seen[part.key] or part.given ~= nil and type(part.given) ~= "table" then
+      return false
+    end
     seen[part.key], own = true, own + (part.given and 0 or 1)
     for _, column in ipairs(part.columns) do
       if not column.name or column.width ~= 1 and column.width ~= 3 then return false end

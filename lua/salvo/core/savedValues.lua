@@ -1,5 +1,5 @@
----The names under which a save holds what scripts define: definitions, the tables with methods at a file's top
----level, and the stock classes. They are found again by name, so a save follows edits as a reload does.
+---The names under which a save holds what scripts define: definitions, the tables with methods at a file's
+---top level, and the stock classes. They are found again by name, so a save follows edits as a reload does.
 local linker = require "salvo.core.linker"
 local native = require "salvo.core.native"
 local plainTables = require "salvo.core.plainTables"
@@ -43,16 +43,18 @@ local function describeSecret(secret)
   elseif secret.tag == "readOnly" then
     return { name = "view " .. secret.label, contents = withoutFunctions(secret.contents) }
   elseif secret.tag == "configured" then
-    return { name = "configured component", contents = { reference = secret.reference, given = secret.given } }
+    local contents = { reference = secret.reference, given = secret.given }
+    return { name = "configured component", contents = contents }
   end
   return { opaque = "a " .. secret.tag }
 end
 
----@param value table It holds a function, or its metatable is protected, or it is a metatable of the engine's.
+---@param value table It holds a function, has a protected metatable, or is a metatable of the engine's.
 ---@return salvo.SavedValue? # Nil for an ordinary table.
 function savedValues.describe(value)
   local secret, static = getmetatable(value), rawget(value, "__static")
-  if type(secret) == "table" and secret ~= native.kernels.metatable(value) and type(rawget(secret, "tag")) == "string" then
+  if type(secret) == "table" and secret ~= native.kernels.metatable(value)
+    and type(rawget(secret, "tag")) == "string" then
     return describeSecret(secret)
   elseif classes[static] == value then
     return { name = "class " .. static }
@@ -62,7 +64,9 @@ function savedValues.describe(value)
   end
   local path, name, written = plainTables.nameOf(value)
   -- A class's own tables are its author's constants, and an edit to them should count.
-  return path and { name = "table " .. name, detail = path, written = rawget(value, "__index") == nil and written or nil }
+  return path
+    and { name = "table " .. name, detail = path,
+      written = rawget(value, "__index") == nil and written or nil }
 end
 
 ---@param kind string
@@ -77,7 +81,9 @@ local finders = {}
 
 function finders.definition(name, kind) return savedValues.needSlot(kind, name:sub(#kind + 2)).proxy end
 
-function finders.class(name) return classes[name] or error("the save is damaged: it names no class of Salvo's", 0) end
+function finders.class(name)
+  return classes[name] or error("the save is damaged: it names no class of Salvo's", 0)
+end
 
 function finders.view(label)
   local contents = {}
@@ -95,7 +101,8 @@ function finders.part(key, layoutName) return linker.findMeta(layoutName, key) e
 function finders.table(name, path)
   local found = plainTables.find(path, name)
   if not found then
-    error(("the save needs the table '%s' of %s, which is not loaded or no longer has it"):format(name, path), 0)
+    error(("the save needs the table '%s' of %s, which is not loaded or no longer has it")
+      :format(name, path), 0)
   end
   return found, rawget(found, "__index") == nil and found
 end

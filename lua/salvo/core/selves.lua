@@ -182,6 +182,8 @@ function selves.dress(self, meta) setmetatable(self, selves.metatableFor(self, m
 ---@param self table
 ---@param key any
 ---@param value any
-function selves.assign(self, key, value) rawset(self, ASSIGNED, rawget(self, ASSIGNED) or {})[ASSIGNED][key] = value end
+function selves.assign(self, key, value)
+  rawset(self, ASSIGNED, rawget(self, ASSIGNED) or {})[ASSIGNED][key] = value
+end
 
 return selves

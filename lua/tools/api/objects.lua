@@ -141,10 +141,6 @@ return {
     { ":rangeBetween(launchPoint: Vector, point: Vector): number",
       "The distance between the two, leaving out its teleports. It is for damage falloff." },
     { ":clearHits()", "Lets it hit again the targets that it has passed." },
-    { ":markHit(target: Solid)", "Makes it pass through a target, as if it had hit that already." },
-    { ":hasHit(target: Solid): boolean", "Whether it has passed through the target, since `clearHits`." },
-    { ":rangeBetween(launchPoint: Vector, point: Vector): number",
-      "The distance from where it was launched to a point, in straight lines that leave out its teleports." },
     { ":detachChild(component: table, linger?: number)", "Takes a child's `self`: a `detach` event." },
   },
   {

@@ -4,7 +4,8 @@
 return {
   {
     class = "World", part = "saves",
-    { ":snapshot(reuse?: Snapshot): Snapshot", "Its whole state. Giving an old one reuses that one's memory." },
+    { ":snapshot(reuse?: Snapshot): Snapshot",
+      "Its whole state. Giving an old one reuses that one's memory." },
     { ":restore(snapshot: Snapshot)", "Goes back, or forward, to any of its snapshots." },
     { ":save(options?: SaveOptions): string", "The same state, as bytes for any machine." },
   },

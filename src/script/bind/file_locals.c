@@ -59,17 +59,9 @@ static int is_written_in(lua_State *L) {
     return 1;
 }
 
-static int new_weak_keys(lua_State *L) {
-    push_weak_table(L, "k");
-    return 1;
-}
-
 void push_file_locals(lua_State *L) {
-    static const luaL_Reg functions[] = {{"watch", watch},
-                                         {"running", running},
-                                         {"isWrittenIn", is_written_in},
-                                         {"newWeakKeys", new_weak_keys},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"watch", watch}, {"running", running}, {"isWrittenIn", is_written_in}, {NULL, NULL}};
     lua_newtable(L);
     lua_pushvalue(L, -1);
     luaL_setfuncs(L, functions, 1);
