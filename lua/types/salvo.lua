@@ -434,9 +434,6 @@ local salvo = {}
 ---@field markHit fun(self: salvo.Projectile, target: salvo.Solid) # Counts the target as hit, so that it passes through it.
 ---@field rangeBetween fun(self: salvo.Projectile, launchPoint: salvo.Vector, point: salvo.Vector): number # The distance between the two, leaving out its teleports. It is for damage falloff.
 ---@field clearHits fun(self: salvo.Projectile) # Lets it hit again the targets that it has passed.
----@field markHit fun(self: salvo.Projectile, target: salvo.Solid) # Makes it pass through a target, as if it had hit that already.
----@field hasHit fun(self: salvo.Projectile, target: salvo.Solid): boolean # Whether it has passed through the target, since `clearHits`.
----@field rangeBetween fun(self: salvo.Projectile, launchPoint: salvo.Vector, point: salvo.Vector): number # The distance from where it was launched to a point, in straight lines that leave out its teleports.
 ---@field detachChild fun(self: salvo.Projectile, component: table, linger?: number) # Takes a child's `self`: a `detach` event.
 ---@field watch fun(self: salvo.Projectile, radius: number, receiver: table, method: string, options?: salvo.WatchOptions): salvo.Timer # Calls `receiver:method(p, target)` when an enemy's centre comes within the radius. It fires again until it is cancelled: once for each enemy, and again for one that leaves and comes back.
 
