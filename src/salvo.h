@@ -146,6 +146,7 @@ typedef struct salvo_engine_def {
     /* salvo_event_json writes ids and user ids as strings, since many readers round numbers above 2^53.
      * [false] */
     bool json_string_ids;
+    bool json_keys; /* salvo_event_json writes each event's key. [false] */
 } salvo_engine_def;
 SALVO_DEF(salvo_engine_def)
 
@@ -282,6 +283,9 @@ typedef struct salvo_world_def {
      * called again if that is more. [the built-in tracker] */
     size_t (*track)(void *context, salvo_vec3 center, double radius, salvo_id *targets, size_t capacity);
     void *context;
+    /* Kept for salvo_world_replay_events while there are snapshots, up to 200,000,000. 0 keeps none.
+     * [100,000] */
+    uint64_t max_replay_events;
 } salvo_world_def;
 SALVO_DEF(salvo_world_def)
 
@@ -628,6 +632,9 @@ typedef struct salvo_event {
     const char *part, *material;
     uint32_t payload; /* Salvo's own. */
     bool body_is_target, started_inside;
+    /* The same for the same happening in a replay, even if other inputs changed. It is never 0, and is below
+     * 2^53 unless a script gave its own integer. */
+    uint64_t key;
 } salvo_event;
 
 /* Events may grow, so step through them with salvo_event_at. */
@@ -647,6 +654,24 @@ static inline const salvo_event *salvo_event_at(salvo_events events, size_t inde
 SALVO_API const char *salvo_event_type_name(salvo_event_type type);
 /* One of the last step's events as a line of JSON, valid until the next call on the engine. */
 SALVO_API salvo_status salvo_event_json(salvo_world *world, size_t index, const char **json);
+
+/* How the past differs from what the host was told, since a restore. */
+typedef struct salvo_replay {
+    /* Told of, and not repeated by the present time. Their ids may name other objects by now. */
+    salvo_events cancelled;
+    salvo_events added; /* Raised by replayed steps, and not told of before. */
+    /* False if some of the history was lost, as past max_replay_events. Then `cancelled` may lack events, and
+     * `added` may repeat or lack some. */
+    bool is_complete;
+} salvo_replay;
+
+/* Whether the last step went over a time that the world had reached before. Its events are then not news. */
+SALVO_API bool salvo_world_is_replaying(const salvo_world *world);
+/* Lists each change once. `replay` and its events are valid until the next step, restore or such call. */
+SALVO_API salvo_status salvo_world_replay_events(salvo_world *world, const salvo_replay **replay);
+/* As salvo_event_json, for an event in one of those lists. */
+SALVO_API salvo_status salvo_replay_event_json(salvo_world *world, const salvo_event *event,
+                                               const char **json);
 
 /* ---- Everything else that scripts can do ---- */
 
@@ -694,6 +719,9 @@ SALVO_API salvo_status salvo_definition_name(salvo_engine *engine, const char *k
                                              const char **name);
 SALVO_API salvo_status salvo_event_get(salvo_world *world, size_t index, const char *path,
                                        salvo_value *value);
+/* The same for an event in a list of salvo_world_replay_events. */
+SALVO_API salvo_status salvo_replay_event_get(salvo_world *world, const salvo_event *event, const char *path,
+                                              salvo_value *value);
 /* These three reach the fields and methods that Lua has. An `object` of 0 is the world itself. */
 SALVO_API salvo_status salvo_object_get(salvo_world *world, salvo_id object, const char *path,
                                         salvo_value *value);

@@ -193,6 +193,7 @@ local salvo = {}
 ---@field maxProjectiles? integer # See the limits.
 ---@field maxTimers? integer # See the limits.
 ---@field maxEventChain? integer # See the limits.
+---@field maxReplayEvents? integer # See the limits.
 ---@field events? salvo.EventType[] # The event types to keep [all].
 ---@field tracker? fun(world: salvo.World, center: salvo.Vec3, radius: number): salvo.Body[] # Finds the targets, in place of the search for everything that seeks, senses or blasts.
 ---@field onError? fun(err: salvo.Error) # Gets errors in callbacks.
@@ -208,9 +209,11 @@ local salvo = {}
 ---@field projectiles fun(self: salvo.World): salvo.Projectile[] # The live ones, in launch order.
 ---@field find fun(self: salvo.World, id: integer): salvo.Handle? # The live projectile, collider, target, weapon or other object, or nil.
 ---@field hash fun(self: salvo.World): integer # The same for the same scripts, seed and inputs. It covers the simulation, not Lua tables.
----@field emit fun(self: salvo.World, name: string, data?: any) # Sends the host a `custom` event.
----@field effect fun(self: salvo.World, name: string|salvo.Definition, position: salvo.Vector, options?: { normal: salvo.Vector? }) # Sends the host an `effect` event.
+---@field emit fun(self: salvo.World, name: string, data?: any, options?: { key: string|integer|nil }) # Sends the host a `custom` event. A `key` replaces the one that it would get.
+---@field effect fun(self: salvo.World, name: string|salvo.Definition, position: salvo.Vector, options?: { normal: salvo.Vector?, key: string|integer|nil }) # Sends the host an `effect` event.
 ---@field events fun(self: salvo.World): salvo.Event[] # The last step's events.
+---@field replayEvents fun(self: salvo.World): salvo.Event[], salvo.Event[], boolean # What replays have cancelled and added since the last call, and whether that is all.
+---@field replaying boolean # For hosts: the last step went over a time that was reached before.
 ---@field errors fun(self: salvo.World): salvo.Error[] # The errors since the last reload.
 ---@field sendMessage fun(self: salvo.World, name: string, ...: any) # Calls the running scene's function of that name, if any.
 ---@field seed integer # As the option, like the fields below.
@@ -289,6 +292,7 @@ local salvo = {}
 ---Which fields it has depends on its type.
 ---@class salvo.Event
 ---@field type salvo.EventType
+---@field key integer|string # The same for the same happening in a replay.
 ---@field time number
 ---@field projectile? salvo.Projectile
 ---@field prefab? string

@@ -17,6 +17,8 @@ salvo_status api_check_pointer(salvo_engine *engine, const void *pointer, const 
 /* Fails if anything is running that could be using what is about to be destroyed. */
 salvo_status api_check_idle(salvo_engine *engine, const char *what);
 salvo_status api_find_event(salvo_world *world, size_t index, const salvo_event **event);
+/* Its place in the last lists of salvo_world_replay_events. */
+salvo_status api_find_replay_event(salvo_world *world, const salvo_event *event, size_t *index);
 /* Also checks that the Lua in this process is the right one. */
 salvo_status api_read_engine_def(const salvo_engine_def *given, salvo_engine_def *def);
 

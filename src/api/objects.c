@@ -124,7 +124,7 @@ static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const sa
     uint32_t compiled;
     salvo_id id = 0;
     TRY(compiled_def_of_prefab(world->engine, prefab, &compiled));
-    TRY(projectile_create(world->sim, compiled, def, 0, &id));
+    TRY(projectile_create(world->sim, compiled, def, 0, 0, &id));
     if (projectile) *projectile = id;
     if (id) projectile_start(world->sim, id);
     return SALVO_OK;

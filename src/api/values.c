@@ -120,6 +120,7 @@ struct access {
     salvo_value *result;
     salvo_id object;
     const salvo_event *event;
+    bool is_of_replay; /* The subject is the listed event at `index`. */
     const char *kind, *name;
     const salvo_value *arguments;
     size_t argument_count, index;
@@ -135,7 +136,9 @@ static salvo_status push_subject(lua_State *L, const struct access *access) {
         if (!lua_isnil(L, -1)) return SALVO_OK;
         return error_set(error, SALVO_ERROR_ARGUMENT, "there is no %s '%s'", access->kind, access->name);
     }
-    if (access->event) {
+    if (access->is_of_replay) {
+        replay_push_event(L, access->world, access->index);
+    } else if (access->event) {
         push_event(L, access->world, access->event);
     } else if (!access->object) {
         script_world_push(L, access->world);
@@ -225,6 +228,14 @@ salvo_status salvo_event_get(salvo_world *world, size_t index, const char *path,
     const salvo_event *event = NULL;
     TRY(api_find_event(world, index, &event));
     return run((struct access){world->engine, world, path, value, .event = event}, get);
+}
+
+salvo_status salvo_replay_event_get(salvo_world *world, const salvo_event *event, const char *path,
+                                    salvo_value *value) {
+    WORLD_ENTRY(world);
+    size_t index = 0;
+    TRY(api_find_replay_event(world, event, &index));
+    return run((struct access){world->engine, world, path, value, .is_of_replay = true, .index = index}, get);
 }
 
 salvo_status salvo_object_get(salvo_world *world, salvo_id object, const char *path, salvo_value *value) {

@@ -204,6 +204,7 @@ struct json_job {
 
 static salvo_status write_json(lua_State *L, void *context) {
     const struct json_job *job = context;
+    push_event_extras(L, job->world, job->event);
     write_event_json(L, job->world, job->event);
     return SALVO_OK;
 }

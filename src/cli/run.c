@@ -25,7 +25,7 @@ struct run {
     double seconds, rate; /* NaN if not given. */
     uint64_t seed, threads;
     bool is_portable;
-    bool json, string_ids, watches, profiles, traces;
+    bool json, string_ids, keys, watches, profiles, traces;
 
     salvo_engine *engine;
     salvo_world *scene_world;
@@ -140,6 +140,7 @@ static enum exit_status run_in_new_engine(struct run *run, const struct operands
     def.seed = run->seed;
     def.force_portable = run->is_portable;
     def.json_string_ids = run->string_ids;
+    def.json_keys = run->keys;
     def.thread_count = (uint32_t)run->threads;
     def.log = console_log;
     def.log_context = &run->console;
@@ -183,6 +184,7 @@ static enum exit_status run_main(int count, char **arguments) {
         {"--json", NULL, "Write events to stdout as JSON lines, and the rest to stderr.", .flag = &run.json},
         {"--string-ids", NULL, "With --json, write ids as strings, which no reader rounds.",
          .flag = &run.string_ids},
+        {"--keys", NULL, "With --json, write each event's key, which a replay keeps.", .flag = &run.keys},
         {"--watch", NULL, "Play in real time until interrupted, and reload scripts as they are saved.",
          .flag = &run.watches},
         {"--profile", NULL, "End with the Lua time and calls of each definition and callback.",
@@ -200,6 +202,7 @@ static enum exit_status run_main(int count, char **arguments) {
     if (run.threads < 1 || run.threads > MAX_THREADS)
         return usage_error(&run_command, "--threads must be from 1 to %d", MAX_THREADS);
     if (run.string_ids && !run.json) return usage_error(&run_command, "--string-ids needs --json");
+    if (run.keys && !run.json) return usage_error(&run_command, "--keys needs --json");
     run.path = operands.items[0];
     return run_in_new_engine(&run, &operands);
 }

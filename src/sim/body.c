@@ -7,6 +7,7 @@
 #include "sim/rules/sides.h"
 #include "sim/space/body_index.h"
 #include "sim/store/check.h"
+#include "sim/store/host_events.h"
 
 static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
                               quaternion *rotation) {
@@ -44,6 +45,8 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
     added->velocity = def->velocity;
     added->center = def->has_center ? def->center : def->shape ? def->shape->center : vec_zero();
     if (is_target && def->health > 0) added->health = def->health;
+    uint64_t sort = key_join(names_hash(def->team), is_target);
+    added->key = (uint32_t)(keys_take_for_object(world, sort, 0, def->user_id, &def->position) >> 32);
     bodies_enter(world, added);
     *body = added->id;
     return SALVO_OK;
@@ -188,10 +191,12 @@ salvo_status target_set_health(struct world *world, salvo_id target, double heal
     if (is_predicting(world)) return SALVO_OK;
     found->health = health;
     if (health > 0) return SALVO_OK;
+    size_t first_event = world->state.raised.count;
     defer_begin(world);
     damage_kill(
         world, found,
         &(salvo_damage_def){.point = body_center(found, world->state.clock.shown), .has_point = true});
+    events_give_keys(world, first_event);
     defer_end(world);
     return SALVO_OK;
 }
@@ -211,10 +216,12 @@ salvo_status target_damage(struct world *world, salvo_id target, const salvo_dam
     const struct projectile *p = projectiles_find(&world->state.projectiles, def->projectile);
     if (p && !damage.source) damage.source = p->owner;
 
+    size_t first_event = world->state.raised.count;
     defer_begin(world);
     found->health -= damage.amount;
     damage_announce(world, found, false, &damage);
     if (found->health <= 0) damage_kill(world, found, &damage);
+    events_give_keys(world, first_event);
     defer_end(world);
     return SALVO_OK;
 }

@@ -20,7 +20,8 @@ salvo_world_def world_default_def(void) {
                              .max_projectiles = 2000000,
                              .max_event_chain = 100000,
                              .max_timers = 8000000,
-                             .events = UINT64_MAX};
+                             .events = UINT64_MAX,
+                             .max_replay_events = 100000};
 }
 
 static salvo_status check_settings(struct error *error, salvo_world_def *settings) {
@@ -32,6 +33,7 @@ static salvo_status check_settings(struct error *error, salvo_world_def *setting
     TRY(check_range(error, "plane", settings->plane, SALVO_PLANE_NONE, SALVO_PLANE_XZ));
     TRY(check_range(error, "maxProjectiles", settings->max_projectiles, 0, MAX_SLOTS));
     TRY(check_range(error, "maxEventChain", settings->max_event_chain, 1, INT32_MAX));
+    TRY(check_range(error, "maxReplayEvents", (double)settings->max_replay_events, 0, MAX_SLOTS));
     return check_range(error, "maxTimers", settings->max_timers, 0, MAX_SLOTS);
 }
 
@@ -62,6 +64,7 @@ void world_destroy(struct world *world) {
     timers_free(allocator, &world->cache.ghost_timers);
     array_free(allocator, &world->cache.movers.words);
     array_free(allocator, &world->cache.movers.occupants);
+    keys_free(allocator, &world->state.keys);
     array_free(allocator, &world->state.updating);
     array_free(allocator, &world->state.raised);
     array_free(allocator, &world->state.reported);
@@ -95,6 +98,10 @@ double world_step_start(const struct world *world) {
 
 double world_step_end(const struct world *world) {
     return world->state.clock.step_end;
+}
+
+uint64_t world_step_count(const struct world *world) {
+    return world->state.keys.epoch;
 }
 
 size_t world_projectile_count(const struct world *world) {

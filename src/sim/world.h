@@ -29,6 +29,8 @@ double world_time(const struct world *world);
 /* The present step's end, or the time between steps. */
 double world_step_end(const struct world *world);
 double world_step_start(const struct world *world);
+/* Those that have ended. */
+uint64_t world_step_count(const struct world *world);
 size_t world_projectile_count(const struct world *world);
 
 /* Has `released` called for the object when it goes, and `damaged` and `died` for a target. */

@@ -80,7 +80,7 @@ salvo_launch_def bare_launch_def(vector position, vector velocity) {
 
 salvo_id bare_launch(struct bare_world *bare, const struct prefab *prefab, salvo_launch_def def) {
     salvo_id id = 0;
-    REQUIRE_OK(projectile_create(bare->world, prefab->definition, &def, 0, &id));
+    REQUIRE_OK(projectile_create(bare->world, prefab->definition, &def, 0, 0, &id));
     projectile_start(bare->world, id);
     return id;
 }

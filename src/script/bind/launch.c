@@ -38,6 +38,7 @@ struct launch {
     struct compiled_def *compiled;
     salvo_launch_def def;
     int first; /* Of the options on the stack. */
+    salvo_id launcher;
 };
 
 struct handle *read_aim(lua_State *L, salvo_world *world, int index, const char *name,
@@ -79,6 +80,7 @@ static void read_sides(lua_State *L, struct launch *launch) {
     bool has_weapon = optional_handle(L, launch->world, weapon, "weapon") != NULL;
     if (has_weapon && handle_test(L, weapon)->class != &object_class)
         script_type_error(L, weapon, "weapon", "a weapon");
+    if (has_weapon) launch->launcher = handle_test(L, weapon)->id;
     if (optional_handle(L, launch->world, owner, "owner")) {
         def->owner = handle_test(L, owner)->id;
         def->team = handle_side(L, owner);
@@ -133,9 +135,9 @@ static int start(lua_State *L, const struct launch *launch, unsigned generation,
 
     salvo_id id = 0;
     lua_State *previous = engine_switch_thread(engine, L);
-    salvo_status status =
-        is_wanted ? projectile_create(world->sim, launch->compiled->number, &launch->def, generation, &id)
-                  : SALVO_OK;
+    salvo_status status = is_wanted ? projectile_create(world->sim, launch->compiled->number, &launch->def,
+                                                        generation, launch->launcher, &id)
+                                    : SALVO_OK;
     handle_adopt(L, &p->handle, status == SALVO_OK ? id : 0);
     if (p->handle.id) {
         world_watch_object(world->sim, id);
@@ -175,6 +177,7 @@ int projectile_launch_method(lua_State *L) {
     read_launch(L, &launch, "launch", launch_options);
     inherit_option(L, launch.first + OPTION_OWNER, 1, HANDLE_OWNER);
     inherit_option(L, launch.first + OPTION_WEAPON, 1, HANDLE_WEAPON);
+    launch.launcher = parent->handle.id;
     return start(L, &launch, parent->generation + 1, is_wanted);
 }
 

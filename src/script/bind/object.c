@@ -8,6 +8,7 @@
 #include "script/world/handle_state.h"
 #include "script/world/objects.h"
 #include "sim/predict.h"
+#include "sim/store/keys.h"
 
 #include <string.h>
 
@@ -198,7 +199,7 @@ int world_add_object(lua_State *L) {
         lua_newtable(L);
         lua_replace(L, first);
     }
-    optional_handle(L, world, first + 1, "owner");
+    const struct handle *owner = optional_handle(L, world, first + 1, "owner");
     const char *team = keep_team(L, world, first + 2);
     uint64_t user_id = optional_user_id(L, first + 3);
     engine_charge(world->engine, L, COST_OF_OBJECT);
@@ -206,6 +207,9 @@ int world_add_object(lua_State *L) {
     struct object_handle *object = push_object(L, world, kind, compiled);
     object->team = team;
     object->user_id = user_id;
+    uint64_t sort =
+        key_join(key_join(names_hash(kind), names_hash(team)), compiled ? compiled->prefab.name_hash : 0);
+    object->key = keys_take_for_object(world->sim, sort, handle_id(owner), user_id, NULL);
     handle_keep(L, HANDLE_STATE, first);
     handle_keep(L, HANDLE_OWNER, first + 1);
     handle_keep(L, HANDLE_DATA, first + 4);

@@ -6,6 +6,7 @@
 #include "script/bind/parts.h"
 #include "script/bind/query.h"
 #include "script/bind/random.h"
+#include "script/bind/replay.h"
 #include "script/bind/timer.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/vector.h"
@@ -26,6 +27,7 @@ enum {
     FIELD_SEED,
     FIELD_DATA,
     FIELD_PREDICTING,
+    FIELD_REPLAYING,
     FIELD_STEP_START,
     FIELD_STEP_END
 };
@@ -40,6 +42,7 @@ static void get_field(lua_State *L, void *object, int field) {
     switch (field) {
     case FIELD_TIME: lua_pushnumber(L, world_time(world->sim)); break;
     case FIELD_PREDICTING: lua_pushboolean(L, world_is_predicting(world->sim)); break;
+    case FIELD_REPLAYING: lua_pushboolean(L, world->replay.is_replaying); break;
     case FIELD_STEP_START: lua_pushnumber(L, world_step_start(world->sim)); break;
     case FIELD_STEP_END: lua_pushnumber(L, world_step_end(world->sim)); break;
     case FIELD_PROJECTILE_COUNT: lua_pushinteger(L, (lua_Integer)world_projectile_count(world->sim)); break;
@@ -137,10 +140,27 @@ static salvo_event named_event(lua_State *L, salvo_event_type type) {
     return event;
 }
 
+/* Puts a script's own key in the payload. */
+static void keep_own_key(lua_State *L, int index) {
+    if (lua_isnil(L, index)) return;
+    if (lua_type(L, index) != LUA_TSTRING && !(lua_isinteger(L, index) && lua_tointeger(L, index) != 0))
+        script_type_error(L, index, "key", "a string or an integer other than 0");
+    lua_pushvalue(L, index);
+    lua_setfield(L, -2, "key");
+}
+
 static int emit(lua_State *L) {
     salvo_world *world = changeable_world_self(L);
-    lua_settop(L, 3);
+    lua_settop(L, 4);
+    /* Other values are passed over, as when the data is the first of a call's several results. */
+    lua_pushnil(L);
+    if (lua_istable(L, 4)) {
+        lua_pushliteral(L, "key");
+        lua_rawget(L, 4);
+        lua_replace(L, 5);
+    }
     salvo_event event = named_event(L, SALVO_EVENT_CUSTOM);
+    keep_own_key(L, 5);
     lua_pushvalue(L, 3);
     lua_setfield(L, -2, "data");
     script_world_emit(L, world, &event);
@@ -148,7 +168,7 @@ static int emit(lua_State *L) {
 }
 
 static int effect(lua_State *L) {
-    static const char *const names[] = {"normal", NULL};
+    static const char *const names[] = {"normal", "key", NULL};
     salvo_world *world = changeable_world_self(L);
     lua_settop(L, 4);
     if (lua_istable(L, 2)) {
@@ -156,8 +176,10 @@ static int effect(lua_State *L) {
         lua_replace(L, 2);
     }
     vector position = check_vector(L, 3, "position");
-    vector normal = optional_vector(L, push_options(L, 4, "effect", names), "normal", vec_zero());
+    int first = push_options(L, 4, "effect", names);
+    vector normal = optional_vector(L, first, "normal", vec_zero());
     salvo_event event = named_event(L, SALVO_EVENT_EFFECT);
+    keep_own_key(L, first + 1);
     event.position = position;
     event.normal = normal;
     script_world_emit(L, world, &event);
@@ -167,6 +189,7 @@ static int effect(lua_State *L) {
 static const struct member members[] = {
     {"time", .field = FIELD_TIME},
     {"predicting", .field = FIELD_PREDICTING},
+    {"replaying", .field = FIELD_REPLAYING, .yields = true},
     {"stepStart", .field = FIELD_STEP_START},
     {"stepEnd", .field = FIELD_STEP_END},
     {"projectileCount", .field = FIELD_PROJECTILE_COUNT},
@@ -197,6 +220,7 @@ static const struct member members[] = {
     {"emit", .method = emit},
     {"effect", .method = effect},
     {"events", .method = events},
+    {"replayEvents", .method = world_replay_events, .yields = true},
     {"errors", .method = errors},
     {"random", .method = random_method},
     {"after", .method = timer_after},
@@ -218,6 +242,7 @@ enum {
     OPTION_MAX_PROJECTILES,
     OPTION_MAX_EVENT_CHAIN,
     OPTION_MAX_TIMERS,
+    OPTION_MAX_REPLAY_EVENTS,
     OPTION_EVENTS,
     OPTION_TRACKER,
     OPTION_ON_ERROR,
@@ -253,17 +278,30 @@ static salvo_world_def read_world_options(lua_State *L, const salvo_engine *engi
     def.max_event_chain =
         optional_limit(L, first + OPTION_MAX_EVENT_CHAIN, "maxEventChain", def.max_event_chain);
     def.max_timers = optional_limit(L, first + OPTION_MAX_TIMERS, "maxTimers", def.max_timers);
+    def.max_replay_events = optional_limit(L, first + OPTION_MAX_REPLAY_EVENTS, "maxReplayEvents",
+                                           (uint32_t)def.max_replay_events);
     if (optional_of_type(L, first + OPTION_EVENTS, "events", LUA_TTABLE))
         def.events = read_event_types(L, first + OPTION_EVENTS);
     return def;
 }
 
 salvo_world *push_new_world(lua_State *L, salvo_engine *engine, int index) {
-    static const char *const names[] = {"seed",         "gravity",        "up",
-                                        "plane",        "wind",           "airDensity",
-                                        "speedOfSound", "maxProjectiles", "maxEventChain",
-                                        "maxTimers",    "events",         "tracker",
-                                        "onError",      "data",           NULL};
+    static const char *const names[] = {"seed",
+                                        "gravity",
+                                        "up",
+                                        "plane",
+                                        "wind",
+                                        "airDensity",
+                                        "speedOfSound",
+                                        "maxProjectiles",
+                                        "maxEventChain",
+                                        "maxTimers",
+                                        "maxReplayEvents",
+                                        "events",
+                                        "tracker",
+                                        "onError",
+                                        "data",
+                                        NULL};
     enum {
         HIDDEN_KILOBYTES = 64 /* What the collector is told that a world costs. */
     };

@@ -233,6 +233,7 @@ int compiled_def_set(lua_State *L) {
     draft.builtin_movements = 0;
     draft.prefab.steerings = steerings;
     draft.prefab.name = kept_field(L, engine, ARGUMENT_SLOT, "name");
+    draft.prefab.name_hash = names_hash(draft.prefab.name);
     draft.kind = kept_field(L, engine, ARGUMENT_SLOT, "kind");
 
     lua_settop(L, ARGUMENT_METATABLES);

@@ -118,10 +118,23 @@ void push_event_extras(lua_State *L, salvo_world *world, const salvo_event *even
     lua_pushnil(L);
 }
 
+static bool is_lost(const salvo_event *event, const struct event_field *field, unsigned lost_ids) {
+    if (field->type != EVENT_PROJECTILE && field->type != EVENT_BODY && field->type != EVENT_OBJECT)
+        return false;
+    salvo_id id = field->as.integer;
+    return lost_ids & (id == event->projectile ? EVENT_ID_PROJECTILE
+                       : id == event->body     ? EVENT_ID_BODY
+                                               : EVENT_ID_SOURCE);
+}
+
 static void push_field(lua_State *L, salvo_world *world, const salvo_event *event,
-                       const struct event_field *field) {
+                       const struct event_field *field, unsigned lost_ids) {
     bool is_target =
         event->body_is_target || event->type == SALVO_EVENT_DAMAGE || event->type == SALVO_EVENT_DEATH;
+    if (lost_ids && is_lost(event, field, lost_ids)) {
+        handle_push_stand_in(L, world, field->as.integer, event, is_target || field->type != EVENT_BODY);
+        return;
+    }
     switch (field->type) {
     case EVENT_NUMBER: lua_pushnumber(L, field->as.number); break;
     case EVENT_BOOLEAN: lua_pushboolean(L, field->as.integer != 0); break;
@@ -135,21 +148,38 @@ static void push_field(lua_State *L, salvo_world *world, const salvo_event *even
     }
 }
 
-void push_event(lua_State *L, salvo_world *world, const salvo_event *event) {
+/* As in JSON, a program that compares or copies whole events meets no key unless it asks, and a script's own
+ * hides it. The metatable is plain data, so an event that a script keeps can be saved. */
+static void inherit_key(lua_State *L, uint64_t key) {
+    lua_createtable(L, 0, 2);
+    lua_pushinteger(L, (lua_Integer)key);
+    lua_setfield(L, -2, "key");
+    lua_pushvalue(L, -1);
+    lua_setfield(L, -2, "__index");
+    lua_setmetatable(L, -2);
+}
+
+void push_event_over_extras(lua_State *L, salvo_world *world, const salvo_event *event, unsigned lost_ids) {
     struct event_field fields[MAX_EVENT_FIELDS];
     size_t count = event_fields(world, event, fields);
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    int extras = lua_gettop(L), table = extras + 1;
     lua_createtable(L, 0, (int)count);
-    int table = lua_gettop(L);
-    push_event_extras(L, world, event);
-    for (lua_pushnil(L); lua_istable(L, table + 1) && lua_next(L, table + 1);) {
+    inherit_key(L, event->key);
+    for (lua_pushnil(L); lua_istable(L, extras) && lua_next(L, extras);) {
         lua_pushvalue(L, -2);
         lua_insert(L, -2);
         lua_rawset(L, table);
     }
     lua_settop(L, table);
     for (size_t i = 0; i < count; i++) {
-        push_field(L, world, event, &fields[i]);
+        push_field(L, world, event, &fields[i], lost_ids);
         lua_setfield(L, table, fields[i].name);
     }
+    lua_replace(L, extras);
+}
+
+void push_event(lua_State *L, salvo_world *world, const salvo_event *event) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    push_event_extras(L, world, event);
+    push_event_over_extras(L, world, event, 0);
 }

@@ -42,8 +42,21 @@ enum {
 /* Leaves out those that the event does not have, and returns how many it has. */
 size_t event_fields(const salvo_world *world, const salvo_event *event, struct event_field *fields);
 
+static inline bool event_has_extras(const salvo_event *event) {
+    return (event->payload && event->payload < PAYLOAD_OF_SHOT) || event->type == SALVO_EVENT_ERROR;
+}
+
+enum event_ids {
+    EVENT_ID_PROJECTILE = 1,
+    EVENT_ID_BODY = 2,
+    EVENT_ID_SOURCE = 4
+};
+
 /* These may raise. The first pushes a table of the fields that only Lua holds, or nil. */
 void push_event_extras(lua_State *L, salvo_world *world, const salvo_event *event);
 void push_event(lua_State *L, salvo_world *world, const salvo_event *event);
+/* Replaces the extras on top of the stack with the event. `lost_ids` is an event_ids of those that now name
+ * something else, and get stand-ins. */
+void push_event_over_extras(lua_State *L, salvo_world *world, const salvo_event *event, unsigned lost_ids);
 
 #endif

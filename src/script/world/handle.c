@@ -244,6 +244,35 @@ struct handle *handle_push_from_event(lua_State *L, salvo_world *world, const sa
     return handle;
 }
 
+void handle_push_stand_in(lua_State *L, salvo_world *world, salvo_id id, const salvo_event *event,
+                          bool is_target) {
+    struct handle *handle;
+    if (id_kind(id) == ID_PROJECTILE) {
+        struct projectile_handle *p = handle_prepare(L, world, &projectile_class, sizeof *p, NULL);
+        p->health = INFINITY;
+        p->last = (salvo_projectile_info){.rotation = quat_identity(), .max_life_time = INFINITY};
+        if (id == event->projectile) {
+            p->last.prefab = event->prefab;
+            p->last.user_id = event->projectile_user_id;
+            p->last.position = event->position;
+        }
+        handle = &p->handle;
+    } else if (id_kind(id) == ID_BODY) {
+        struct body_handle *body =
+            handle_prepare(L, world, is_target ? &target_class : &collider_class, sizeof *body, NULL);
+        body->last = (salvo_body_info){.rotation = quat_identity(),
+                                       .health = INFINITY,
+                                       .user_id = id == event->body ? event->body_user_id : 0,
+                                       .is_target = is_target};
+        handle = &body->handle;
+    } else {
+        lua_pushnil(L);
+        return;
+    }
+    handle_adopt(L, handle, 0);
+    handle->id = id;
+}
+
 void handle_push_self(lua_State *L, struct handle *handle, int index, unsigned part) {
     index = lua_absindex(L, index);
     if (lua_getiuservalue(L, index, HANDLE_FIRST_SELF + (int)part) != LUA_TNIL) return;

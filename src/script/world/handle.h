@@ -57,7 +57,7 @@ struct body_handle {
 struct object_handle {
     struct handle handle;
     const char *kind, *team;
-    uint64_t user_id, random_state;
+    uint64_t user_id, random_state, key;
     size_t position;  /* In the world's objects. */
     vector eye, gaze; /* Of a weapon. The gaze has length 1. */
     bool wants_steps, is_leaving;
@@ -119,6 +119,10 @@ bool handle_push_if_alive(lua_State *L, salvo_world *world, salvo_id id);
 struct handle *handle_push_body(lua_State *L, salvo_world *world, salvo_id id, bool is_target,
                                 uint64_t user_id);
 struct handle *handle_push_from_event(lua_State *L, salvo_world *world, const salvo_event *event);
+/* Pushes a dead handle that shows an id of an abandoned future, and that the id does not lead to. A scripted
+ * object's is nil. It may raise. */
+void handle_push_stand_in(lua_State *L, salvo_world *world, salvo_id id, const salvo_event *event,
+                          bool is_target);
 /* Pushes a part's `self`, making it if need be. The handle is at `index`. It may raise. */
 void handle_push_self(lua_State *L, struct handle *handle, int index, unsigned part);
 /* Pushes its `data`, making it if need be. It may raise. */

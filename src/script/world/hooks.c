@@ -10,6 +10,7 @@
 #include "script/world/kernel_columns.h"
 #include "script/world/objects.h"
 #include "script/world/report.h"
+#include "script/world/script_keys.h"
 #include "script/world/targets.h"
 #include "script/world/timer_handle.h"
 #include "sim/projectile.h"
@@ -292,5 +293,7 @@ struct hooks script_hooks(salvo_world *world, bool has_tracker) {
                           .step_starting = step_starting,
                           .step_ending = step_ending,
                           .failed = failed,
+                          .actor = script_keys_actor,
+                          .key_of = script_keys_of,
                           .track = has_tracker ? track : NULL};
 }

@@ -242,17 +242,27 @@ static void put_field(const struct writer *writer, const struct event_field *fie
     }
 }
 
+static bool has_own_key(lua_State *L, int extras) {
+    if (!lua_istable(L, extras)) return false;
+    lua_pushliteral(L, "key");
+    bool has_key = lua_rawget(L, extras) != LUA_TNIL;
+    lua_pop(L, 1);
+    return has_key;
+}
+
 void write_event_json(lua_State *L, salvo_world *world, const salvo_event *event) {
     struct writer writer = {.L = L, .engine = world->engine};
     struct event_field fields[MAX_EVENT_FIELDS];
     size_t count = event_fields(world, event, fields);
+    int extras = lua_gettop(L);
+    if (world->engine->def.json_keys && !has_own_key(L, extras))
+        fields[count++] = (struct event_field){"key", EVENT_USER_ID, .as.integer = event->key};
     world->engine->text.count = 0;
     put(&writer, "{");
     for (size_t i = 0; i < count; i++) {
         put_key(&writer, fields[i].name, strlen(fields[i].name), i == 0);
         put_field(&writer, &fields[i]);
     }
-    push_event_extras(L, world, event);
-    if (lua_istable(L, -1)) put_members(&writer, lua_gettop(L), fields, count);
+    if (lua_istable(L, extras)) put_members(&writer, extras, fields, count);
     put_bytes(&writer, "}", 2);
 }

@@ -4,7 +4,8 @@
 
 #include "script/world/script_world.h"
 
-/* Leaves the text, with a final zero, in the engine's scratch. It may raise. */
+/* The event's extras are on top of the stack. Leaves the text, with a final zero, in the engine's scratch. It
+ * may raise. */
 void write_event_json(lua_State *L, salvo_world *world, const salvo_event *event);
 
 #endif

@@ -7,6 +7,7 @@
 #include "script/world/refresh.h"
 #include "script/world/report.h"
 #include "script/world/runaway.h"
+#include "script/world/script_keys.h"
 #include "script/world/targets.h"
 #include "sim/predict.h"
 #include "sim/store/check.h"
@@ -121,6 +122,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     world_destroy(world->sim);
     world->sim = NULL;
     report_free(world, true);
+    replay_free(world);
     array_free(allocator, &world->recent.payloads);
     array_free(allocator, &world->last_step.payloads);
     array_free(allocator, &world->runaways);
@@ -210,6 +212,7 @@ static salvo_status take_step(salvo_world *world, double dt) {
     if (world->scene) dispatch_number(world, world->scene->id, MESSAGE_UPDATE, dt);
     salvo_status status = world_step(world->sim, dt);
     world->steps++;
+    if (world->replay.is_open) replay_note_step(world);
     world->is_out_of_memory = false;
     release_old_retained(engine->L, world);
     if (world->reports.count > 0) {
@@ -254,6 +257,7 @@ uint64_t script_world_random(salvo_world *world, struct handle *subject) {
 void script_world_emit(lua_State *L, salvo_world *world, salvo_event *event) {
     const salvo_allocator *allocator = &world->engine->def.allocator;
     engine_charge(world->engine, L, sizeof *event / 8);
+    event->key = script_keys_take(L, world, event);
     script_world_push_anchors(L, world);
     lua_insert(L, -2);
     int payload = luaL_ref(L, -2);

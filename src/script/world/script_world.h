@@ -5,6 +5,7 @@
 
 #include "script/runtime/gc_proxy.h"
 #include "script/runtime/host_boundary.h"
+#include "script/world/replay.h"
 #include "sim/predict.h"
 #include "sim/world.h"
 
@@ -16,6 +17,7 @@ enum world_field {
     WORLD_TRACKER,
     WORLD_DEPARTED,      /* Weak: every handle but a projectile's, by id, for as long as anything holds it. */
     WORLD_INTEGER_TEAMS, /* The team names that were given as integers. */
+    WORLD_REPLAY_EXTRAS, /* The Lua values of the events in the replay history. */
     WORLD_SCRATCH,
     WORLD_FIELD_COUNT = WORLD_SCRATCH
 };
@@ -58,6 +60,8 @@ struct salvo_world {
     bool is_out_of_memory;     /* In this step. */
     bool has_error_handler, is_telling, is_stepping;
     uint64_t steps;
+
+    struct replay_history replay;
 
     /* Results for the host. */
     id_list found;

@@ -102,14 +102,14 @@ static salvo_status create(struct world *world, uint32_t prefab, const struct la
         life_discard(world, p);
         return error_out_of_memory(error_of(world));
     }
-    if (!ghost) p->serial = ++world->state.projectiles.launches;
+    if (!ghost) p->serial = ++world->state.projectiles.launches & 0xffffffffffffU;
     if (updates) world->state.updating.items[world->state.updating.count++] = projectile_id(p);
     *created = p;
     return SALVO_OK;
 }
 
 salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
-                               unsigned generation, salvo_id *projectile) {
+                               unsigned generation, salvo_id launcher, salvo_id *projectile) {
     struct launch launch;
     *projectile = 0;
     TRY(check_launch(world, prefab, def, &launch));
@@ -120,6 +120,9 @@ salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo
     struct projectile *p = NULL;
     TRY(create(world, prefab, &launch, false, &p));
     p->lineage = generation < UINT16_MAX ? (uint16_t)generation : UINT16_MAX;
+    uint64_t key = keys_take_for_object(world, launch.prefab->name_hash, launcher ? launcher : def->owner,
+                                        def->user_id, &def->position);
+    projectile_set_key(p, key >> (64 - PROJECTILE_KEY_BITS));
     *projectile = projectile_id(p);
     chain_note_launch(world, *projectile);
     return SALVO_OK;
@@ -163,7 +166,11 @@ void life_end(struct world *world, struct projectile *p, const char *reason) {
     p->ending = true;
     send_message(world, p, MESSAGE_DESTROY, (union message_argument){.text = reason});
     salvo_event *event = events_add_about(world, SALVO_EVENT_DESTROY, p);
-    if (event) event->name = reason;
+    if (event) {
+        event->name = reason;
+        /* The first letter is enough, since an expiry has a cause of its own. */
+        event->key ^= (uint64_t)reason[0] << 8;
+    }
     observer_see(world, p, NULL);
     life_discard(world, p);
 }
@@ -182,6 +189,8 @@ static void announce_explosion(struct world *world, const struct projectile *p, 
     event->name = name;
     const struct encounter *encounter = frame_encounter(&world->frame, p);
     if (encounter) event->normal = encounter->normal;
+    /* One that outlives its explosion may have several in a step. */
+    if (!p->ending) event->key = key_for_event(keys_take(world, event->key));
 }
 
 void life_explode(struct world *world, struct projectile *p) {

@@ -8,10 +8,10 @@ struct world;
 struct projectile;
 
 /* A launch has two halves, so that scripts can attach their data before any hook runs. `prefab` indexes the
- * catalog's, and `generation` counts the projectiles that launched it. A full world is SALVO_ERROR_LIMIT.
- * During a prediction nothing is made, and the id is 0. */
+ * catalog's, and `generation` counts the projectiles that launched it. `launcher` is its parent or weapon, or
+ * 0. A full world is SALVO_ERROR_LIMIT. During a prediction nothing is made, and the id is 0. */
 salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
-                               unsigned generation, salvo_id *projectile);
+                               unsigned generation, salvo_id launcher, salvo_id *projectile);
 /* Makes the ghost of a prediction. */
 salvo_status life_create_ghost(struct world *world, uint32_t prefab, const salvo_launch_def *def,
                                struct projectile **ghost);

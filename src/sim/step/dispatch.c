@@ -120,6 +120,22 @@ static void carry_out(struct world *world, struct projectile *p, struct next_eve
     defer_end(world);
 }
 
+/* See present_cause. Its place among the projectile's others stands in for its time. */
+static uint64_t cause_of(struct world *world, const struct projectile *p, const struct next_event *event) {
+    uint64_t key = projectile_key(p) << 8 | event->kind;
+    if (event->kind == EVENT_EXPIRY) return key_join(key, 0);
+    if (event->kind != EVENT_CONTACT && event->kind != EVENT_ARRIVAL && event->kind != EVENT_SENSING)
+        return 0;
+    uint64_t other = id_kind(event->body) == ID_BODY
+                         ? bodies_at(&world->state.bodies, id_slot(event->body))->key
+                     : event->body    ? keys_of(world, event->body)
+                     : event->foreign ? event->user_id
+                                      : 0;
+    if (event->kind == EVENT_SENSING) return key_join(key_join(key, other), cold_of(world, p)->sensings++);
+    key = key_join(key | (uint64_t)p->collisions << 4, other);
+    return p->collisions < MAX_COUNTED_COLLISIONS ? key : keys_take(world, key);
+}
+
 static void begin_event(struct world *world, double time, uint32_t chain) {
     struct frame *frame = &world->frame;
     world->state.clock.now = time;
@@ -135,6 +151,7 @@ static void end_event(struct world *world) {
     dispatch_catch_up(world);
     if (frame->chain) frame->chain_lengths.items[frame->chain - 1] = frame->chain_length;
     frame->chain = frame->chain_length = 0;
+    frame->cause = 0;
     frame->in_event = false;
 }
 
@@ -152,6 +169,7 @@ static void handle_projectile_event(struct world *world, uint32_t index) {
     if (counts && !chain_extend(world, projectile_id(p), 0)) {
         projectile_destroy(world, projectile_id(p));
     } else {
+        frame->cause = cause_of(world, p, &event);
         carry_out(world, p, &event);
     }
     end_event(world);

@@ -62,6 +62,7 @@ struct body {
     uint32_t place[SET_COUNT]; /* Among a set's members, counted from 1, or 0. */
     uint32_t pending_at[SET_COUNT];
     name_id ragdoll;
+    uint32_t key; /* Two that share one by chance only count as siblings. A proxy uses its projectile's. */
     uint32_t generation, random_count, first_link, first_timer;
     struct pose next_pose;
     vector next_velocity;

@@ -96,6 +96,7 @@ struct frame {
     ARRAY(salvo_damage_def) damages;
     id_list sensed;
     struct encounter encounters[2]; /* The second is for a projectile that the first has met. */
+    uint64_t cause; /* The key of the contact, sensing or expiry that is being handled, or 0. */
 
     /* A chain is the events that descend from one. It gets a number only if it goes on after its root. */
     uint32_t chain, chain_length;

@@ -46,6 +46,10 @@ struct hooks {
     /* A limit was passed inside a step. `projectile` is to blame, or else `timer`; either may be 0. */
     void (*failed)(void *context, salvo_id projectile, salvo_id timer, const char *message);
 
+    /* For keys. The object whose callback is running, or 0; and a scripted object's key. */
+    salvo_id (*actor)(void *context);
+    uint64_t (*key_of)(void *context, salvo_id object);
+
     /* If set, replaces the built-in search for targets. It appends to `found` with the catalog's allocator;
      * ids that are stale, repeated or out of range are dropped afterwards. */
     void (*track)(void *context, vector center, double radius, id_list *found);

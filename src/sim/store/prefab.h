@@ -25,6 +25,7 @@ enum {
 struct prefab {
     salvo_prefab definition; /* What hosts know it by. */
     const char *name;
+    uint64_t name_hash;
     double start_speed;
     double max_life_time; /* May be infinite. */
     double radius;

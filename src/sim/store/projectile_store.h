@@ -7,6 +7,7 @@
 #include "base/pool.h"
 #include "geometry/math/rotation.h"
 #include "sim/store/id.h"
+#include "sim/store/keys.h"
 
 enum {
     LANES = 8,
@@ -33,13 +34,18 @@ struct foreseen {
 
 struct projectile {
     double birth;
-    uint64_t serial, user_id;
+    /* 48 bits last for years at a million launches a second. A larger record would slow every tick. */
+    uint64_t serial : 48;
+    uint64_t collisions : 4; /* Up to MAX_COUNTED_COLLISIONS. */
+    uint64_t key_high : 12;  /* See projectile_key. */
+    uint64_t user_id;
     salvo_id owner;
     float residual[3]; /* What the block's position lacks. */
     float clear_for;   /* Seconds after the flight's start in which it meets no static body. */
     struct foreseen foreseen;
     uint32_t slot, generation, prefab, cold, random_count;
     uint32_t next_event; /* Its next event in this step, or 0. */
+    uint32_t key_low;
     name_id team;
     uint16_t lineage;
     uint8_t state, steering;
@@ -80,9 +86,10 @@ struct lift {
 struct projectile_cold {
     uint32_t slot;
     uint32_t first_timer, first_watch;
-    uint32_t passing; /* Marks of the bodies that it flies through. */
-    uint32_t proxy;   /* The body that makes it a target. */
-    uint32_t tuning;  /* Its own values for the active steering. */
+    uint32_t passing;  /* Marks of the bodies that it flies through. */
+    uint32_t proxy;    /* The body that makes it a target. */
+    uint32_t tuning;   /* Its own values for the active steering. */
+    uint32_t sensings; /* How often its watches have fired. */
     bool has_aim_point, has_life_time, has_radius;
     bool passes_host_surface, has_teleported;
     bool arriving;   /* The segment ends at the aim. */
@@ -170,6 +177,16 @@ static inline struct projectile *projectiles_find(const struct projectile_store 
 
 static inline salvo_id projectile_id(const struct projectile *p) {
     return id_make(ID_PROJECTILE, p->slot, p->generation);
+}
+
+static inline uint64_t projectile_key(const struct projectile *p) {
+    return (uint64_t)p->key_high << 32 | p->key_low;
+}
+
+/* The key has PROJECTILE_KEY_BITS. */
+static inline void projectile_set_key(struct projectile *p, uint64_t key) {
+    p->key_high = key >> 32 & 0xfff;
+    p->key_low = (uint32_t)key;
 }
 
 static inline struct projectile_cold *projectiles_cold(const struct projectile_store *store, uint32_t index) {

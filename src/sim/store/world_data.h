@@ -52,6 +52,7 @@ struct state {
     struct projectile_store projectiles;
     struct body_store bodies;
     struct timer_store timers;
+    struct key_store keys;
     uint64_t random_count;
     id_list updating; /* The projectiles that have an onUpdate, in launch order. */
     event_list raised, reported;
@@ -155,6 +156,12 @@ static inline struct timer *timer_at(const struct world *world, uint32_t slot) {
 
 static inline salvo_id timer_id(const struct timer *timer) {
     return id_make(ID_TIMER, timer->slot, timer->generation);
+}
+
+/* What keys start from. A contact is known without its time, so all that follows from one keeps its keys if
+ * a replay moves it into another step. Anything else is known by its step. */
+static inline uint64_t present_cause(const struct world *world) {
+    return world->frame.cause ? world->frame.cause : world->state.keys.epoch * RANDOM_INCREMENT;
 }
 
 static inline bool chain_is_cut(const struct world *world) {
