@@ -3,6 +3,7 @@
 #include "geometry/math/intercept.h"
 #include "script/defs/compiled_def.h"
 #include "script/runtime/call.h"
+#include "script/state/undo.h"
 #include "script/world/refresh.h"
 #include "sim/predict.h"
 #include "sim/solve_aim.h"
@@ -49,6 +50,8 @@ static salvo_status describe_ghost(salvo_world *world, salvo_prefab prefab, cons
     TRY(api_read_def(&world->engine->catalog.error, launch, &ghost->launch, sizeof ghost->launch));
     TRY(compiled_def_of_prefab(world->engine, prefab, &ghost->prefab));
     worlds_catch_up(world->engine);
+    ghost->finish = undo_prediction;
+    ghost->finish_context = world;
     return SALVO_OK;
 }
 
