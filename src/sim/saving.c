@@ -2,6 +2,7 @@
 
 #include "sim/save/body_archive.h"
 #include "sim/save/event_archive.h"
+#include "sim/save/key_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/save/projectile_archive.h"
 #include "sim/save/timer_archive.h"
@@ -21,6 +22,7 @@ void archive_settings(struct archive *archive, salvo_world_def *settings) {
     INTEGER("maxEventChain", settings->max_event_chain, UINT32_MAX);
     INTEGER("maxTimers", settings->max_timers, UINT32_MAX);
     if (archive_stores(archive)) INTEGER("events", settings->events, UINT64_MAX);
+    if (archive_stores(archive)) INTEGER("maxReplayEvents", settings->max_replay_events, MAX_SLOTS);
 }
 
 static void archive_clock(struct archive *archive, struct world *world) {
@@ -38,9 +40,10 @@ static void archive_counters(struct archive *archive, struct world *world) {
     struct state *state = &world->state;
     archive_begin_object(archive, "the world's counters", 0, NULL);
     INTEGER("the count of random draws", state->random_count, UINT64_MAX);
-    INTEGER("the count of launches", state->projectiles.launches, MOST_SERIALS);
+    INTEGER("the count of launches", state->projectiles.launches, MOST_LAUNCHES / 2);
     INTEGER("the count of bodies added", state->bodies.added, MOST_SERIALS);
     INTEGER("the count of timers started", state->timers.started, MOST_SERIALS);
+    archive_key_store(archive, &state->keys);
     archive_free_projectiles(archive, world);
     archive_free_items(archive, "the free slots of bodies", &state->bodies.pool, sizeof(struct body),
                        offsetof(struct body, generation));

@@ -127,6 +127,33 @@ describe("an event's key", function()
     assert.same(keysOf(early), keysOf(late))
   end)
 
+  it("stays for a proximity fuse that a moved target sets off in another step", function()
+    local flak = range.prefab { components = { salvo.ProximityFuse { explodeImmediately = true } } }
+    local function play(x)
+      local r = range.new(10)
+      victim(r, x, 0, 7)
+      r:fire(flak, { 0, 0, 0 }, { 20, 0, 0 })
+      r:run(1)
+      return r:events "explode"[1]
+    end
+    local early, late = play(12.8), play(13.2)
+    assert(early.time < 0.5 and late.time > 0.5)
+    assert.equal(early.key, late.key)
+  end)
+
+  it("differs each time that a watch senses the same target", function()
+    local r = range.new(10)
+    local target = victim(r, 10, 0)
+    local sensor = { ping = function() r.world:emit("ping") end }
+    r:fire(range.prefab {}, { 0, 0, 0 }, { 0, 0, 0 }):watch(5, sensor, "ping")
+    for _, speed in ipairs { -7, 7, -7 } do
+      target.velocity = { speed, 0, 0 }
+      r:run(1)
+    end
+    assert.equal(2, #r:events "custom")
+    assertDistinct(r.log)
+  end)
+
   it("differs for an explosion against something else", function()
     local function play(dodges)
       local r = range.new(60)

@@ -136,8 +136,8 @@ static int start(lua_State *L, const struct launch *launch, unsigned generation,
 
     salvo_id id = 0;
     lua_State *previous = engine_switch_thread(engine, L);
-    salvo_status status = is_wanted ? projectile_create(world->sim, launch->compiled->prefab.number, &launch->def,
-                                                        generation, launch->launcher, &id)
+    salvo_status status = is_wanted ? projectile_create(world->sim, launch->compiled->prefab.number,
+                                                        &launch->def, generation, launch->launcher, &id)
                                     : SALVO_OK;
     handle_adopt(L, &p->handle, status == SALVO_OK ? id : 0);
     if (p->handle.id) {

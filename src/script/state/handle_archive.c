@@ -3,6 +3,7 @@
 #include "script/runtime/call.h"
 #include "script/world/handle_state.h"
 #include "script/world/timer_handle.h"
+#include "sim/save/key_archive.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -71,6 +72,7 @@ static void archive_object(struct archive *archive, struct object_handle *object
     TEXT("team", object->team);
     INTEGER("userId", object->user_id, UINT64_MAX);
     INTEGER("its random stream", object->random_state, UINT64_MAX);
+    object->key = archive_key(archive, object->key, UINT64_MAX);
     VECTOR("eye", object->eye);
     object->gaze = archive_vector(archive, "direction", object->gaze, 1.001);
     FLAG("wantSteps", object->wants_steps);

@@ -186,6 +186,7 @@ salvo_status snapshot_restore(lua_State *L, salvo_world *world, salvo_snapshot *
     record_restore(&recording);
     list_anchored_handles(L, world);
     put_fields_back(world, &snapshot->fields);
+    replay_note_restore(world, &snapshot->mark);
     lua_setiuservalue(L, -2, WORLD_DEPARTED);
     lua_getiuservalue(L, index, SNAPSHOT_DATA);
     lua_setiuservalue(L, -2, WORLD_DATA);

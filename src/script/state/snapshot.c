@@ -9,6 +9,7 @@ const struct class snapshot_class = {"snapshot", gc_proxy_metamethods};
 
 static void free_parts(salvo_snapshot *snapshot) {
     const salvo_allocator *allocator = &snapshot->resource.engine->def.allocator;
+    replay_drop_mark(&snapshot->mark);
     world_destroy(snapshot->sim);
     record_free(allocator, &snapshot->record);
     array_free(allocator, &snapshot->fields.recent.payloads);
@@ -130,6 +131,7 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
     snapshot->relinks = engine->relinks_applied;
     snapshot->reloads = engine->reloads;
     snapshot->is_whole = true;
+    replay_note_snapshot(world, &snapshot->mark);
     engine_spend_on_request(engine, snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * record->value_count);
     return SALVO_OK;
 }

@@ -30,6 +30,7 @@ struct salvo_snapshot {
     struct world *sim;
     struct record record;
     struct world_fields fields;
+    struct replay_mark mark;
     uint64_t relinks; /* The engine's, at the time. */
     uint32_t reloads;
     size_t bytes;

@@ -102,7 +102,7 @@ static salvo_status create(struct world *world, uint32_t prefab, const struct la
         life_discard(world, p);
         return error_out_of_memory(error_of(world));
     }
-    if (!ghost) p->serial = ++world->state.projectiles.launches & 0xffffffffffffU;
+    if (!ghost) p->serial = ++world->state.projectiles.launches & MOST_LAUNCHES;
     if (updates) world->state.updating.items[world->state.updating.count++] = projectile_id(p);
     *created = p;
     return SALVO_OK;

@@ -1,6 +1,7 @@
 #include "sim/save/body_archive.h"
 
 #include "sim/save/fields.h"
+#include "sim/save/key_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/space/body_index.h"
 
@@ -46,6 +47,7 @@ static void archive_body(struct references *references, struct world *world, uin
     VECTOR("center", body->center);
     INTEGER("userId", body->user_id, UINT64_MAX);
     INTEGER("its place among bodies", body->serial, MOST_SERIALS);
+    body->key = (uint32_t)archive_key(archive, body->key, UINT32_MAX);
     INTEGER("the count of its random draws", body->random_count, UINT32_MAX);
     TIMER_SLOT("its newest timer", body->first_timer);
     if (!archive_reads(archive)) return;

@@ -1,6 +1,7 @@
 #include "sim/save/event_archive.h"
 
 #include "sim/save/fields.h"
+#include "sim/save/key_archive.h"
 
 /* 0 for none, 1 for one that the script layer saves, and from 2 on a plain one. */
 static uint32_t archive_payload(const struct references *references, uint32_t payload) {
@@ -18,6 +19,7 @@ static void archive_event(struct references *references, salvo_event *event) {
     TEXT("name", event->name);
     event->prefab = reference_definition(references, "prefab", event->prefab);
     AMOUNT("time", event->time);
+    event->key = archive_key(archive, event->key, UINT64_MAX);
     INTEGER("projectile", event->projectile, UINT64_MAX);
     INTEGER("body", event->body, UINT64_MAX);
     INTEGER("source", event->source, UINT64_MAX);

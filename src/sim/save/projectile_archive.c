@@ -2,6 +2,7 @@
 
 #include "sim/motion/flight_change.h"
 #include "sim/save/fields.h"
+#include "sim/save/key_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/store/links.h"
 
@@ -67,6 +68,7 @@ static void archive_cold(struct archive *archive, struct world *world, struct pr
     VECTOR("the segment's excess of velocity", cold->velocity_excess);
     VECTOR("the standing acceleration", cold->standing_acceleration);
     NUMBER("the time of its explosion", cold->exploded_at, -INFINITY, LARGEST_SAVED);
+    cold->sensings = (uint32_t)archive_key(archive, cold->sensings, UINT32_MAX);
     AMOUNT("the start of its steering", cold->steering_began);
     VECTOR("course", cold->course);
     AMOUNT("the lob's height", cold->lift.height);
@@ -155,7 +157,9 @@ static void archive_projectile(struct references *references, struct world *worl
     INTEGER("state", p->state, SALVO_RIGIDBODY);
     archive_flight(archive, world, p);
     NUMBER("the time of its launch", p->birth, 0, world->state.clock.now + 1);
-    INTEGER("its place among launches", p->serial, MOST_SERIALS);
+    p->serial =
+        archive_integer(archive, "its place among launches", p->serial, MOST_LAUNCHES) & MOST_LAUNCHES;
+    archive_projectile_key(archive, p);
     INTEGER("userId", p->user_id, UINT64_MAX);
     INTEGER("owner", p->owner, UINT64_MAX);
     NAME("team", p->team);

@@ -131,6 +131,8 @@ static void copy_world(struct copy *copy, struct world *to, const struct world *
     copy->failed |= !bodies_reserve(to, from->state.bodies.pool.count);
     COPY(state.clock);
     COPY(state.random_count);
+    copy->failed |= !keys_reserve(copy->allocator, &to->state.keys, from->state.keys.used);
+    if (copy->commits) keys_copy(&to->state.keys, &from->state.keys);
     COPY_ARRAY(state.updating);
     copy_projectiles(copy, &to->state.projectiles, &from->state.projectiles);
     copy_bodies(copy, &to->state.bodies, &from->state.bodies);

@@ -32,9 +32,12 @@ struct foreseen {
     uint32_t triangle;
 };
 
+/* Enough for years at a million a second. */
+#define MOST_LAUNCHES 0xffffffffffffU
+
 struct projectile {
     double birth;
-    /* 48 bits last for years at a million launches a second. A larger record would slow every tick. */
+    /* These three share a word, since a larger record would slow every tick. */
     uint64_t serial : 48;
     uint64_t collisions : 4; /* Up to MAX_COUNTED_COLLISIONS. */
     uint64_t key_high : 12;  /* See projectile_key. */
