@@ -32,6 +32,7 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
     TRY(catalog_name(catalog, def->ragdoll, &names[2]));
     if (is_predicting(world)) return SALVO_OK;
 
+    TRY(keys_prepare(world));
     struct body *added = bodies_take(world);
     if (!added) return error_out_of_memory(error_of(world));
     added->shape = shape_retain(def->shape);

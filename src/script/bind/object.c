@@ -204,6 +204,7 @@ int world_add_object(lua_State *L) {
     const char *team = keep_team(L, world, first + 2);
     uint64_t user_id = optional_user_id(L, first + 3);
     engine_charge(world->engine, L, COST_OF_OBJECT);
+    script_check(L, world->engine, keys_prepare(world->sim));
 
     struct object_handle *object = push_object(L, world, kind, compiled);
     object->team = team;

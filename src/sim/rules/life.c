@@ -117,6 +117,8 @@ salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo
     if (world->state.projectiles.count >= world->env.settings.max_projectiles)
         return error_set(error_of(world), SALVO_ERROR_LIMIT, "the world is full: maxProjectiles is %u",
                          world->env.settings.max_projectiles);
+    if (!keys_reserve_one(world->env.allocator, &world->state.keys))
+        return error_out_of_memory(error_of(world));
     struct projectile *p = NULL;
     TRY(create(world, prefab, &launch, false, &p));
     p->lineage = generation < UINT16_MAX ? (uint16_t)generation : UINT16_MAX;

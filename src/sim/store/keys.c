@@ -46,6 +46,11 @@ bool keys_reserve(const salvo_allocator *allocator, struct key_store *keys, size
     return true;
 }
 
+salvo_status keys_prepare(struct world *world) {
+    bool has_room = keys_reserve_one(world->env.allocator, &world->state.keys);
+    return has_room ? SALVO_OK : error_out_of_memory(error_of(world));
+}
+
 uint64_t keys_of(const struct world *world, salvo_id object) {
     const struct hooks *hooks = &world->env.hooks;
     if (id_kind(object) == ID_SCRIPTED) return hooks->key_of ? hooks->key_of(hooks->context, object) : 0;

@@ -71,6 +71,13 @@ uint64_t keys_take_for_object(struct world *world, uint64_t sort, salvo_id owner
 
 /* Makes room for this many descriptions. False if memory runs out. */
 bool keys_reserve(const salvo_allocator *allocator, struct key_store *keys, size_t count);
+/* For a call that can report a lack of memory itself: after this, the next key needs none. */
+static inline bool keys_reserve_one(const salvo_allocator *allocator, struct key_store *keys) {
+    return keys->used < keys->capacity / 2 || keys_reserve(allocator, keys, keys->used + 1);
+}
+
+/* The same with an error. */
+salvo_status keys_prepare(struct world *world);
 void keys_clear(struct key_store *keys);
 /* `to` must have room. */
 void keys_copy(struct key_store *to, const struct key_store *from);
