@@ -26,6 +26,7 @@ struct prefab {
     salvo_prefab definition; /* What hosts know it by. */
     uint32_t number;         /* Its index in the catalog. */
     const char *name;
+    uint64_t name_hash;
     double start_speed;
     double max_life_time; /* May be infinite. */
     double radius;
