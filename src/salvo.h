@@ -147,6 +147,7 @@ typedef struct salvo_engine_def {
     /* salvo_event_json writes ids and user ids as strings, since many readers round numbers above 2^53.
      * [false] */
     bool json_string_ids;
+    uint32_t sync_test_ticks; /* Each new world starts with this salvo_world_sync_test. [0] */
 } salvo_engine_def;
 SALVO_DEF(salvo_engine_def)
 
@@ -668,6 +669,11 @@ SALVO_API salvo_status salvo_snapshot_hash(salvo_snapshot *snapshot, uint64_t *h
 /* Names the first object and field that differ, or gives NULL. They may be of any worlds and engines. The
  * text is valid until the next call on the first's engine. */
 SALVO_API salvo_status salvo_snapshot_diff(salvo_snapshot *first, salvo_snapshot *second, const char **text);
+
+/* From now on each step first goes back this many ticks, up to 600, and plays them again. If the world comes
+ * out differently, the step is not taken, and fails with salvo_snapshot_diff's text. 0 switches it off, after a
+ * last check. */
+SALVO_API salvo_status salvo_world_sync_test(salvo_world *world, uint32_t ticks);
 
 typedef struct salvo_save_def {
     size_t size;

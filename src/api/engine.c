@@ -1,5 +1,6 @@
 /* Engines, loading and prefabs. */
 #include "api/api.h"
+#include "script/state/sync_test.h"
 #include "base/workers.h"
 #include "script/defs/compiled_def.h"
 #include "script/lifecycle.h"
@@ -59,6 +60,7 @@ salvo_status api_read_engine_def(const salvo_engine_def *given, salvo_engine_def
     if (def->max_nesting < 1 || def->max_nesting > MOST_NESTING) fault = "max_nesting must be from 1 to 48";
     if (def->thread_count < 1 || def->thread_count > MAX_THREADS)
         fault = "thread_count must be from 1 to 256";
+    if (def->sync_test_ticks > MAX_SYNC_TEST_TICKS) fault = "sync_test_ticks must be at most 600";
     if (def->callback_budget == 0) fault = "callback_budget must be above 0";
     if (def->load_budget == 0) fault = "load_budget must be above 0";
     if (!def->file_reader.read && (def->file_reader.list || def->file_reader.version))

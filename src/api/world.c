@@ -8,6 +8,7 @@
 #include "script/world/json.h"
 #include "sim/body.h"
 #include "sim/query.h"
+#include "script/state/sync_test.h"
 
 struct new_world {
     salvo_engine *engine;
@@ -75,7 +76,13 @@ salvo_status salvo_world_destroy(salvo_world *world) {
 salvo_status salvo_world_step(salvo_world *world, double dt) {
     WORLD_ENTRY(world);
     TRY(api_check_world(world));
-    return script_world_step(world, dt);
+    return step_as_configured(world, dt);
+}
+
+salvo_status salvo_world_sync_test(salvo_world *world, uint32_t ticks) {
+    WORLD_ENTRY(world);
+    TRY(api_check_world(world));
+    return sync_test_set(world, ticks);
 }
 
 double salvo_world_time(const salvo_world *world) {

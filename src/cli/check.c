@@ -4,10 +4,11 @@
 static enum exit_status check_main(int count, char **arguments) {
     struct tool tool = {.command = &check_command};
     double seconds = 15, rate = 60;
-    bool strict = false;
+    bool strict = false, tests_sync = false;
     const char *host = NULL;
     const struct option options[] = {
         {"--strict", NULL, "Fail on warnings too.", .flag = &strict},
+        {"--sync-test", NULL, "Roll back on every tick, to find state that scripts hide.", .flag = &tests_sync},
         {"--seconds", "S", "Follow each test shot for at most this long. [15]", .number = &seconds,
          .maximum = 3600},
         {"--rate", "HZ", "Steps a second. [60]", .number = &rate, .minimum = 1, .maximum = 10000},

@@ -17,13 +17,14 @@
 #define DEFAULT_RATE 60.0
 #define MAX_SECONDS 1e9
 #define MAX_THREADS 256
+#define MAX_SYNC_TICKS 600
 /* Less than this is left over only by rounding, as in 0.1 * 30, and is not worth a step. */
 #define NEGLIGIBLE_STEPS 1e-6
 
 struct run {
     const char *path;
     double seconds, rate; /* NaN if not given. */
-    uint64_t seed, threads;
+    uint64_t seed, threads, sync_ticks;
     bool is_portable;
     bool json, string_ids, watches, profiles, traces;
 
@@ -117,6 +118,7 @@ static bool play_scene(struct run *run, const char *scene) {
     if (run->watches && isnan(run->seconds)) run->seconds = INFINITY;
     if (isnan(run->seconds) && !take_seconds_from_scene(run, scene)) return false;
     return succeeded(run, salvo_scene_start(run->engine, scene, &run->scene_world)) && step_scene(run) &&
+           succeeded(run, salvo_world_sync_test(run->scene_world, 0)) &&
            succeeded(run, salvo_scene_finish(run->scene_world));
 }
 
@@ -141,6 +143,7 @@ static enum exit_status run_in_new_engine(struct run *run, const struct operands
     def.force_portable = run->is_portable;
     def.json_string_ids = run->string_ids;
     def.thread_count = (uint32_t)run->threads;
+    def.sync_test_ticks = (uint32_t)run->sync_ticks;
     def.log = console_log;
     def.log_context = &run->console;
     def.after_step = after_step;
@@ -188,6 +191,7 @@ static enum exit_status run_main(int count, char **arguments) {
         {"--profile", NULL, "End with the Lua time and calls of each definition and callback.",
          .flag = &run.profiles},
         {"--trace", NULL, "Show each message that a script gets.", .flag = &run.traces},
+        {"--sync-test", "N", "Roll back N ticks on every tick, and stop at the first difference.", .integer = &run.sync_ticks},
         {"--threads", "N", "Share large steps between this many threads. [1]", .integer = &run.threads},
         {"--portable", NULL, "Leave AVX2 unused. The results are the same.", .flag = &run.is_portable},
         {0},
@@ -199,6 +203,7 @@ static enum exit_status run_main(int count, char **arguments) {
     if (status != STATUS_SUCCESS) return status;
     if (run.threads < 1 || run.threads > MAX_THREADS)
         return usage_error(&run_command, "--threads must be from 1 to %d", MAX_THREADS);
+    if (run.sync_ticks > MAX_SYNC_TICKS) return usage_error(&run_command, "--sync-test must be at most %d", MAX_SYNC_TICKS);
     if (run.string_ids && !run.json) return usage_error(&run_command, "--string-ids needs --json");
     run.path = operands.items[0];
     return run_in_new_engine(&run, &operands);

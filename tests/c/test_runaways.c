@@ -147,17 +147,18 @@ END_TEST
 
 START_TEST(a_loop_in_a_prediction_stops_no_real_projectile) {
     struct host host = {0};
-    start_with_budget(&host, FAULTY("onUpdate = function(_, p) if p.predicting then T:spin(p) end "
-                                    "p.data.ticks = (p.data.ticks or 0) + 1 end"));
+    /* A prediction's writes to `data` are undone, so these turns are counted in a local. */
+    start_with_budget(&host, "local turns = 0 " FAULTY("onUpdate = function(_, p) while p.predicting do turns = turns + 1 end "
+                                    "p.world.data.turns = turns p.data.ticks = (p.data.ticks or 0) + 1 end"));
     salvo_prefab prefab;
     const salvo_prediction *prediction;
     ASSERT_OK(&host, salvo_prefab_find(host.engine, "faulty", &prefab));
     for (int i = 0; i < 10; i++)
         ASSERT_OK(&host, salvo_world_predict(host.world, prefab, NULL, NULL, &prediction));
-    ck_assert_double_gt(turns(&host), 0);
-    ck_assert_double_le(turns(&host), MOST_TURNS);
     salvo_id real = host_launch(&host, "faulty");
     host_run(&host, 3, 0.1);
+    ck_assert_double_gt(turns(&host), 0);
+    ck_assert_double_le(turns(&host), MOST_TURNS);
     ck_assert_double_eq(host_get(&host, real, "data.ticks").as.number, 3);
     host_stop(&host);
 }

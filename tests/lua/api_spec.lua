@@ -120,6 +120,8 @@ end
 describe("the declared options", function()
   local takers = {
     WorldOptions = salvo.newWorld,
+    SaveOptions = function(options) world:save(options) end,
+    LoadOptions = function(options) salvo.loadWorld("", options) end,
     FieldOptions = salvo.field,
     InterceptOptions = salvo.intercept,
     KindOptions = function(options) salvo.kind("declaredKind", options) end,

@@ -6,6 +6,8 @@ return {
     class = "World", part = "saves",
     { ":snapshot(reuse?: Snapshot): Snapshot", "Its whole state. Giving an old one reuses that one's memory." },
     { ":restore(snapshot: Snapshot)", "Goes back, or forward, to any of its snapshots." },
+    { ":syncTest(ticks: integer)",
+      "Each step first replays this many, and raises if they differ. 0 stops, after a last check." },
     { ":save(options?: SaveOptions): string", "The same state, as bytes for any machine." },
   },
   {

@@ -7,6 +7,8 @@ local range = {}
 local RATE, SECONDS = host.option "--rate", host.option "--seconds"
 -- Enough for any split, and few enough that a runaway one is soon over.
 local MAX_PROJECTILES = 2000
+-- Hidden state shows in the shortest replay. Two ticks also try a replay that goes on.
+local SYNC_TICKS = host.option "--sync-test" and 2 or 0
 local MUZZLE = salvo.vec3(0, 1.5, 0)
 
 local function newRange(report)
@@ -15,6 +17,7 @@ local function newRange(report)
     events = {},
     onError = function(err) report(err.message) end,
   }
+  world:syncTest(SYNC_TICKS)
   world:addCollider { shape = salvo.plane { 0, 1, 0 }, material = "ground" }
   world:addCollider { shape = salvo.box { 0.2, 20, 20 }, position = { -5, 10, 0 }, material = "wood" }
   return world
@@ -44,6 +47,7 @@ end
 
 local function settle(world)
   pass(world, SECONDS, function() return world.projectileCount == 0 end)
+  world:syncTest(0)
 end
 
 -- Each gives the launch options, and may give what happens after one step.
@@ -161,6 +165,7 @@ local function meetFate(definition, fate, report)
   pass(world, 1)
   fate(target, world)
   pass(world, SECONDS, function() return not target.alive and world.projectileCount == 0 end)
+  world:syncTest(0)
 end
 
 ---@param definition any A target.

@@ -15,6 +15,7 @@
 #include "script/world/report.h"
 #include "sim/predict.h"
 #include "sim/solve_aim.h"
+#include "script/state/sync_test.h"
 
 enum {
     FIELD_TIME,
@@ -73,7 +74,17 @@ static int step(lua_State *L) {
     double dt = read_number(L, 2, "dt");
     engine_charge(world->engine, L, COST_OF_OBJECT + world_projectile_count(world->sim) / 8);
     lua_State *previous = engine_switch_thread(world->engine, L);
-    salvo_status status = script_world_step(world, dt);
+    salvo_status status = step_as_configured(world, dt);
+    engine_switch_thread(world->engine, previous);
+    script_check(L, world->engine, status);
+    return 0;
+}
+
+static int sync_test(lua_State *L) {
+    salvo_world *world = open_world_self(L);
+    uint32_t ticks = (uint32_t)read_integer(L, 2, "ticks", 0, MAX_SYNC_TEST_TICKS);
+    lua_State *previous = engine_switch_thread(world->engine, L);
+    salvo_status status = sync_test_set(world, ticks);
     engine_switch_thread(world->engine, previous);
     script_check(L, world->engine, status);
     return 0;
@@ -183,6 +194,7 @@ static const struct member members[] = {
     {"snapshot", .method = world_snapshot_method, .yields = true},
     {"restore", .method = world_restore_method, .yields = true},
     {"save", .method = world_save_method, .yields = true},
+    {"syncTest", .method = sync_test, .yields = true},
     {"hash", .method = hash},
     {"launch", .method = world_launch},
     {"predict", .method = world_predict_method},

@@ -61,6 +61,7 @@ static salvo_status log_in_lua(lua_State *L, void *context) {
 }
 
 void engine_log(salvo_engine *engine, salvo_log_level level, const char *text) {
+    if (engine->is_rehearsing && level != SALVO_LOG_ERROR) return;
     if (!engine->sandbox && lua_checkstack(engine->L, 1)) {
         bool has_logger = engine_push_kept(engine, engine->L, KEPT_LOGGER) == LUA_TFUNCTION;
         lua_pop(engine->L, 1);

@@ -112,7 +112,7 @@ enum outcome callback_call(struct callback *callback, int handler, int argument_
     callback->outer = engine->running;
     engine->running = callback;
     engine->nesting++;
-    bool is_observed = engine->def.observe_callback && !callback->is_about_results;
+    bool is_observed = engine->def.observe_callback && !engine->is_rehearsing && !callback->is_about_results;
     if (is_observed) observe(engine, callback, false);
     bool has_expired = false;
     int status = engine->meter ? call_metered(callback, handler, argument_count, results, &has_expired)

@@ -79,6 +79,7 @@ static salvo_status blame_part(lua_State *L, void *context) {
 void report_failure(const struct callback *callback) {
     salvo_world *world = callback->world;
     salvo_engine *engine = world->engine;
+    world->failures++;
     if (!engine->failure.line && callback->subject && callback->part != NO_PART)
         call_protected(engine, blame_part, (void *)callback, 0);
     salvo_callback_info info = callback_describe(callback);

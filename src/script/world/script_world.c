@@ -150,6 +150,7 @@ salvo_status script_world_new(lua_State *L, salvo_engine *engine, const salvo_wo
     salvo_world *world = gc_proxy_new(L, &world_class, WORLD_FIELD_COUNT, sizeof *world, release_world);
     world->engine = engine;
     world->number = ++engine->worlds_made;
+    world->sync_test_ticks = engine->def.sync_test_ticks;
     TRY(script_world_check_changeable(world));
     make_anchors(L, world);
     struct hooks hooks = script_hooks(world, has_tracker);
@@ -202,7 +203,12 @@ static void apply_pending_changes(salvo_engine *engine) {
     worlds_catch_up(engine);
 }
 
-static salvo_status take_step(salvo_world *world, double dt) {
+void script_world_tell_host(salvo_world *world) {
+    const salvo_engine_def *def = &world->engine->def;
+    if (def->after_step) def->after_step(def->after_step_context, world);
+}
+
+static salvo_status take_step(salvo_world *world, double dt, void (*finish)(salvo_world *world)) {
     salvo_engine *engine = world->engine;
     apply_pending_changes(engine);
     if (world->must_list_targets && !targets_list_updating(world))
@@ -219,25 +225,33 @@ static salvo_status take_step(salvo_world *world, double dt) {
         report_free(world, false);
     }
     world->has_stepped = true;
-    if (engine->def.after_step) engine->def.after_step(engine->def.after_step_context, world);
+    if (finish) finish(world);
     world->is_stepping = world->has_stepped = false;
     apply_pending_changes(engine);
     return status == SALVO_ERROR_MEMORY ? error_out_of_memory(&engine->catalog.error) : status;
 }
 
-salvo_status script_world_step(salvo_world *world, double dt) {
-    salvo_engine *engine = world->engine;
-    struct error *error = &engine->catalog.error;
+salvo_status script_world_check_step(const salvo_world *world, double dt) {
+    struct error *error = &world->engine->catalog.error;
     TRY(script_world_check_changeable(world));
     if (world->is_stepping || world_is_busy(world->sim))
         return error_set(error, SALVO_ERROR_STATE,
                          "step cannot be called from inside the world's own step or "
                          "one of its callbacks");
-    TRY(check_range(error, "dt", dt, 0, MAX_STEP_SECONDS));
-    if (!lua_checkstack(engine->L, CALL_STACK_SLOTS)) return error_out_of_memory(error);
+    return check_range(error, "dt", dt, 0, MAX_STEP_SECONDS);
+}
+
+salvo_status script_world_step(salvo_world *world, double dt) {
+    return script_world_step_with(world, dt, script_world_tell_host);
+}
+
+salvo_status script_world_step_with(salvo_world *world, double dt, void (*finish)(salvo_world *world)) {
+    salvo_engine *engine = world->engine;
+    TRY(script_world_check_step(world, dt));
+    if (!lua_checkstack(engine->L, CALL_STACK_SLOTS)) return error_out_of_memory(&engine->catalog.error);
     engine_enter(engine);
     pin(engine->L, world);
-    salvo_status status = take_step(world, dt);
+    salvo_status status = take_step(world, dt, finish);
     unpin(engine->L, world);
     engine_leave(engine);
     return status;

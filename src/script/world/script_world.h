@@ -17,6 +17,7 @@ enum world_field {
     WORLD_DEPARTED,      /* Weak: every handle but a projectile's, by id, for as long as anything holds it. */
     WORLD_INTEGER_TEAMS, /* The team names that were given as integers. */
     WORLD_UNDO,          /* What predictions have touched. */
+    WORLD_SYNC_TEST,
     WORLD_SCRATCH,
     WORLD_FIELD_COUNT = WORLD_SCRATCH
 };
@@ -65,7 +66,9 @@ struct salvo_world {
     bool is_out_of_memory;     /* In this step. */
     bool has_error_handler, is_telling, is_stepping;
     bool has_stepped; /* Only the host's after_step is left of the step. */
-    uint64_t steps;
+    uint64_t steps, failures;
+    uint32_t sync_test_ticks;
+    struct sync_test *sync_test; /* WORLD_SYNC_TEST, once there is one. */
 
     /* Results for the host. */
     id_list found;
@@ -115,6 +118,10 @@ void script_world_need_changeable(lua_State *L, salvo_world *world);
 
 /* The scene's update, the step, the host's after_step, and the reloads that waited. */
 salvo_status script_world_step(salvo_world *world, double dt);
+/* The same in pieces. `finish`, which may be NULL, runs in the place of script_world_tell_host. */
+salvo_status script_world_check_step(const salvo_world *world, double dt);
+salvo_status script_world_step_with(salvo_world *world, double dt, void (*finish)(salvo_world *world));
+void script_world_tell_host(salvo_world *world);
 /* From the subject's stream, or the world's for NULL. */
 uint64_t script_world_random(salvo_world *world, struct handle *subject);
 /* Emits an event with the table on top of the stack, which is popped, as its extra fields. It may raise. */
