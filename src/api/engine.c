@@ -1,12 +1,12 @@
 /* Engines, loading and prefabs. */
 #include "api/api.h"
-#include "script/state/sync_test.h"
 #include "base/workers.h"
 #include "script/defs/compiled_def.h"
 #include "script/lifecycle.h"
 #include "script/runtime/call.h"
 #include "script/runtime/failure.h"
 #include "script/runtime/lua_release.h"
+#include "script/state/sync_test.h"
 #include "script/world/refresh.h"
 
 #include <string.h>

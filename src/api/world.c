@@ -3,12 +3,12 @@
 #include "api/api.h"
 #include "script/bind/scene.h"
 #include "script/runtime/call.h"
+#include "script/state/sync_test.h"
 #include "script/world/events.h"
 #include "script/world/handle_state.h"
 #include "script/world/json.h"
 #include "sim/body.h"
 #include "sim/query.h"
-#include "script/state/sync_test.h"
 
 struct new_world {
     salvo_engine *engine;
@@ -211,6 +211,7 @@ struct json_job {
 
 static salvo_status write_json(lua_State *L, void *context) {
     const struct json_job *job = context;
+    push_event_extras(L, job->world, job->event);
     write_event_json(L, job->world, job->event);
     return SALVO_OK;
 }

@@ -148,8 +148,9 @@ END_TEST
 START_TEST(a_loop_in_a_prediction_stops_no_real_projectile) {
     struct host host = {0};
     /* A prediction's writes to `data` are undone, so these turns are counted in a local. */
-    start_with_budget(&host, "local turns = 0 " FAULTY("onUpdate = function(_, p) while p.predicting do turns = turns + 1 end "
-                                    "p.world.data.turns = turns p.data.ticks = (p.data.ticks or 0) + 1 end"));
+    start_with_budget(&host, "local turns = 0 " FAULTY(
+                                 "onUpdate = function(_, p) while p.predicting do turns = turns + 1 end "
+                                 "p.world.data.turns = turns p.data.ticks = (p.data.ticks or 0) + 1 end"));
     salvo_prefab prefab;
     const salvo_prediction *prediction;
     ASSERT_OK(&host, salvo_prefab_find(host.engine, "faulty", &prefab));

@@ -7,7 +7,7 @@
 
 struct tick {
     double dt;
-    uint64_t hash;    /* At its end. */
+    uint64_t hash;      /* At its end. */
     bool follows_input; /* It did not start from where the last one ended. */
 };
 
@@ -75,10 +75,11 @@ static salvo_status compare(lua_State *L, salvo_world *world, uint32_t tick, uin
     struct snapshot_at first = push_snapshot(L, world, slot_of(test, tick, END));
     struct text text;
     TRY(snapshot_diff(first, push_snapshot(L, world, REPLAYED), &text));
-    return error_set(&world->engine->catalog.error, SALVO_ERROR_STATE,
-                     "sync test: at %.6g s, a replay of %u tick%s differs from the first run: %s. Does a script "
-                     "keep state in a file's locals?",
-                     world_time(world->sim), replayed, replayed == 1 ? "" : "s", text.characters);
+    return error_set(
+        &world->engine->catalog.error, SALVO_ERROR_STATE,
+        "sync test: at %.6g s, a replay of %u tick%s differs from the first run: %s. Does a script "
+        "keep state in a file's locals?",
+        world_time(world->sim), replayed, replayed == 1 ? "" : "s", text.characters);
 }
 
 static void make_ring(lua_State *L, salvo_world *world) {
@@ -149,8 +150,10 @@ static salvo_status record_end(lua_State *L, void *context) {
     salvo_world *world = context;
     struct sync_test *test = world->sync_test;
     TRY(take(L, world, slot_of(test, test->count, END), &test->ring[place_of(test, test->count)].hash));
-    if (test->count + 1 < test->places) test->count++;
-    else test->first = place_of(test, 1);
+    if (test->count + 1 < test->places)
+        test->count++;
+    else
+        test->first = place_of(test, 1);
     return SALVO_OK;
 }
 
@@ -169,7 +172,8 @@ salvo_status sync_test_step(salvo_world *world, double dt) {
     test->failures = world->failures;
     test->status = SALVO_OK;
     salvo_status status = script_world_step_with(world, dt, record_and_tell_host);
-    if (status == SALVO_OK && test->status != SALVO_OK) status = error_out_of_memory(&world->engine->catalog.error);
+    if (status == SALVO_OK && test->status != SALVO_OK)
+        status = error_out_of_memory(&world->engine->catalog.error);
     if (status != SALVO_OK) test->count = 0;
     return status;
 }

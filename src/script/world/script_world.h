@@ -5,6 +5,7 @@
 
 #include "script/runtime/gc_proxy.h"
 #include "script/runtime/host_boundary.h"
+#include "script/world/replay.h"
 #include "sim/predict.h"
 #include "sim/world.h"
 
@@ -16,6 +17,7 @@ enum world_field {
     WORLD_TRACKER,
     WORLD_DEPARTED,      /* Weak: every handle but a projectile's, by id, for as long as anything holds it. */
     WORLD_INTEGER_TEAMS, /* The team names that were given as integers. */
+    WORLD_REPLAY_EXTRAS, /* The Lua values of the events in the replay history. */
     WORLD_UNDO,          /* What predictions have touched. */
     WORLD_SYNC_TEST,
     WORLD_SCRATCH,
@@ -69,6 +71,8 @@ struct salvo_world {
     uint64_t steps, failures;
     uint32_t sync_test_ticks;
     struct sync_test *sync_test; /* WORLD_SYNC_TEST, once there is one. */
+
+    struct replay_history replay;
 
     /* Results for the host. */
     id_list found;
