@@ -239,6 +239,7 @@ local salvo = {}
 ---@field addInventory fun(self: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
 ---@field snapshot fun(self: salvo.World, reuse?: salvo.Snapshot): salvo.Snapshot # Its whole state. Giving an old one reuses that one's memory.
 ---@field restore fun(self: salvo.World, snapshot: salvo.Snapshot) # Goes back, or forward, to any of its snapshots.
+---@field syncTest fun(self: salvo.World, ticks: integer) # Each step first replays this many, and raises if they differ. 0 stops, after a last check.
 ---@field save fun(self: salvo.World, options?: salvo.SaveOptions): string # The same state, as bytes for any machine.
 
 ---@class salvo.LaunchOptions

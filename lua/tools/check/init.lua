@@ -10,6 +10,8 @@ local problems = {}
 local function add(file, line, message)
   -- The same fault shows in many shots, and in every projectile that has the component.
   local key = ("%s:%d: %s"):format(file, line, (message:gsub(" %(in [^()]*%)$", "")))
+  -- Hidden state gives other values in each shot.
+  key = key:gsub(": sync test: .*", ": sync test")
   if problems[key] then return end
   problems[key] = true
   local isWarning = message:find "^warning: " ~= nil
