@@ -13,18 +13,23 @@ START_TEST(the_error_says_what_is_wrong) {
     size_t size = 0;
     uint8_t *bytes = save_of(host.world, &size);
     for (size_t length = 0; length < size; length += 1 + length / 40)
-        ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, length, NULL, &world), SALVO_ERROR_FILE, "truncated");
+        ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, length, NULL, &world), SALVO_ERROR_FILE,
+                     "truncated");
     for (size_t place = 20; place < size; place += 1 + place / 40) {
         bytes[place] ^= 4;
-        ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE, "checksum");
+        ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE,
+                     "checksum");
         bytes[place] ^= 4;
     }
     bytes[8]++;
-    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE, "newer Salvo");
+    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE,
+                 "newer Salvo");
     bytes[6] = '\n';
-    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE, "as text");
+    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE,
+                 "as text");
     bytes[0] = 'P';
-    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE, "not a Salvo save");
+    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE,
+                 "not a Salvo save");
     free(bytes);
     host_stop(&host);
 }
@@ -41,8 +46,8 @@ START_TEST(a_load_keeps_to_the_limits_of_its_engine) {
         salvo_engine_def def = host_def(&small);
         *(by_size ? &def.max_file_bytes : &def.max_script_bytes) = by_size ? size - 1 : 3 << 20;
         host_start(&small, &def, SCRIPT("salvo.projectile 'dart' {}"));
-        ASSERT_FAILS(&small, salvo_world_load(small.engine, bytes, size, NULL, &small.world), SALVO_ERROR_LIMIT,
-                     by_size ? "max_file_bytes" : "max_script_bytes");
+        ASSERT_FAILS(&small, salvo_world_load(small.engine, bytes, size, NULL, &small.world),
+                     SALVO_ERROR_LIMIT, by_size ? "max_file_bytes" : "max_script_bytes");
         host_stop(&small);
     }
     free(bytes);

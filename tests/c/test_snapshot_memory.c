@@ -50,7 +50,8 @@ static struct {
 /* Check's own assertions cannot report from a forked trial. */
 static void require(bool holds, const char *what) {
     if (holds) return;
-    (void)fprintf(stderr, "allocation %zu: %s: %s\n", memory.allocations, what, salvo_engine_error(game.host.engine));
+    (void)fprintf(stderr, "allocation %zu: %s: %s\n", memory.allocations, what,
+                  salvo_engine_error(game.host.engine));
     _exit(EXIT_FAILURE);
 }
 
@@ -82,7 +83,8 @@ static bool succeeded(salvo_status status) {
 static void take(void) {
     bool is_new = !game.made;
     if (!succeeded(salvo_world_snapshot(game.host.world, &game.made))) {
-        require(is_new ? !game.made : salvo_world_restore(game.host.world, game.made) == SALVO_ERROR_STATE, "no half is left");
+        require(is_new ? !game.made : salvo_world_restore(game.host.world, game.made) == SALVO_ERROR_STATE,
+                "no half is left");
         require(salvo_world_snapshot(game.host.world, &game.made) == SALVO_OK, "a second try");
     }
     require(hash_of(game.made) == game.late_hash, "the snapshot is whole");
@@ -107,7 +109,9 @@ static void hash(void) {
 
 static void diff(void) {
     const char *text = NULL;
-    require(!succeeded(salvo_snapshot_diff(game.early, game.late, &text)) || (text && strstr(text, "data.score")), "the text");
+    require(!succeeded(salvo_snapshot_diff(game.early, game.late, &text)) ||
+                (text && strstr(text, "data.score")),
+            "the text");
 }
 
 static void save(void) {
@@ -116,13 +120,15 @@ static void save(void) {
     salvo_world *world = NULL;
     if (!succeeded(salvo_world_save(game.host.world, NULL, &bytes, &size))) return;
     require(salvo_world_load(game.host.engine, bytes, size, NULL, &world) == SALVO_OK &&
-                present_hash(world) == game.late_hash, "the save is whole");
+                present_hash(world) == game.late_hash,
+            "the save is whole");
 }
 
 static void load(void) {
     salvo_world *world = NULL;
     if (!succeeded(salvo_world_load(game.host.engine, game.save, game.size, NULL, &world)))
-        require(!world && salvo_world_load(game.host.engine, game.save, game.size, NULL, &world) == SALVO_OK, "a second try");
+        require(!world && salvo_world_load(game.host.engine, game.save, game.size, NULL, &world) == SALVO_OK,
+                "a second try");
     require_early(world);
 }
 
@@ -144,7 +150,8 @@ static void set_up(bool differs_only_in_data) {
         host_launch(host, "dart");
     host_run(host, 1, 1);
     if (differs_only_in_data) ASSERT_OK(host, salvo_world_restore(host->world, game.early));
-    ASSERT_OK(host, salvo_object_set(host->world, 0, "data.score", (salvo_value){SALVO_NUMBER, .as.number = 1}));
+    ASSERT_OK(host,
+              salvo_object_set(host->world, 0, "data.score", (salvo_value){SALVO_NUMBER, .as.number = 1}));
     game.late_hash = state_hash_of(host->world);
     ASSERT_OK(host, salvo_world_snapshot(host->world, &game.late));
 }
@@ -159,7 +166,8 @@ START_TEST(any_allocation_may_fail) {
     game.host.engine = NULL;
     require(game.host.bytes == 0, "a leak");
     if (memory.is_trial) _exit(EXIT_SUCCESS);
-    if (runs_in_full()) printf("call %d: %zu trials over %zu allocations\n", _i, memory.trials, memory.allocations);
+    if (runs_in_full())
+        printf("call %d: %zu trials over %zu allocations\n", _i, memory.trials, memory.allocations);
     ck_assert_uint_gt(memory.trials, 0);
     ck_assert_uint_eq(memory.failures, 0);
 }

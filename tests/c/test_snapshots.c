@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
-static const char source[] = SCRIPT("salvo.projectile 'dart' { startSpeed = 8 }"
-                                    "salvo.projectile 'spy' { onUpdate = function() salvo.host.meddle() end }");
+static const char source[] =
+    SCRIPT("salvo.projectile 'dart' { startSpeed = 8 }"
+           "salvo.projectile 'spy' { onUpdate = function() salvo.host.meddle() end }");
 
 static double x_of(struct host *host, salvo_id id) {
     const salvo_projectile_info *info = NULL;
@@ -13,7 +14,8 @@ static double x_of(struct host *host, salvo_id id) {
 }
 
 static void set_score(struct host *host, double score) {
-    ASSERT_OK(host, salvo_object_set(host->world, 0, "data.score", (salvo_value){SALVO_NUMBER, .as.number = score}));
+    ASSERT_OK(host, salvo_object_set(host->world, 0, "data.score",
+                                     (salvo_value){SALVO_NUMBER, .as.number = score}));
 }
 
 static salvo_snapshot *take(struct host *host) {
@@ -51,7 +53,11 @@ START_TEST(a_restore_goes_back_and_forward) {
 }
 END_TEST
 
-enum { HISTORY = 8, TICKS = 60 };
+enum {
+    HISTORY = 8,
+    DELAY = 5,
+    TICKS = 60
+};
 
 /* The game's input is one bit: whether to throw a dart. */
 static void play_tick(struct host *host, bool input) {
@@ -59,9 +65,9 @@ static void play_tick(struct host *host, bool input) {
     host_run(host, 1, 1.0 / 16);
 }
 
-/* docs/saves.md shows this loop. The input of a tick is guessed to be false, and is known DELAY ticks later. */
+/* docs/saves.md shows this loop. The input of a tick is guessed to be false, and is known DELAY ticks later.
+ */
 START_TEST(a_rollback_loop_ends_where_a_game_without_lag_does) {
-    enum { DELAY = 5 };
     bool truth[TICKS] = {[3] = true, [4] = true, [20] = true, [41] = true}, inputs[TICKS] = {0};
     struct host lagging = {0}, prompt = {0}, *game = &lagging;
     every_kind_start(&lagging, NULL);
@@ -261,7 +267,8 @@ START_TEST(a_load_asks_for_what_the_save_only_names) {
     size_t size = 0;
     ASSERT_OK(&host, salvo_world_save(host.world, &saving, &bytes, &size));
     salvo_load_def loading = salvo_load_def_default();
-    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, &loading, &host.world), SALVO_ERROR_ARGUMENT, "sweep");
+    ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, &loading, &host.world),
+                 SALVO_ERROR_ARGUMENT, "sweep");
     loading.sweep = sweep_nothing;
     loading.context = &new_sweeps;
     ck_assert_int_ne(salvo_world_load(host.engine, bytes, size, &loading, &host.world), SALVO_OK);

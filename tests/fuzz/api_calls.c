@@ -21,7 +21,10 @@ static salvo_status add_body(struct session *session) {
     def.has_center = draw(session, 4) == 3;
     if (def.has_center) def.center = draw_vector(session);
     salvo_id id = 0;
-    salvo_status status = (is_target ? salvo_target_add : salvo_collider_add)(session->world, &def, &id);
+    salvo_status status =
+        is_target && draw(session, 4) == 3
+            ? salvo_target_add_named(session->world, "imp", &def, &id)
+            : (is_target ? salvo_target_add : salvo_collider_add)(session->world, &def, &id);
     keep_id(session, id);
     return status;
 }
@@ -249,14 +252,14 @@ static salvo_status step(struct session *session) {
 
 void call_world(struct session *session) {
     static salvo_status (*const calls[])(struct session *) = {
-        step,        step,        step,        launch,      launch,         launch,
-        add_body,    add_body,    change_body, damage,      end_projectile, read_all,
-        sweep,       search,      get_field,   set_field,   call_method,    call_method,
-        launch_many, call_weapon, call_weapon, call_weapon, call_aiming};
+        step,        step,        step,        launch,         launch,      launch,      add_body,
+        add_body,    change_body, damage,      end_projectile, read_all,    sweep,       search,
+        get_field,   set_field,   call_method, call_method,    launch_many, call_weapon, call_weapon,
+        call_weapon, call_aiming, call_state,  call_state};
     salvo_status (*call)(struct session *) = PICK(session, calls);
     /* The others may first run scripts, or apply a change of definition that was waiting. */
     bool is_atomic = call != step && call != search && call != call_method && call != call_weapon &&
-                     call != launch_many && call != call_aiming;
+                     call != launch_many && call != call_aiming && call != call_state;
     uint64_t hash = salvo_world_hash(session->world);
     salvo_status status = call(session);
     succeeded(session, status);

@@ -10,6 +10,7 @@
 enum {
     WORLDS = 2,
     SHAPES = 4,
+    SNAPSHOTS = 2,
     IDS = 16,
     SCRIPTS = 3
 };
@@ -22,6 +23,7 @@ struct session {
     salvo_engine *engine;
     salvo_world *worlds[WORLDS], *world;
     salvo_shape *shapes[SHAPES];
+    salvo_snapshot *snapshots[WORLDS][SNAPSHOTS];
     salvo_id ids[IDS]; /* The latest that were seen, from any world, alive or not. */
     size_t ids_seen;
     salvo_id weapon; /* The latest weapon or inventory. */
@@ -55,6 +57,7 @@ salvo_prefab draw_prefab(struct session *session);
 salvo_launch_def draw_launch(struct session *session);
 salvo_status call_weapon(struct session *session);
 salvo_status call_aiming(struct session *session);
+salvo_status call_state(struct session *session);
 
 /* Makes one call on `session->world`. */
 void call_world(struct session *session);

@@ -1,5 +1,5 @@
-/* Any bytes must load as a world that can be played, or be refused. Each input starts from the same engine, whose
- * memory is put back as it was. The seeds are made afresh, so that they follow the format. */
+/* Any bytes must load as a world that can be played, or be refused. Each input starts from the same engine,
+ * whose memory is put back as it was. The seeds are made afresh, so that they follow the format. */
 #include "arena.h"
 #include "base/random.h"
 #include "save_trial.h"
@@ -49,7 +49,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     uint64_t random = random_mix(seed);
     size_t sample = random_next(&random) % SAMPLES;
-    if ((size < samples[0].size / 2 || random_next(&random) % SAMPLE_EVERY == 0) && samples[sample].size <= max_size) {
+    if ((size < samples[0].size / 2 || random_next(&random) % SAMPLE_EVERY == 0) &&
+        samples[sample].size <= max_size) {
         size = samples[sample].size;
         memcpy(data, samples[sample].bytes, size);
     }

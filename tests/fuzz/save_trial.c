@@ -1,6 +1,7 @@
 #include "save_trial.h"
 
 #include "script/state/save_header.h"
+#include "script/world/script_world.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,8 @@
 
 static void insist(const struct save_trial *trial, bool condition, const char *what) {
     if (condition) return;
-    (void)fprintf(stderr, "It is not true that %s. The last error: %s\n", what, salvo_engine_error(trial->engine));
+    (void)fprintf(stderr, "It is not true that %s. The last error: %s\n", what,
+                  salvo_engine_error(trial->engine));
     abort();
 }
 
@@ -30,7 +32,9 @@ void save_trial_start(struct save_trial *trial) {
     def.callback_budget = 50000;
     def.load_budget = 5000000;
     def.max_script_bytes = SAVE_TRIAL_LIMIT;
-    insist(trial, salvo_engine_create(&def, &trial->engine) == SALVO_OK && salvo_load(trial->engine, SAVE_TRIAL_SCRIPT) == SALVO_OK,
+    insist(trial,
+           salvo_engine_create(&def, &trial->engine) == SALVO_OK &&
+               salvo_load(trial->engine, SAVE_TRIAL_SCRIPT) == SALVO_OK,
            "the game loads, from the top of the repository");
 }
 
@@ -40,7 +44,9 @@ const uint8_t *save_trial_sample(struct save_trial *trial, int ticks, size_t *si
     insist(trial, salvo_scene_start(trial->engine, "everything", &world) == SALVO_OK, "the scene starts");
     for (; ticks > 0; ticks--)
         insist(trial, salvo_world_step(world, 1.0 / 16) == SALVO_OK, "the scene steps");
-    insist(trial, salvo_world_save(world, NULL, &bytes, size) == SALVO_OK && salvo_world_destroy(world) == SALVO_OK, "the scene saves");
+    insist(trial,
+           salvo_world_save(world, NULL, &bytes, size) == SALVO_OK && salvo_world_destroy(world) == SALVO_OK,
+           "the scene saves");
     return bytes;
 }
 
@@ -61,12 +67,15 @@ static void play(const struct save_trial *trial, salvo_world *world) {
     size_t size = 0;
     look_at(world);
     bool has_snapshot = salvo_world_snapshot(world, &before) == SALVO_OK;
-    for (int step = 0; step < 3; step++) {
+    /* The save's own limit is all that ends a loop of timers. */
+    int steps = world_settings(world->sim)->max_event_chain <= 1000 ? 3 : 0;
+    for (int step = 0; step < steps; step++) {
         (void)salvo_world_step(world, step == 0 ? 1.0 / 60 : 0.75);
         look_at(world);
     }
     (void)salvo_world_save(world, NULL, &bytes, &size);
-    if (has_snapshot && salvo_world_restore(world, before) == SALVO_OK && salvo_world_snapshot(world, &after) == SALVO_OK)
+    if (has_snapshot && salvo_world_restore(world, before) == SALVO_OK &&
+        salvo_world_snapshot(world, &after) == SALVO_OK)
         (void)salvo_snapshot_diff(before, after, &text);
     salvo_snapshot_destroy(before);
     salvo_snapshot_destroy(after);

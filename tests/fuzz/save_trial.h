@@ -1,5 +1,5 @@
-/* What any bytes must do as a save: load as a world that can be played, or be refused with a reason. The fuzzer and
- * tests/c/test_damaged_saves.c share it. */
+/* What any bytes must do as a save: load as a world that can be played, or be refused with a reason. The
+ * fuzzer and tests/c/test_damaged_saves.c share it. */
 #ifndef SALVO_FUZZ_SAVE_TRIAL_H
 #define SALVO_FUZZ_SAVE_TRIAL_H
 

@@ -37,6 +37,7 @@ for place, component in ipairs(forProjectiles) do
 end
 salvo.projectile "kitchenSink" { components = everything }
 salvo.projectile "rogue" { components = { Rogue {}, salvo.find("component", "Wander") {} } }
+salvo.target "imp" { health = 5, components = { Rogue {} } }
 
 for index = 1, 2 do
   local values = draw.fields(salvo.describe "weapon")

@@ -132,7 +132,9 @@ local function addValues(world, data)
   world:after(1.25, Bell, "ring")
 end
 
-local scene = salvo.scene "everything" { world = { seed = 12, gravity = 10, wind = { 1, 0, 0 } } }
+local scene = salvo.scene "everything" {
+  world = { seed = 12, gravity = 10, wind = { 1, 0, 0 }, maxEventChain = 100 },
+}
 
 function scene:setup(world)
   for _, add in ipairs { addBodies, addShots, addWeapons, addValues } do add(world, world.data) end
