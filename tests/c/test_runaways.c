@@ -180,6 +180,8 @@ static const struct {
 } engine_calls[] = {
     {CROWD, "world:sweepBlade({ { 0, 0, 0 }, { -50, 0, -1 } }, { { 0, 0, 0 }, { 0, 0, -50 } })", 1000},
     {CROWD, "world:sweep({ 0, 20, -12 }, { 0, -5, 0 }, 17)", 100},
+    {"world:addCollider { shape = salvo.loadMesh 'fan.obj' } ", "world:sweep({ 0, 20, 0 }, { 0, -30, 0 }, 5)",
+     2000},
     {CROWD, "world:findTargets({ 0, 0, 0 }, 99)", 200 * 7 /* A sort of them. */},
     {FLIGHTS("world"), "world:findProjectiles({ 0, 0, 0 }, 999)", 500 * 2},
     {FLIGHTS("world"), "world:projectiles()", 500 * 8},

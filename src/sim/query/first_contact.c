@@ -1,8 +1,23 @@
 #include "sim/query/first_contact.h"
 
+#include "geometry/shapes/compound.h"
+#include "geometry/shapes/mesh.h"
 #include "geometry/sweep/first_contact.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
+
+/* An estimate by area. The true count depends on the walker, and a budget must end at the same point on every
+ * machine. */
+static double triangles_under(const salvo_shape *shape, double radius) {
+    double area = vec_dot(shape->extent, shape->extent);
+    double share = radius * radius < area ? radius * radius / area : 1, count = 0;
+    if (shape->kind == SHAPE_MESH) return share * (double)shape->as.mesh->triangle_count;
+    /* Going through the parts would cost a small probe more than its sweep does. */
+    if (shape->kind != SHAPE_COMPOUND || share < 0.01) return 0;
+    for (size_t i = 0; i < shape->as.compound->parts.count; i++)
+        count += triangles_under(shape->as.compound->parts.items[i].shape, radius);
+    return count;
+}
 
 static double sweep_body(void *context, const struct body *body) {
     struct first_contact *search = context;
@@ -10,8 +25,11 @@ static double sweep_body(void *context, const struct body *body) {
     double limit = search->body ? search->contact.time : search->duration;
     if (!filter_allows(search->world, search->filter, body)) return limit;
     struct motion motion = body_motion(body, search->time);
-    if (search->frozen)
+    if (search->frozen) {
         motion = (struct motion){{.position = motion.arc.position}, motion.rotation, vec_zero()};
+        if (search->probe->radius > 0)
+            search->triangles += triangles_under(body->shape, search->probe->radius);
+    }
 
     struct contact contact;
     if (!sweep_first_contact(search->probe, body->shape, &motion, search->duration, limit, &contact))

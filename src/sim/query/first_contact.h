@@ -13,7 +13,8 @@ struct first_contact {
     bool frozen;             /* Bodies stand where they are at `time`. */
     const struct body *body; /* NULL until something is hit. */
     struct contact contact;
-    uint32_t visits; /* Bodies looked at. */
+    uint32_t visits;  /* Bodies looked at. */
+    double triangles; /* In a frozen search, about how many of theirs. */
 };
 
 /* The sets must be prepared. */

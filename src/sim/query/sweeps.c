@@ -49,7 +49,8 @@ salvo_status world_sweep(struct world *world, const salvo_sweep_def *def, salvo_
     sets_prepare(world, SET_MOVING);
     search_first_contact(&search, SET_STATIC);
     search_first_contact(&search, SET_MOVING);
-    world->env.work += WORK_PER_QUERY + 2 * WORK_PER_VISIT * (uint64_t)search.visits;
+    world->env.work += WORK_PER_QUERY + 2 * WORK_PER_VISIT * (uint64_t)search.visits +
+                       WORK_PER_TRIANGLE * (uint64_t)search.triangles;
     if (search.body) {
         *hit = hit_from_contact(world, search.body, &search.contact);
         hit->fraction = search.contact.time;

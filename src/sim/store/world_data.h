@@ -41,6 +41,7 @@ struct environment {
 enum {
     WORK_PER_QUERY = 60,
     WORK_PER_VISIT = 8, /* Of a body or projectile that a search looks at. */
+    WORK_PER_TRIANGLE = 3,
     WORK_PER_BLADE_CUT = 3000,
     WORK_PER_EVENT = 100,
     WORK_PER_TICK = 80
