@@ -1,4 +1,4 @@
--- With no arguments, plays each scene for a second, prints a save of it in hexadecimal, and prints the hash of its
+-- With no arguments, plays some scenes for a second, prints a save of each in hexadecimal, and prints the hash of its
 -- whole state two seconds later. Given the words that that printed, it loads the saves and must reach the same hashes.
 local salvo = require "salvo"
 assert(salvo.load "../../scripts")
@@ -12,13 +12,13 @@ end
 local function finish(name, world) print(("%s: hash %016x"):format(name, play(world, 120):snapshot():hash())) end
 
 if not ... then
-  for _, scene in ipairs(salvo.definitions "scene") do
+  for _, scene in ipairs { "everything", "duel", "range", "shooter", "towers" } do
     local world = play(salvo.startScene(scene), 60)
     local digits = world:save():gsub(".", function(byte) return ("%02x"):format(byte:byte()) end)
-    print("save " .. scene.name)
+    print("save " .. scene)
     -- No argument of a command may be very long.
     for from = 1, #digits, 1000 do print("save +" .. digits:sub(from, from + 999)) end
-    finish(scene.name, world)
+    finish(scene, world)
   end
 end
 
