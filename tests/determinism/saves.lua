@@ -1,5 +1,6 @@
--- With no arguments, plays some scenes for a second, prints a save of each in hexadecimal, and prints the hash of its
--- whole state two seconds later. Given the words that that printed, it loads the saves and must reach the same hashes.
+-- With no arguments, plays some scenes for a second, prints a save of each in hexadecimal, and prints the
+-- hash of its whole state two seconds later. Given the words that it printed, it loads the saves and must
+-- reach the same hashes.
 local salvo = require "salvo"
 assert(salvo.load "../../scripts")
 assert(salvo.load "../saves/format1/game.lua")
@@ -9,7 +10,9 @@ local function play(world, ticks)
   return world
 end
 
-local function finish(name, world) print(("%s: hash %016x"):format(name, play(world, 120):snapshot():hash())) end
+local function finish(name, world)
+  print(("%s: hash %016x"):format(name, play(world, 120):snapshot():hash()))
+end
 
 if not ... then
   for _, scene in ipairs { "everything", "duel", "range", "shooter", "towers" } do

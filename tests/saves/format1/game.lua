@@ -1,6 +1,6 @@
 -- The game that game.save was made in. Do not edit it: it stands for scripts that are in players' hands.
--- One second into its scene, the world holds every kind of thing that a save can. Each happening has a lane of its
--- own, 100 m from the next along z, and flies along x.
+-- One second into its scene, the world holds every kind of thing that a save can. Each happening has a lane
+-- of its own, 100 m from the next along z, and flies along x.
 local salvo = require "salvo"
 
 local Tally = {}
@@ -26,7 +26,9 @@ end)
 local Clock = salvo.component "Clock" { age = 0 }
 function Clock:onUpdate(_, dt) self.age = self.age + dt end
 
-salvo.target "troll" { shape = salvo.sphere(1), health = 100, team = "monsters", components = { Regeneration {} } }
+salvo.target "troll" {
+  shape = salvo.sphere(1), health = 100, team = "monsters", components = { Regeneration {} },
+}
 salvo.effect "glint" {}
 
 local function projectile(name, fields)
@@ -36,17 +38,24 @@ end
 
 local dart = projectile("dart", { components = { salvo.ImpactDamage { damage = 7 } } })
 projectile("shell", {
-  components = { salvo.GravityMovement {}, salvo.TimedFuse { delay = 2.25 }, salvo.DamagingExplosion { damage = 9 } },
+  components = {
+    salvo.GravityMovement {}, salvo.TimedFuse { delay = 2.25 }, salvo.DamagingExplosion { damage = 9 },
+  },
 })
 projectile("missile", {
-  components = { salvo.HomingMovement {}, salvo.ProximityFuse { trackingRadius = 5, explodeImmediately = true } },
+  components = {
+    salvo.HomingMovement {}, salvo.ProximityFuse { trackingRadius = 5, explodeImmediately = true },
+  },
 })
-projectile("rover", { components = { Odometer {}, Clock {} }, children = { { components = { salvo.DetachOnDestroy {} } } } })
+projectile("rover", {
+  components = { Odometer {}, Clock {} }, children = { { components = { salvo.DetachOnDestroy {} } } },
+})
 projectile("needle", { components = { salvo.ImpactDamage { damage = 3 }, salvo.Piercing { speedLoss = 0 } } })
 projectile("limpet", { components = { salvo.Sticky {} } })
 projectile("pebble", { collisionBehaviour = "stop" })
 projectile("brick", {
-  shape = salvo.box { 0.5, 0.5, 0.5 }, collisionBehaviour = "rigidbody", targetable = { radius = 0.5, health = 5 },
+  shape = salvo.box { 0.5, 0.5, 0.5 }, collisionBehaviour = "rigidbody",
+  targetable = { radius = 0.5, health = 5 },
 })
 
 salvo.weapon "burster" {
@@ -59,13 +68,19 @@ local function lane(number, x, y) return salvo.vec3(x or 0, y or 5, 100 * number
 local EAST = salvo.vec3(1, 0, 0)
 
 local function addBodies(world, data)
-  local floor = salvo.mesh({ { -50, 0, -50 }, { 50, 0, -50 }, { 50, 0, 50 }, { -50, 0, 50 } }, { 1, 2, 3, 1, 3, 4 })
+  local floor = salvo.mesh({ { -50, 0, -50 }, { 50, 0, -50 }, { 50, 0, 50 }, { -50, 0, 50 } },
+    { 1, 2, 3, 1, 3, 4 })
   local figure = salvo.compound {
-    { shape = salvo.capsule({ 0, -3, 0 }, { 0, -2, 0 }, 0.5), name = "body" }, { shape = salvo.sphere(1), name = "head" },
+    { shape = salvo.capsule({ 0, -3, 0 }, { 0, -2, 0 }, 0.5), name = "body" },
+    { shape = salvo.sphere(1), name = "head" },
   }
   data.floor = world:addCollider { shape = floor, material = "stone", userId = 77 }
-  data.abyss = world:addCollider { shape = salvo.plane { 0, 1, 0 }, position = { 0, -1000, 0 }, layer = "abyss" }
-  data.cart = world:addCollider { shape = salvo.box { 2, 2, 2 }, position = lane(5, 5), velocity = { 2, 0, 0 } }
+  data.abyss = world:addCollider {
+    shape = salvo.plane { 0, 1, 0 }, position = { 0, -1000, 0 }, layer = "abyss",
+  }
+  data.cart = world:addCollider {
+    shape = salvo.box { 2, 2, 2 }, position = lane(5, 5), velocity = { 2, 0, 0 },
+  }
   data.hero = world:addTarget { position = lane(1), team = 3, health = 50, ragdoll = "heroDoll" }
   data.troll = world:addTarget("troll", { position = lane(1, 22) })
   data.drone = world:addTarget { shape = figure, position = lane(3, 32), team = "monsters" }
@@ -118,7 +133,8 @@ local function addValues(world, data)
   local shared = { "shared" }
   data.values = {
     integer = math.mininteger, float = 0.1, infinite = -math.huge, nan = 0 / 0, yes = true, no = false,
-    text = "a\0\r\n\255", [2.5] = "by number", [true] = "by boolean", [shared] = "by table", [data.troll] = "by handle",
+    text = "a\0\r\n\255", [2.5] = "by number", [true] = "by boolean",
+    [shared] = "by table", [data.troll] = "by handle",
     left = shared, right = shared, vector = salvo.vec3(1, 2, 3), rotation = salvo.axisAngle({ 0, 1, 0 }, 90),
     shape = salvo.sphere(2), world = world, definition = dart, configured = salvo.TimedFuse { delay = 4 },
     hit = world:raycast({ 10, 8, -10 }, { 0, -16, 0 }), bell = Bell,
