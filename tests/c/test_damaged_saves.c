@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "every_kind.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 START_TEST(the_error_says_what_is_wrong) {
@@ -62,6 +63,48 @@ static void *resize(void *block, size_t old_size, size_t new_size) {
     return NULL;
 }
 
+/* Each is the body of a function of the world and a count. */
+static const char *const fillers[] = {
+    "local corners = {} for i = 1, 3 * n do corners[i] = i * i // 7 % 100 + 1 end local points = {}"
+    " for i = 1, 100 do points[i] = { i % 10, i // 10, i * i % 7 } end"
+    " world:addCollider { shape = salvo.mesh(points, corners) }",
+    "for i = 1, n do world:addTarget { shape = salvo.sphere(1), position = { 3 * i, 0, 0 } } end",
+    "for i = 1, n do world:launch 'rover' end world:step(0.1)",
+    "for i = 1, n do world:addCollider { shape = salvo.box { 1, 1, i }, material = 'm' .. i } end",
+    "for i = 1, n do world.data[i] = { i } end",
+};
+
+START_TEST(a_load_takes_at_most_four_times_the_limit) {
+    struct save_trial trial = {.resize = resize};
+    save_trial_start(&trial);
+    salvo_status status = SALVO_OK;
+    for (int count = 1000; status == SALVO_OK; count *= 2) {
+        struct host host = {0};
+        char source[512];
+        (void)snprintf(source, sizeof source,
+                       SCRIPT("salvo.scene 'full' { setup = function(_, world) local n = %d %s end }"), count,
+                       fillers[_i]);
+        salvo_engine_def def = host_def(&host);
+        def.callback_budget = def.load_budget = 1000000000;
+        host_start(&host, &def, source);
+        ASSERT_OK(&host, salvo_load(host.engine, EVERY_KIND_SCRIPT));
+        ASSERT_OK(&host, salvo_scene_start(host.engine, "full", &host.world));
+        ck_assert_msg(host.error_count == 0, "%s", host.log);
+        ASSERT_OK(&trial, salvo_load_string(trial.engine, source, "game.lua"));
+        const void *bytes = NULL;
+        size_t size = 0, before = trial.most_held = trial.bytes_held;
+        salvo_world *world = NULL;
+        ASSERT_OK(&host, salvo_world_save(host.world, NULL, &bytes, &size));
+        status = salvo_world_load(trial.engine, bytes, size, NULL, &world);
+        ck_assert_uint_le(trial.most_held - before, 4 * (size_t)SAVE_TRIAL_LIMIT);
+        ck_assert(status == SALVO_OK ? salvo_world_destroy(world) == SALVO_OK : count > 1000);
+        host_stop(&host);
+    }
+    ck_assert(status == SALVO_ERROR_LIMIT || status == SALVO_ERROR_MEMORY);
+    save_trial_finish(&trial);
+}
+END_TEST
+
 START_TEST(damage_under_a_right_checksum_is_refused_or_harmless) {
     struct save_trial trial = {.resize = resize};
     save_trial_start(&trial);
@@ -90,6 +133,8 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("loading");
     tcase_add_test(tests, the_error_says_what_is_wrong);
     tcase_add_test(tests, a_load_keeps_to_the_limits_of_its_engine);
+    tcase_add_loop_test(tests, a_load_takes_at_most_four_times_the_limit, 0,
+                        sizeof fillers / sizeof *fillers);
     tcase_add_loop_test(tests, damage_under_a_right_checksum_is_refused_or_harmless, 0, 3);
     suite_add_tcase(suite, tests);
     return suite;

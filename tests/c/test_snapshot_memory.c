@@ -20,7 +20,7 @@ static void fork_trials(void) {
     static const size_t refusals[] = {1, 2, SIZE_MAX};
     size_t number = ++memory.allocations;
     for (size_t kind = 0; kind < 3 && !memory.is_trial; kind++) {
-        if (!runs_in_full() && (number % 3 != kind || (number > 24 && number % 61 != 0))) continue;
+        if (!runs_in_full() && (number % 3 != kind || (number > 24 && number % 16 != 0))) continue;
         pid_t child = fork();
         int status = 1;
         memory.is_trial = child == 0;

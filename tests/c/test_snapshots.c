@@ -116,6 +116,24 @@ START_TEST(reusing_a_snapshot_or_destroying_it_keeps_memory_level) {
 }
 END_TEST
 
+START_TEST(an_unreported_error_outlasts_a_restore_and_takes_its_time) {
+    struct host host = {0};
+    host_start(&host, NULL, SCRIPT("salvo.projectile 'dud' { onLaunch = function() error 'fizzle' end }"));
+    host_run(&host, 1, 0.25);
+    salvo_snapshot *early = take(&host);
+    host_run(&host, 1, 1);
+    host_launch(&host, "dud");
+    ASSERT_OK(&host, salvo_world_restore(host.world, early));
+    host_run(&host, 1, 0.25);
+    salvo_events events = salvo_world_events(host.world);
+    ck_assert_uint_eq(events.count, 1);
+    ck_assert(salvo_event_at(events, 0)->type == SALVO_EVENT_ERROR &&
+              salvo_event_at(events, 0)->time == 0.25);
+    ASSERT_HAS(salvo_event_at(events, 0)->name, "fizzle");
+    host_stop(&host);
+}
+END_TEST
+
 START_TEST(the_hash_and_the_diff_see_data) {
     struct host host = {0};
     host_start(&host, NULL, source);
@@ -292,6 +310,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_restore_goes_back_and_forward);
     tcase_add_test(tests, a_rollback_loop_ends_where_a_game_without_lag_does);
     tcase_add_test(tests, reusing_a_snapshot_or_destroying_it_keeps_memory_level);
+    tcase_add_test(tests, an_unreported_error_outlasts_a_restore_and_takes_its_time);
     tcase_add_test(tests, the_hash_and_the_diff_see_data);
     tcase_add_test(tests, a_snapshot_outlives_its_world);
     tcase_add_test(tests, bad_arguments_are_named);

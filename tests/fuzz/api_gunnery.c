@@ -76,18 +76,20 @@ salvo_status call_aiming(struct session *session) {
     size_t choice = draw(session, 4);
     if (choice == 0) return intercept(session);
     salvo_prefab prefab = draw_prefab(session);
-    /* Even a prediction that is refused first applies any change of definition that was waiting. */
+    /* Even a prediction that is refused first applies any change of definition that was waiting, if it has
+     * the memory. */
     salvo_prediction_def refused = salvo_prediction_def_default();
     salvo_launch_def launch = salvo_launch_def_default();
     const salvo_prediction *prediction;
     refused.dt = -1;
+    bool has_memory = session->allocations_until_failure == 0;
     bool has_caught_up =
         salvo_world_predict(session->world, prefab, &launch, &refused, &prediction) == SALVO_ERROR_ARGUMENT;
 
     size_t calls_back = session->calls_back;
     uint64_t hash = salvo_world_hash(session->world);
     salvo_status status = fly_ghost(session, prefab, choice == 1);
-    if (has_caught_up && calls_back == session->calls_back)
+    if (has_memory && has_caught_up && calls_back == session->calls_back)
         require(salvo_world_hash(session->world) == hash, "a prediction changes nothing");
     return status;
 }

@@ -7,13 +7,15 @@
 #include "script/state/handle_archive.h"
 #include "script/state/handle_load.h"
 
-/* Its three Lua lists. A named value may keep its entries in another table, which is its container. */
+/* Its three Lua lists. A named value may keep its entries in another table, which is its container. The
+ * containers have true at minus the position of each named value. */
 struct reader {
     lua_State *L;
     struct references *references;
     salvo_world *world;
     int values, containers, finishing;
     size_t count;
+    struct overwritten *overwritten;
 };
 
 static void push_text(const struct reader *reader) {
@@ -71,6 +73,10 @@ static void read_head(const struct reader *reader, lua_Integer position) {
     case NODE_HANDLE: push_saved_handle(L, reader->references, reader->world); break;
     default: lua_pushnil(L);
     }
+    if (kind == NODE_NAMED) {
+        lua_pushboolean(L, true);
+        lua_rawseti(L, reader->containers, -position);
+    }
     if (kind == NODE_TABLE || kind == NODE_HIT || kind == NODE_HANDLE) lua_pushvalue(L, -1);
     lua_settop(L, archive_is_ok(archive) ? value + 1 : value - 1);
     if (!archive_is_ok(archive)) return;
@@ -103,6 +109,42 @@ static enum item_type push_item(const struct reader *reader) {
     return type;
 }
 
+/* The key and the new value are on top of the stack. */
+static void note_overwrite(lua_State *L, struct overwritten *overwritten, int table) {
+    if (overwritten->list == 0) {
+        lua_newtable(L);
+        overwritten->list = luaL_ref(L, LUA_REGISTRYINDEX);
+    }
+    lua_rawgeti(L, LUA_REGISTRYINDEX, overwritten->list);
+    lua_pushvalue(L, table);
+    lua_rawseti(L, -2, overwritten->length + 1);
+    lua_pushvalue(L, -3);
+    lua_rawseti(L, -2, overwritten->length + 2);
+    lua_pushvalue(L, -3);
+    lua_rawget(L, table);
+    lua_rawseti(L, -2, overwritten->length + 3);
+    lua_pop(L, 1);
+    overwritten->length += 3;
+}
+
+void overwritten_close(lua_State *L, const struct overwritten *overwritten, bool puts_back) {
+    if (overwritten->list == 0) return;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, overwritten->list);
+    int list = lua_gettop(L);
+    for (lua_Integer at = overwritten->length; puts_back && at > 0; at -= 3, lua_settop(L, list)) {
+        lua_rawgeti(L, list, at - 2);
+        lua_rawgeti(L, list, at - 1);
+        lua_pushvalue(L, -1);
+        /* Assigning to a key that is there needs no memory. */
+        if (lua_rawget(L, list + 1) == LUA_TNIL) continue;
+        lua_pop(L, 1);
+        lua_rawgeti(L, list, at);
+        lua_rawset(L, list + 1);
+    }
+    lua_pop(L, 1);
+    luaL_unref(L, LUA_REGISTRYINDEX, overwritten->list);
+}
+
 /* The key and the value are on top of the stack. Only a table that the save made may be given a metatable. */
 static bool store_entry(const struct reader *reader, int container, enum item_type key, bool is_own) {
     lua_State *L = reader->L;
@@ -113,6 +155,8 @@ static bool store_entry(const struct reader *reader, int container, enum item_ty
         return is_own && (lua_isnil(L, -1) || (lua_istable(L, -1) && lua_setmetatable(L, container)));
     if (key == ITEM_SLOT || lua_isnil(L, -2) || (key == ITEM_NUMBER && isnan(lua_tonumber(L, -2))))
         return false;
+    if (!is_own && lua_isnil(L, -1)) return true;
+    if (!is_own) note_overwrite(L, reader->overwritten, container);
     lua_rawset(L, container);
     return true;
 }
@@ -120,10 +164,9 @@ static bool store_entry(const struct reader *reader, int container, enum item_ty
 static void read_entries(const struct reader *reader, lua_Integer position) {
     lua_State *L = reader->L;
     struct archive *archive = reader->references->archive;
-    lua_rawgeti(L, reader->values, position);
+    bool is_own = lua_rawgeti(L, reader->containers, -position) == LUA_TNIL;
     lua_rawgeti(L, reader->containers, position);
     int container = lua_gettop(L);
-    bool is_own = lua_rawequal(L, container - 1, container);
     size_t count = archive_count(archive, "entries", 0, 0);
     /* A file's table that has gone, or has become a class, takes none. */
     bool is_dropped = lua_isboolean(L, container);
@@ -137,12 +180,13 @@ static void read_entries(const struct reader *reader, lua_Integer position) {
     lua_settop(L, container - 2);
 }
 
-void graph_read(lua_State *L, struct references *references, salvo_world *world) {
+void graph_read(lua_State *L, struct references *references, salvo_world *world,
+                struct overwritten *overwritten) {
     struct archive *archive = references->archive;
     luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
     int top = lua_gettop(L);
     struct reader reader = {
-        L, references, world, top + 1, top + 2, top + 3, archive_count(archive, "values", 0, 0)};
+        L, references, world, top + 1, top + 2, top + 3, archive_count(archive, "values", 0, 0), overwritten};
     for (int list = 0; list < 3; list++)
         lua_newtable(L);
     archive_require(archive, reader.count > 0, "it has no values");

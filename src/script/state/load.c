@@ -22,6 +22,7 @@ struct loading {
     struct digest digest;
     ARRAY(uint8_t) changes; /* An enum change for each of the references' prefabs. */
     salvo_world *world;
+    struct overwritten overwritten;
 };
 
 /* Makes a compiled def for each that the save describes, with the parts that it had. */
@@ -29,7 +30,7 @@ static salvo_status read_definitions(lua_State *L, struct loading *job) {
     struct references *references = &job->digest.references;
     const salvo_allocator *allocator = &job->engine->def.allocator;
     int top = lua_gettop(L);
-    graph_read(L, references, NULL);
+    graph_read(L, references, NULL, &job->overwritten);
     TRY(references->archive->status);
     int list = lua_gettop(L);
     for (lua_Integer i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++, lua_settop(L, list)) {
@@ -143,7 +144,7 @@ static salvo_status read_world(lua_State *L, void *context) {
     world->timers_made = archive_integer(archive, "timers", 0, MOST_SERIALS);
     TRY(archive->status);
 
-    graph_read(L, &job->digest.references, world);
+    graph_read(L, &job->digest.references, world, &job->overwritten);
     if (archive_require(archive, archive->next == archive->end, "there is more after its end"))
         take_root(L, archive, world, proxy);
     TRY(archive->status);
@@ -169,6 +170,7 @@ salvo_status world_load(lua_State *L, salvo_engine *engine, const struct load_de
     TRY(save_header_check(error, def->bytes, def->size));
     if (engine->is_reloading)
         return error_set(error, SALVO_ERROR_STATE, "a save cannot be loaded while scripts are reloading");
+    if (!lua_checkstack(L, 4)) return error_out_of_memory(error);
 
     struct loading job = {engine, def, .world = NULL};
     digest_open(&job.digest, engine, ARCHIVE_READ);
@@ -179,6 +181,7 @@ salvo_status world_load(lua_State *L, salvo_engine *engine, const struct load_de
     bool owns_budget = budget_open(engine, BUDGET_LOAD);
     salvo_status status = call_with_value(engine, L, options, read_world, &job);
     if (owns_budget) budget_close(engine);
+    overwritten_close(L, &job.overwritten, status != SALVO_OK);
     if (status == SALVO_OK) {
         *world = job.world;
         engine_push_kept(engine, L, KEPT_RESULT);

@@ -97,6 +97,9 @@ static void read_columns(struct archive *archive, struct page *page, const struc
         while (column < prefab->column_count && prefab->column_keys[column] != key)
             column++;
         if (archive_require(archive, column < prefab->column_count, "a kernel field is unknown") &&
+            archive_claim(archive, "kernel fields",
+                          column < page->column_count ? 0 : column + 1 - page->column_count,
+                          sizeof(page_column)) &&
             archive_require_memory(archive, page_need_columns(archive->allocator, page, column + 1)))
             page->columns[column][place] = archive_any_number(archive, "a kernel field", 0);
     }

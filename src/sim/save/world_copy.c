@@ -139,6 +139,10 @@ static void copy_world(struct copy *copy, struct world *to, const struct world *
     copy_timers(copy, &to->state.timers, &from->state.timers);
     copy_events(copy, &to->state.raised, &from->state.raised, true);
     copy_events(copy, &to->state.reported, &from->state.reported, false);
+    /* The errors that were kept are reported first, and must not seem to come from another time. */
+    for (size_t i = 0; copy->commits && i < to->state.raised.count; i++)
+        if (to->state.raised.items[i].type == SALVO_EVENT_ERROR)
+            to->state.raised.items[i].time = to->state.clock.now;
 
     /* The index is only a cache, but copying it is far quicker than building it, and keeps flights asleep. */
     for (int name = 0; name < SET_COUNT; name++)
