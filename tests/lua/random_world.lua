@@ -155,13 +155,14 @@ local function defineWeapon(name, dice, isSteady, projectile)
 end
 
 ---Defines a seed's projectiles and weapons, once. `new` calls it, and so must whoever loads a save.
+---@param isReload? boolean Defines them again.
 ---@return { projectiles: string[], weapons: string[] }
-function randomWorld.define(seed, isSteady)
+function randomWorld.define(seed, isSteady, isReload)
   local names, prefix = { projectiles = {}, weapons = {} }, (isSteady and "steady" or "random") .. seed
   for index = 1, 4 do
     names.projectiles[index], names.weapons[index] = prefix .. "Shot" .. index, prefix .. "Weapon" .. index
   end
-  if salvo.find("projectile", names.projectiles[1]) then return names end
+  if not isReload and salvo.find("projectile", names.projectiles[1]) then return names end
   local dice = newDice(seed, 1)
   for index, name in ipairs(names.projectiles) do
     defineProjectile(name, dice, isSteady, index > 1 and names.projectiles[1] or nil)
