@@ -13,7 +13,7 @@ static const struct benchmark {
     {"sniper", bench_sniper},     {"million", bench_million}, {"memory", bench_memory},
     {"mesh", bench_mesh_build},   {"swarm", bench_swarm},     {"aim", bench_aim},
     {"scripted", bench_scripted}, {"reload", bench_reload},   {"weapons", bench_weapons},
-    {"growth", bench_growth},     {"match", bench_match},
+    {"growth", bench_growth},     {"match", bench_match},     {"rollback", bench_rollback},
 };
 
 #define BENCHMARK_COUNT (sizeof benchmarks / sizeof benchmarks[0])

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define WARM_UP_TICKS 300
 /* Bullet's bones jump from pose to pose, and its rays count passing within a centimetre of one as a hit, so a
  * shot that grazes a limb can go either way. */
 #define HIT_TOLERANCE 0.05
@@ -40,7 +39,7 @@ void bench_match(const struct settings *settings, struct report *report) {
     struct method methods[2] = {{"Salvo", match, match_tick, match_destroy, .ticks_per_round = ticks}};
     if (!settings->salvo_only) methods[1] = bullet_match_method(&plan, &bullet_score, ticks);
     for (size_t index = 0; index < count; index++)
-        for (int tick = 0; tick < WARM_UP_TICKS; tick++)
+        for (int tick = 0; tick < MATCH_WARM_UP_TICKS; tick++)
             methods[index].tick(methods[index].state);
     printf("\n%s: %d characters of %d capsules, %d weapons, %zu triangles, %zu in flight\n", name,
            CHARACTER_COUNT, BONES_EACH, WEAPON_COUNT, plan.ground.triangle_count,

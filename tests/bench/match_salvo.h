@@ -6,6 +6,9 @@
 #include "measure.h"
 #include "salvo.h"
 
+/* By then as many projectiles end as are fired. */
+#define MATCH_WARM_UP_TICKS 300
+
 struct match {
     const struct match_plan *plan;
     salvo_engine *engine;

@@ -32,9 +32,11 @@ static double quantile(const double *values, size_t count, double fraction) {
 static void run_round(struct method *method, double *tick_times) {
     double total_time = 0, total_items = 0;
     for (size_t index = 0; index < method->ticks_per_round; index++) {
+        if (method->before) method->before(method->state);
         double start = nanoseconds(method);
         struct tick tick = method->tick(method->state);
         double time = nanoseconds(method) - start;
+        if (method->after) method->after(method->state);
         total_time += time;
         total_items += (double)tick.items;
         tick_times[method->tick_count] = time * 1e-6;

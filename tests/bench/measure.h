@@ -20,6 +20,8 @@ struct method {
     /* Work on several threads needs the wall clock. Otherwise it is the thread's CPU clock, which leaves out
      * the time that other programs take. */
     bool wall_clock;
+    /* Work on either side of each tick that is not timed. Either may be NULL. */
+    void (*before)(void *state), (*after)(void *state);
 
     /* Filled by measure(). */
     struct tick *ticks;
