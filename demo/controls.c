@@ -1,5 +1,6 @@
 /* The keys that the demo keeps for itself. The rest go to the scene. */
 #include "demo.h"
+#include "quick_save.h"
 
 static void play_choice(struct demo *demo, int choice) {
     if (choice < 0 || choice >= demo->scripts.scene_count) return;
@@ -21,7 +22,30 @@ static void press_in_menu(struct demo *demo, int key) {
     if (key == SDL_SCANCODE_Q) demo->is_ending = true;
 }
 
+/* In a pause a key does not end a replay, or a click that only brings the window back from the editor would.
+ */
+static void press_in_scene(struct demo *demo, int key) {
+    if (demo->is_paused && history_is_replaying(&demo->stage.history)) return;
+    history_cut(&demo->stage.history);
+    input_press(&demo->input, key);
+}
+
+/* These keys are the demo's unless the scene has a use for them. */
+static bool press_time_key(struct demo *demo, int key) {
+    if (demo->stage.reads_key[key]) return false;
+    switch (key) {
+    case SDL_SCANCODE_F6: quick_save(demo); return true;
+    case SDL_SCANCODE_F9: quick_load(demo); return true;
+    case SDL_SCANCODE_F7:
+    case SDL_SCANCODE_J: scrub_begin(demo, key, -1); return true;
+    case SDL_SCANCODE_F8:
+    case SDL_SCANCODE_L: scrub_begin(demo, key, 1); return true;
+    default: return false;
+    }
+}
+
 static void press(struct demo *demo, int key) {
+    if (press_time_key(demo, key)) return;
     switch (key) {
     case SDL_SCANCODE_ESCAPE:
         demo->shows_menu = !demo->shows_menu && !demo->shows_help;
@@ -33,7 +57,10 @@ static void press(struct demo *demo, int key) {
     case SDL_SCANCODE_N: demo->is_paused = demo->wants_step = true; break;
     case SDL_SCANCODE_T: demo->is_slow = !demo->is_slow; break;
     case SDL_SCANCODE_G: demo->shows_debug = !demo->shows_debug; break;
-    case SDL_SCANCODE_B: demo->input.has_player = !demo->input.has_player; break;
+    case SDL_SCANCODE_B:
+        history_cut(&demo->stage.history);
+        demo->input.stance.has_player = !demo->input.stance.has_player;
+        break;
     case SDL_SCANCODE_F5: stage_start(demo, demo->stage.scene); break;
     case SDL_SCANCODE_F11: window_toggle_full_screen(&demo->window); break;
     /* These are on the way to another window. */
@@ -44,20 +71,25 @@ static void press(struct demo *demo, int key) {
         if (demo->shows_menu)
             press_in_menu(demo, key);
         else
-            input_press(&demo->input, key);
+            press_in_scene(demo, key);
     }
 }
 
 void controls_read(struct demo *demo) {
     for (SDL_Event event; SDL_PollEvent(&event);) {
+        struct stance stance = demo->input.stance;
         input_follow(&demo->input, &event, demo->window.handle);
+        /* In a replay the mouse's moves are the recorded ones. */
+        if (history_is_replaying(&demo->stage.history)) demo->input.stance = stance;
+        if (event.type == SDL_KEYUP && (int)event.key.keysym.scancode == demo->scrub.key) demo->scrub.key = 0;
         int key = input_pressed_key(&event);
         if (key) press(demo, key);
         if (event.type == SDL_QUIT) demo->is_ending = true;
         if (event.type == SDL_MOUSEMOTION && demo->shows_menu && overlay_scene_at_pointer(demo) >= 0)
             demo->menu_choice = overlay_scene_at_pointer(demo);
     }
-    bool captures =
-        demo->stage.captures_mouse && demo->input.has_player && !demo->shows_menu && !demo->shows_help;
+    bool is_rewound = demo->is_paused && history_is_replaying(&demo->stage.history);
+    bool captures = !is_rewound && demo->stage.captures_mouse && demo->input.stance.has_player &&
+                    !demo->shows_menu && !demo->shows_help;
     if (captures != SDL_GetRelativeMouseMode()) SDL_SetRelativeMouseMode(captures);
 }

@@ -3,11 +3,14 @@
 #define DEMO_DEMO_H
 
 #include "bodies.h"
+#include "clock.h"
 #include "effects.h"
+#include "history.h"
 #include "hud.h"
 #include "input.h"
 #include "options.h"
 #include "render.h"
+#include "scrub.h"
 #include "window.h"
 
 #define STEP_SECONDS (1.0 / 60)
@@ -21,10 +24,11 @@ struct scene_entry {
 };
 
 struct scripts {
-    char *bundled;     /* The folder that comes with the demo. */
-    char *level;       /* The full path of the mesh given with --level. */
-    bool are_loaded;   /* False until they first load without an error. */
-    size_t heap_bytes; /* What the engine has allocated. */
+    char *bundled;            /* The folder that comes with the demo. */
+    char *level;              /* The full path of the mesh given with --level. */
+    salvo_shape *level_shape; /* That mesh, for a save to name instead of holding a copy. */
+    bool are_loaded;          /* False until they first load without an error. */
+    size_t heap_bytes;        /* What the engine has allocated. */
     struct scene_entry scenes[MAX_SCENES];
     int scene_count;
     char load_error[MAX_MESSAGE], callback_error[MAX_MESSAGE];
@@ -40,8 +44,10 @@ struct stage {
     struct bodies bodies;
     struct looks looks;
     struct effects effects;
-    double blend; /* How far the picture is through the last step, from 0 to 1. */
-    uint64_t steps;
+    double blend;   /* How far the picture is through the last step, from 0 to 1. */
+    uint64_t steps; /* Replayed ones too. */
+    struct history history;
+    bool reads_key[KEY_COUNT]; /* The scene has asked about it. */
 };
 
 /* What host functions draw with, during a scene's onDraw. */
@@ -49,6 +55,12 @@ struct pen {
     bool is_down, is_held;
     struct pose space;
     char complaint[256];
+};
+
+struct notice {
+    const char *heading;
+    char text[MAX_MESSAGE];
+    double time;
 };
 
 struct demo {
@@ -60,6 +72,7 @@ struct demo {
     struct hud hud;
     struct pen pen;
     struct input input;
+    struct scrub scrub;
 
     salvo_engine *engine;
     struct scripts scripts;
@@ -67,20 +80,10 @@ struct demo {
 
     bool is_paused, is_slow, shows_debug, shows_help, shows_menu, wants_step, is_ending;
     int menu_choice;
-    char notice[256];
-    double notice_time;
-    double step_time, frame_time; /* Seconds of work, smoothed. The frame's leaves out the steps. */
+    struct notice notice, failure; /* Apart, so that a script's print does not hide a failure. */
+    double step_time, frame_time;  /* Seconds of work, smoothed. The frame's leaves out the steps. */
     struct binding *bindings;
 };
-
-static inline double clock_seconds(void) {
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}
-
-/* A running mean that forgets a slow start quickly. */
-static inline double smoothed(double mean, double sample) {
-    return mean == 0 || sample < mean / 2 ? sample : mean + (sample - mean) / 10;
-}
 
 /* scripts.c. The first creates the engine; a script that does not load is no failure of it. */
 enum exit_status scripts_open(struct demo *demo);
@@ -91,6 +94,11 @@ void scripts_report(struct demo *demo, salvo_log_level level, const char *text);
 
 /* stage.c */
 void stage_start(struct demo *demo, const char *scene);
+/* Plays a world that was loaded, in place of the present one. */
+void stage_adopt(struct demo *demo, const char *scene, salvo_world *world, struct stance stance);
+void stage_keep_moment(struct demo *demo);
+/* Shows the world as it is after a restore. */
+void stage_follow_jump(struct stage *stage);
 void stage_refresh(struct demo *demo);
 void stage_step(struct demo *demo);
 void stage_draw(struct demo *demo);
@@ -104,6 +112,9 @@ void controls_read(struct demo *demo);
 
 /* overlay.c */
 void overlay_draw(struct demo *demo);
+/* These write to stderr, and put the text on the screen for a while. `heading` must be a literal. */
+void announce(struct demo *demo, const char *text);
+void announce_failure(struct demo *demo, const char *heading, const char *text);
 /* The scene whose row of the menu is under the pointer, or -1. */
 int overlay_scene_at_pointer(const struct demo *demo);
 

@@ -17,16 +17,19 @@ static const salvo_value nothing = {.type = SALVO_NIL};
     static salvo_value name(struct demo *demo, const struct argument *given __attribute__((unused)))
 
 QUESTION(has_player) {
-    return boolean(demo->input.has_player);
+    return boolean(demo->input.stance.has_player);
 }
 
 QUESTION(is_down) {
     int key = (int)given[0].number;
+    demo->stage.reads_key[key] = true;
     return boolean(demo->input.is_held[key] || demo->input.was_pressed[key]);
 }
 
 QUESTION(was_pressed) {
-    return boolean(demo->input.was_pressed[(int)given[0].number]);
+    int key = (int)given[0].number;
+    demo->stage.reads_key[key] = true;
+    return boolean(demo->input.was_pressed[key]);
 }
 
 QUESTION(key_label) {
@@ -35,7 +38,7 @@ QUESTION(key_label) {
 }
 
 QUESTION(mouse_travel) {
-    return vector(demo->input.travelled_x, demo->input.travelled_y, 0);
+    return vector(demo->input.stance.travelled_x, demo->input.stance.travelled_y, 0);
 }
 
 QUESTION(pointer_ray) {

@@ -53,7 +53,7 @@ const char *input_relabel(const char *text, char *copy, size_t size) {
 }
 
 void input_press(struct input *input, int key) {
-    input->has_player = input->was_pressed[key] = true;
+    input->stance.has_player = input->was_pressed[key] = true;
     input->is_held[key] = key < KEY_WHEEL_UP;
 }
 
@@ -66,8 +66,8 @@ void input_follow(struct input *input, const SDL_Event *event, SDL_Window *windo
     input->pointer_x = (float)event->motion.x / width;
     input->pointer_y = (float)event->motion.y / height;
     if (!SDL_GetRelativeMouseMode()) return;
-    input->travelled_x += event->motion.xrel;
-    input->travelled_y += event->motion.yrel;
+    input->stance.travelled_x += event->motion.xrel;
+    input->stance.travelled_y += event->motion.yrel;
 }
 
 void input_end_step(struct input *input) {

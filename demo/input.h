@@ -15,11 +15,16 @@ enum {
     KEY_COUNT
 };
 
+/* The part of the input that lasts, and so goes back and forth with the world. */
+struct stance {
+    bool has_player;                 /* False while the scene plays itself. */
+    double travelled_x, travelled_y; /* The sum of the mouse's moves. */
+};
+
 struct input {
     bool is_held[KEY_COUNT], was_pressed[KEY_COUNT];
-    bool has_player;                 /* False while the scene plays itself. */
-    float pointer_x, pointer_y;      /* As parts of the window, from its top left. */
-    double travelled_x, travelled_y; /* The sum of the mouse's moves. */
+    float pointer_x, pointer_y; /* As parts of the window, from its top left. */
+    struct stance stance;
 };
 
 /* The key that an event presses, or 0. */

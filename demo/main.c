@@ -19,8 +19,12 @@ static void advance(struct demo *demo, double seconds) {
         stage->blend = 1;
         demo->wants_step = false;
     }
-    if (demo->is_paused) return;
-    stage->blend += seconds / STEP_SECONDS / (demo->is_slow ? SLOW_MOTION : 1);
+    double steps = seconds / STEP_SECONDS / (demo->is_slow ? SLOW_MOTION : 1);
+    if (demo->is_paused) {
+        if (demo->scrub.key) scrub_advance(demo, steps);
+        return;
+    }
+    stage->blend += steps;
     double deadline = clock_seconds() + CATCH_UP_SECONDS;
     while (stage->blend > 1) {
         stage_step(demo);

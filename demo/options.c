@@ -19,6 +19,7 @@ static const char help[] = "Usage: salvo-demo [OPTION...] [DIR]\n"
                            "Options:\n"
                            "  --scene NAME       Start with this scene instead of the menu.\n"
                            "  --level FILE.obj   Use this mesh as the range.\n"
+                           "  --save-file FILE   Where F6 saves and F9 loads. [in your data folder]\n"
                            "  --size WxH         The window's size. [1280x720]\n"
                            "  --quality low|high Smooth edges and sharp shadows, or not. [by the driver]\n"
                            "  --debug            Start with the debug view on.\n"
@@ -75,6 +76,7 @@ static enum exit_status read_option(int letter, const char *name, const char *va
     switch (letter) {
     case 'c': options->scene = value; break;
     case 'l': options->level = value; break;
+    case 'a': options->save_file = value; break;
     case 'o': options->screenshot = value; break;
     case 'd': options->starts_in_debug = true; break;
     case 'r': options->has_random_input = true; break;
@@ -114,6 +116,7 @@ bool options_parse(int count, char **arguments, struct options *options, enum ex
     static const struct option known[] = {
         {"scene", required_argument, NULL, 'c'},
         {"level", required_argument, NULL, 'l'},
+        {"save-file", required_argument, NULL, 'a'},
         {"size", required_argument, NULL, 'z'},
         {"quality", required_argument, NULL, 'q'},
         {"debug", no_argument, NULL, 'd'},

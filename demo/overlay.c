@@ -8,6 +8,8 @@
 #define PANEL 0x0B101A
 #define MARGIN 24
 #define NOTICE_SECONDS 3
+#define FAILURE_SECONDS 10
+#define TIME_BAR_WIDTH 360
 #define MENU_WIDTH 470
 #define MENU_TOP 196
 #define MENU_ROW 68
@@ -90,6 +92,8 @@ static void draw_help(const struct demo *demo) {
         {"P", "Pause"},
         {"N", "One step"},
         {"T", "Slow motion"},
+        {"J, L or F7, F8", "Hold to rewind, or go forward"},
+        {"F6, F9", "Quick save and quick load"},
         {"G", "Debug view"},
         {"B", "Let the scene play itself"},
         {"F5", "Restart the scene"},
@@ -131,6 +135,24 @@ static void draw_debug_key(const struct hud *hud) {
                  lettering(FACE_BOLD, 13, keys[row].color, ALIGN_RIGHT), keys[row].name);
 }
 
+/* Where the present is in what has been recorded. */
+static void draw_time_bar(const struct demo *demo) {
+    const struct hud *hud = &demo->hud;
+    const struct history *history = &demo->stage.history;
+    uint64_t first = history->moments.count ? history->moments.items[0].step : history->now;
+    float left = (hud->width - TIME_BAR_WIDTH) / 2;
+    float filled = TIME_BAR_WIDTH * (float)(history->now - first) / (float)(history->end - first);
+    panel(hud, (struct rectangle){left - 16, 14, TIME_BAR_WIDTH + 32, 56}, PANEL, 0.8f);
+    panel(hud, (struct rectangle){left, 28, TIME_BAR_WIDTH, 5}, GREY, 0.5f);
+    panel(hud, (struct rectangle){left, 28, filled, 5}, AMBER, 1);
+    panel(hud, (struct rectangle){left + filled - 2, 23, 4, 15}, WHITE, 1);
+    char text[32];
+    snprintf(text, sizeof text, "%.2f s back", (double)(history->end - history->now) * STEP_SECONDS);
+    hud_text(hud, left, 45, lettering(FACE_BOLD, 13, AMBER, ALIGN_LEFT), text);
+    draw_keys(hud, left + TIME_BAR_WIDTH, 45, lettering(FACE_REGULAR, 13, WHITE, ALIGN_RIGHT),
+              demo->is_paused ? "J, L  move     P  replay from here" : "Press a key or click to take over");
+}
+
 static void draw_status(const struct demo *demo) {
     const struct hud *hud = &demo->hud;
     struct view view = scene_view(demo, demo->stage.scene, "view");
@@ -138,8 +160,8 @@ static void draw_status(const struct demo *demo) {
     hud_text(hud, MARGIN, 16, lettering(FACE_BOLD, 20, WHITE, ALIGN_LEFT),
              view_text(&view, "title", demo->stage.scene));
     draw_keys(hud, MARGIN, 43, small,
-              demo->input.has_player ? "H  help     Esc  menu"
-                                     : "Playing itself: click to take over     H  help");
+              demo->input.stance.has_player ? "H  help     Esc  menu"
+                                            : "Playing itself: click to take over     H  help");
 
     char text[128];
     snprintf(text, sizeof text, "step %.2f ms    frame %.1f ms%s", demo->step_time * 1e3,
@@ -148,6 +170,7 @@ static void draw_status(const struct demo *demo) {
     hud_text(hud, hud->width - MARGIN, 20, small, text);
     const char *pace = demo->is_paused ? "PAUSED" : demo->is_slow ? "SLOW MOTION" : "";
     hud_text(hud, hud->width - MARGIN, 40, lettering(FACE_BOLD, 16, AMBER, ALIGN_RIGHT), pace);
+    if (history_is_replaying(&demo->stage.history)) draw_time_bar(demo);
     if (demo->shows_debug) draw_debug_key(hud);
 }
 
@@ -166,6 +189,10 @@ static float draw_card(const struct hud *hud, float y, float width, uint32_t col
     return y + height + 10;
 }
 
+static bool is_recent(const struct notice *notice, double seconds) {
+    return *notice->text && clock_seconds() - notice->time < seconds;
+}
+
 static void draw_messages(const struct demo *demo) {
     const struct hud *hud = &demo->hud;
     const struct scripts *scripts = &demo->scripts;
@@ -178,8 +205,27 @@ static void draw_messages(const struct demo *demo) {
     if (*scripts->callback_error)
         y = draw_card(hud, y, 1000, 0xFF5050, "A script failed. That part is off until you save again.",
                       scripts->callback_error);
-    if (*demo->notice && clock_seconds() - demo->notice_time < NOTICE_SECONDS)
-        draw_card(hud, y, fminf(1000, 60 + 9.5f * strlen(demo->notice)), 0x50E090, "", demo->notice);
+    if (is_recent(&demo->failure, FAILURE_SECONDS))
+        y = draw_card(hud, y, 1000, 0xFF5050, demo->failure.heading, demo->failure.text);
+    if (is_recent(&demo->notice, NOTICE_SECONDS))
+        draw_card(hud, y, fminf(1000, 60 + 9.5f * strlen(demo->notice.text)), 0x50E090, "",
+                  demo->notice.text);
+}
+
+static void post(struct notice *notice, const char *heading, const char *text) {
+    snprintf(notice->text, sizeof notice->text, "%s", text);
+    notice->heading = heading;
+    notice->time = clock_seconds();
+}
+
+void announce(struct demo *demo, const char *text) {
+    fprintf(stderr, "%s\n", text);
+    post(&demo->notice, "", text);
+}
+
+void announce_failure(struct demo *demo, const char *heading, const char *text) {
+    fprintf(stderr, "%s: %s\n", heading, text);
+    post(&demo->failure, heading, text);
 }
 
 void overlay_draw(struct demo *demo) {

@@ -1,19 +1,63 @@
 #include "particles.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define MAX_PARTICLES 30000
+#define MAX_FADED 60000
 
 void particles_add(struct particles *particles, struct particle particle) {
     if (particles->live.count < MAX_PARTICLES) list_add(&particles->live, particle);
+}
+
+static bool has_ended(const struct particle *particle, double time) {
+    return time >= particle->birth + particle->head_delay + particle->seconds;
+}
+
+static void keep_faded(struct particles *particles, const struct particle *particle) {
+    if (particles->faded.count == MAX_FADED) {
+        particles->faded.count = MAX_FADED - MAX_FADED / 4;
+        memmove(particles->faded.items, particles->faded.items + MAX_FADED / 4,
+                particles->faded.count * sizeof *particle);
+    }
+    list_add(&particles->faded, *particle);
 }
 
 void particles_expire(struct particles *particles, double time) {
     size_t kept = 0;
     for (size_t index = 0; index < particles->live.count; index++) {
         const struct particle *particle = &particles->live.items[index];
-        if (time < particle->birth + particle->head_delay + particle->seconds)
+        /* A replay makes its own future, which may be another. */
+        if (particles->is_recalled && particle->birth >= time) continue;
+        if (has_ended(particle, time))
+            keep_faded(particles, particle);
+        else
             particles->live.items[kept++] = *particle;
     }
     particles->live.count = kept;
+    particles->is_recalled = false;
+}
+
+void particles_recall(struct particles *particles, double time) {
+    size_t kept = 0;
+    for (size_t index = 0; index < particles->faded.count; index++) {
+        const struct particle *particle = &particles->faded.items[index];
+        if (has_ended(particle, time))
+            particles->faded.items[kept++] = *particle;
+        else
+            list_add(&particles->live, *particle);
+    }
+    particles->faded.count = kept;
+    particles->is_recalled = true;
+}
+
+void particles_clear(struct particles *particles) {
+    particles->live.count = particles->faded.count = 0;
+}
+
+void particles_free(struct particles *particles) {
+    free(particles->live.items);
+    free(particles->faded.items);
 }
 
 static vec3s drifted(const struct particle *particle, float age) {
@@ -58,7 +102,7 @@ void particles_draw(const struct particles *particles, struct picture *picture, 
     for (int is_light = 0; is_light < 2; is_light++)
         for (size_t index = 0; index < particles->live.count; index++) {
             const struct particle *particle = &particles->live.items[index];
-            if ((particle->cover == 0) == is_light && time >= particle->birth)
+            if ((particle->cover == 0) == is_light && time >= particle->birth && !has_ended(particle, time))
                 draw_one(particle, picture, (float)(time - particle->birth));
         }
 }

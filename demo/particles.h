@@ -22,11 +22,18 @@ struct particle {
 
 struct particles {
     LIST(struct particle) live;
+    LIST(struct particle) faded; /* The latest to end, for when time goes back. */
+    bool is_recalled;            /* Some of the live ones belong to the future. */
     uint64_t random;
 };
 
 void particles_add(struct particles *particles, struct particle particle);
+/* Call it before adding those of a step that starts at `time`. */
 void particles_expire(struct particles *particles, double time);
+/* Brings back those that had not ended by a time to which the world has jumped. */
+void particles_recall(struct particles *particles, double time);
+void particles_clear(struct particles *particles);
+void particles_free(struct particles *particles);
 void particles_draw(const struct particles *particles, struct picture *picture, double time);
 
 #endif

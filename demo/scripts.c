@@ -50,12 +50,6 @@ static void *resize_counted(void *context, void *block, size_t old_size, size_t 
     return moved;
 }
 
-static void announce(struct demo *demo, const char *text) {
-    fprintf(stderr, "%s\n", text);
-    snprintf(demo->notice, sizeof demo->notice, "%s", text);
-    demo->notice_time = clock_seconds();
-}
-
 void scripts_report(struct demo *demo, salvo_log_level level, const char *text) {
     struct scripts *scripts = &demo->scripts;
     if (level != SALVO_LOG_ERROR) {
@@ -115,7 +109,7 @@ bool scripts_poll(struct demo *demo) {
         const char *message = salvo_engine_error(demo->engine);
         if (strncmp(message, scripts->load_error, MAX_MESSAGE - 1) != 0) fprintf(stderr, "%s\n", message);
         snprintf(scripts->load_error, MAX_MESSAGE, "%s", message);
-        if (changed) *demo->notice = '\0';
+        if (changed) *demo->notice.text = '\0';
         scripts->have_failed = true;
         return false;
     }
@@ -132,12 +126,10 @@ bool scripts_poll(struct demo *demo) {
 
 /* It is read here too, so that a bad file is refused before a window opens. */
 static bool check_level(struct demo *demo) {
-    salvo_shape *shape;
-    if (salvo_shape_load_mesh(demo->engine, demo->options.level, &shape) != SALVO_OK) {
+    if (salvo_shape_load_mesh(demo->engine, demo->options.level, &demo->scripts.level_shape) != SALVO_OK) {
         fprintf(stderr, "%s\n", salvo_engine_error(demo->engine));
         return false;
     }
-    salvo_shape_release(shape);
     demo->scripts.level = realpath(demo->options.level, NULL);
     return true;
 }
@@ -168,6 +160,7 @@ enum exit_status scripts_open(struct demo *demo) {
 }
 
 void scripts_close(struct demo *demo) {
+    history_clear(&demo->stage.history);
     if (demo->engine) salvo_engine_destroy(demo->engine);
     free(demo->bindings);
     free(demo->scripts.bundled);

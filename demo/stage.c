@@ -31,25 +31,61 @@ static void read_looks(struct demo *demo) {
     demo->picture.scenery = looks_scenery(demo->engine, stage->scene);
 }
 
-void stage_start(struct demo *demo, const char *scene) {
+void stage_keep_moment(struct demo *demo) {
     struct stage *stage = &demo->stage;
+    salvo_status status = history_keep(&stage->history, stage->world, demo->input.stance);
+    if (status != SALVO_OK)
+        announce_failure(demo, "This moment cannot be returned to",
+                         status == SALVO_ERROR_MEMORY ? salvo_status_text(status)
+                                                      : salvo_engine_error(demo->engine));
+}
+
+static void clear_for(struct demo *demo, const char *scene) {
+    struct stage *stage = &demo->stage;
+    history_clear(&stage->history);
     if (stage->world) salvo_world_destroy(stage->world);
     if (scene != stage->scene) snprintf(stage->scene, sizeof stage->scene, "%s", scene);
     stage->world = NULL;
-    stage->bodies.known.count = stage->effects.particles.live.count = stage->steps = 0;
+    stage->bodies.known.count = stage->steps = 0;
+    particles_clear(&stage->effects.particles);
+    memset(stage->reads_key, 0, sizeof stage->reads_key);
     stage->blend = 1;
-    demo->is_paused = demo->input.has_player = false;
+    demo->scrub.key = 0;
     demo->step_time = demo->frame_time = 0;
     *demo->scripts.callback_error = '\0';
     read_looks(demo);
-    if (demo->scripts.are_loaded && salvo_scene_start(demo->engine, stage->scene, &stage->world) != SALVO_OK)
-        scripts_report(demo, SALVO_LOG_ERROR, salvo_engine_error(demo->engine));
-    stage->needs_restart = !stage->world || *demo->scripts.callback_error;
-    if (stage->world) read_world(stage);
 
     char title[160];
     snprintf(title, sizeof title, "Salvo: %s", stage->scene);
     SDL_SetWindowTitle(demo->window.handle, title);
+}
+
+void stage_start(struct demo *demo, const char *scene) {
+    struct stage *stage = &demo->stage;
+    clear_for(demo, scene);
+    demo->is_paused = demo->input.stance.has_player = false;
+    if (demo->scripts.are_loaded && salvo_scene_start(demo->engine, stage->scene, &stage->world) != SALVO_OK)
+        scripts_report(demo, SALVO_LOG_ERROR, salvo_engine_error(demo->engine));
+    stage->needs_restart = !stage->world || *demo->scripts.callback_error;
+    if (!stage->world) return;
+    stage_keep_moment(demo);
+    read_world(stage);
+}
+
+void stage_adopt(struct demo *demo, const char *scene, salvo_world *world, struct stance stance) {
+    struct stage *stage = &demo->stage;
+    clear_for(demo, scene);
+    stage->world = world;
+    stage->needs_restart = false;
+    demo->input.stance = stance;
+    stage_keep_moment(demo);
+    read_world(stage);
+}
+
+void stage_follow_jump(struct stage *stage) {
+    stage->blend = 1;
+    particles_recall(&stage->effects.particles, salvo_world_time(stage->world));
+    read_world(stage);
 }
 
 void stage_refresh(struct demo *demo) {
@@ -69,18 +105,41 @@ static void print_events(salvo_world *world) {
 
 static void print_memory(const struct demo *demo) {
     const struct stage *stage = &demo->stage;
-    size_t drawing = stage->effects.particles.live.capacity * sizeof(struct particle) +
+    const struct particles *particles = &stage->effects.particles;
+    size_t drawing = (particles->live.capacity + particles->faded.capacity) * sizeof(struct particle) +
                      demo->picture.sprites.capacity * sizeof(struct sprite);
-    fprintf(stderr, "%.0f s: engine %zu KiB, drawing %zu KiB, %zu bodies, %zu projectiles\n",
+    fprintf(stderr,
+            "%.0f s: engine %zu KiB, drawing %zu KiB, %zu bodies, %zu projectiles, %zu snapshots of %zu KiB "
+            "in all\n",
             salvo_world_time(stage->world), demo->scripts.heap_bytes / 1024, drawing / 1024,
-            stage->bodies.known.count, salvo_world_projectile_count(stage->world));
+            stage->bodies.known.count, salvo_world_projectile_count(stage->world),
+            stage->history.moments.count, stage->history.bytes / 1024);
+}
+
+/* Puts a player's doings where the host functions look. */
+static void show_player(struct demo *demo, struct recorded_step player) {
+    struct picture *picture = &demo->picture;
+    demo->input = player.input;
+    picture->camera = player.camera;
+    picture->width = player.width;
+    picture->height = player.height;
+}
+
+static salvo_status step_as_recorded(struct demo *demo) {
+    const struct picture *picture = &demo->picture;
+    struct recorded_step live = {demo->input, picture->camera, picture->width, picture->height};
+    show_player(demo, history_step(&demo->stage.history, &live));
+    salvo_status status = salvo_world_step(demo->stage.world, STEP_SECONDS);
+    live.input.stance = demo->input.stance;
+    show_player(demo, live);
+    return status;
 }
 
 void stage_step(struct demo *demo) {
     struct stage *stage = &demo->stage;
     if (!stage->world) return;
     double step_start = salvo_world_time(stage->world), began = clock_seconds();
-    if (salvo_world_step(stage->world, STEP_SECONDS) != SALVO_OK) {
+    if (step_as_recorded(demo) != SALVO_OK) {
         scripts_report(demo, SALVO_LOG_ERROR, salvo_engine_error(demo->engine));
         demo->is_paused = true;
     }
@@ -92,6 +151,7 @@ void stage_step(struct demo *demo) {
     effects_add_step(&stage->effects, stage->world, stage->projectiles, step_start);
     if (demo->options.prints_events) print_events(stage->world);
     if (demo->options.prints_memory && stage->steps % MEMORY_REPORT_STEPS == 0) print_memory(demo);
+    if (history_wants_snapshot(&stage->history)) stage_keep_moment(demo);
 }
 
 static void let_scene_draw(struct demo *demo, double time) {
@@ -127,5 +187,5 @@ void stage_draw(struct demo *demo) {
 void stage_free(struct stage *stage) {
     bodies_free(&stage->bodies);
     free(stage->looks.by_prefab.items);
-    free(stage->effects.particles.live.items);
+    particles_free(&stage->effects.particles);
 }
