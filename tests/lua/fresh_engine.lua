@@ -1,9 +1,11 @@
--- Opens saves in another process, whose engine has met none of the spec's definitions and runs in the sandbox.
+-- Opens saves in another process, in a sandboxed engine that has met none of the spec's definitions.
 local shell = require "shell"
 
 local freshEngine = {}
 
-local function toHex(bytes) return (bytes:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end)) end
+local function toHex(bytes)
+  return (bytes:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end))
+end
 
 function freshEngine.fromHex(hex)
   return (hex:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end))
@@ -11,7 +13,9 @@ end
 
 local PRELUDE = [[
 local salvo = require "salvo"
-local function toHex(bytes) return (bytes:gsub(".", function(byte) return ("%%02x"):format(byte:byte()) end)) end
+local function toHex(bytes)
+  return (bytes:gsub(".", function(byte) return ("%%02x"):format(byte:byte()) end))
+end
 local saves = { %s }
 for index, hex in ipairs(saves) do
   saves[index] = hex:gsub("..", function(pair) return string.char(tonumber(pair, 16)) end)
@@ -28,7 +32,10 @@ function freshEngine.run(saves, program, files)
   folder:remove()
   assert(result.status == 0 and result.stderr == "", result.stderr)
   local lines = {}
-  for line in result.stdout:gmatch "[^\n]+" do table.insert(lines, line) end
+  for line in result.stdout:gmatch "[^\n]+" do
+    if line:find "^Simulated " then break end -- The command's own summary follows.
+    table.insert(lines, line)
+  end
   return lines
 end
 

@@ -4,7 +4,9 @@ local scripts = require "scripts"
 
 local Counter = salvo.component "Counter" { count = 0 }
 local Drift = salvo.component "Drift" { push = 1 }
-Drift.calculateVelocity = salvo.kernel(function(self, p, dt) return p.velocity + salvo.vec3(0, self.push * dt, 0) end)
+Drift.calculateVelocity = salvo.kernel(function(self, p, dt)
+  return p.velocity + salvo.vec3(0, self.push * dt, 0)
+end)
 
 salvo.projectile "bystander" { maxLifeTime = false, components = { Counter {} } }
 salvo.projectile "faller" { startSpeed = 0, components = { salvo.GravityMovement { gravity = 10 } } }
@@ -43,7 +45,9 @@ for lookName, look in pairs(LOOKS) do
 
     before_each(function()
       errors, meddlings = {}, 0
-      world = salvo.newWorld { data = sample(), onError = function(err) table.insert(errors, err.message) end }
+      world = salvo.newWorld {
+        data = sample(), onError = function(err) table.insert(errors, err.message) end,
+      }
       owner = world:addTarget { data = sample() }
       target = world:addTarget("dummy", { position = { 50, 0, 0 }, data = sample() })
       weapon = world:addWeapon("prop", { owner = owner, data = sample() })
@@ -68,7 +72,7 @@ for lookName, look in pairs(LOOKS) do
       ["the owner"] = function(p) return p and p.owner or owner end,
       ["a target"] = function() return target end,
       ["the weapon"] = function(p) return p and p.weapon or weapon end,
-      ["another projectile"] = function(p) return p and p.world:findProjectiles({ 0, 50, 0 }, 1)[1] or other end,
+      ["a projectile"] = function(p) return p and world:findProjectiles({ 0, 50, 0 }, 1)[1] or other end,
     }
     for name, holder in pairs(HOLDERS) do
       it("undoes changed, new, removed and nested keys in the data of " .. name, function()
@@ -130,7 +134,8 @@ for lookName, look in pairs(LOOKS) do
         for _, handle in ipairs { other, target, weapon } do handle:getComponent("Counter").count = 9 end
       end)
       assert.same({ 5, 0, 0 }, {
-        other:getComponent("Counter").count, target:getComponent("Counter").count, weapon:getComponent("Counter").count,
+        other:getComponent("Counter").count, target:getComponent("Counter").count,
+        weapon:getComponent("Counter").count,
       })
     end)
 

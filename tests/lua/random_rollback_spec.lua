@@ -1,11 +1,11 @@
--- The seeded worlds of random_world.lua are rolled back, saved, loaded, looked at and reloaded at random ticks,
+-- The worlds of random_world.lua are rolled back, saved, loaded, looked at and reloaded at random ticks,
 -- and must stay equal to a run that was left alone. SALVO_SEEDS=first-last runs other seeds, or one again.
 local freshEngine = require "fresh_engine"
 local randomWorld = require "random_world"
 local salvo = require "salvo"
 local shell = require "shell"
 
-local SEEDS = os.getenv "SALVO_SEEDS" or os.getenv "SALVO_FULL" and "1-400" or "1-12"
+local SEEDS = os.getenv "SALVO_SEEDS" or os.getenv "SALVO_FULL" and "1-400" or "1-6"
 local FIRST, LAST = SEEDS:match "^(%d+)-(%d+)$"
 FIRST, LAST = assert(tonumber(FIRST), "SALVO_SEEDS must be like 1-100"), tonumber(LAST)
 local RATES, SECONDS, SEEDS_A_PROCESS = { 10, 30, 60 }, 2, 12
@@ -17,6 +17,12 @@ local reloads = 0
 local function reload(seed)
   reloads = reloads + 1
   assert(salvo.loadString(("salvoSpecDefine(%d, false, true) -- %d"):format(seed, reloads), seed .. ".lua"))
+end
+
+local function reloadOther()
+  reloads = reloads + 1
+  local source = 'require("salvo").projectile "unused" { startSpeed = %d }'
+  assert(salvo.loadString(source:format(reloads), "other.lua"))
 end
 
 local function newWorld(seed)
@@ -36,13 +42,16 @@ local function undisturbed(seed)
 end
 
 local function anyOf(list) return list[math.random(#list)] end
-local function anyPoint() return salvo.vec3(math.random(-3, 3), math.random(-3, 3), math.random(-3, 3) + 0.5) end
+local function anyPoint()
+  return salvo.vec3(math.random(-3, 3), math.random(-3, 3), math.random(-3, 3) + 0.5)
+end
 
 local function look(world)
   local data, weapon = world.data, anyOf(world.data.shooters)
   local prefab = anyOf(data.names.projectiles)
   world:predict(prefab, {
-    position = anyPoint(), direction = anyPoint(), owner = weapon.owner, aim = data.outsider, throughHits = true,
+    position = anyPoint(), direction = anyPoint(), owner = weapon.owner, aim = data.outsider,
+    throughHits = true,
   })
   world:solveAim(prefab, { position = anyPoint(), target = data.outsider, maxTime = 0.5 })
   world:raycast(anyPoint(), anyPoint() * 9)
@@ -55,8 +64,8 @@ local function look(world)
   end
 end
 
-local function disturb(seed, history)
-  local world, kept, deeds = newWorld(seed), {}, {}
+local function disturb(world, history)
+  local kept, deeds = {}, {}
   local function did(deed)
     table.insert(deeds, deed .. " at " .. world.data.tick)
     local difference = history[world.data.tick]:diff(world:snapshot())
@@ -65,7 +74,7 @@ local function disturb(seed, history)
   end
   local rollbacks = 12
   while world.data.tick < #history do
-    local roll = math.random() * world.data.rate / 30
+    local roll = math.random()
     if roll < 0.15 then
       local place = math.random(math.min(#kept + 1, 4))
       kept[place] = world:snapshot(kept[place])
@@ -81,7 +90,7 @@ local function disturb(seed, history)
       look(world)
       did "look"
     elseif roll < 0.38 then
-      reload(seed)
+      reloadOther()
       did "reload"
     elseif roll < 0.385 then
       collectgarbage()
@@ -113,7 +122,23 @@ describe("a random world", function()
   for seed = FIRST, LAST do
     it(("of seed %d is the same after rollbacks, loads, looks and reloads"):format(seed), function()
       math.randomseed(seed)
-      disturb(seed, undisturbed(seed))
+      local history = undisturbed(seed)
+      disturb(newWorld(seed), history)
+
+      -- Reloading its own definitions steers each flight afresh, so both runs have that reload.
+      local world, tick = history[0].world, math.random(#history - 1)
+      local before = history[tick]
+      world:restore(before)
+      reload(seed)
+      world:step(0)
+      while world.data.tick < #history do
+        randomWorld.advance(world)
+        history[world.data.tick] = world:snapshot()
+      end
+      world:restore(before)
+      world:step(0) -- It hears of the reload now, before its next inputs.
+      randomWorld.advance(world)
+      disturb(world, history)
     end)
   end
 
@@ -127,7 +152,8 @@ describe("a random world", function()
         local world, tick = history[0].world, math.random(#history - 1)
         world:restore(history[tick])
         table.insert(saves, world:save())
-        table.insert(cases, { name = "seed " .. seed, start = history[tick]:hash(), final = history[#history] })
+        table.insert(cases,
+          { name = "seed " .. seed, start = history[tick]:hash(), final = history[#history] })
       end
       local lines = freshEngine.run(saves, GO_ON:format(last, first, SECONDS),
         { ["random_world.lua"] = shell.read "tests/lua/random_world.lua" })

@@ -1,5 +1,8 @@
 local salvo = require "salvo"
 
+-- In a host's Lua state, the last digit of `math.sin` depends on the machine.
+local sin, cos = salvo.math.sin, salvo.math.cos
+
 local ProjectileSplit = salvo.component "ProjectileSplit" {
   doc = "Launches fragments at the explosion. They take over the projectile's owner, team and aim.",
   projectilePrefab = salvo.field { type = "prefab", required = true, doc = "What it splits into." },
@@ -123,12 +126,12 @@ end
 
 ---`place`, from 0 to 1, goes once round the axis. Equal areas of the sphere are equally likely.
 function ProjectileSplit:directionInCone(p, place, axis)
-  local near, far = math.cos(math.rad(self.minSplitAngle)), math.cos(math.rad(self:widestAngle()))
+  local near, far = cos(math.rad(self.minSplitAngle)), cos(math.rad(self:widestAngle()))
   local along = near + (far - near) * p:random()
   local aside, turn = math.sqrt(math.max(0, 1 - along * along)), 2 * math.pi * place
   -- Round an upright axis, rounding errors would decide where the turn starts.
   if math.abs(axis.x) + math.abs(axis.z) < 1e-6 * math.abs(axis.y) then axis = salvo.vec3(0, axis.y, 0) end
-  return salvo.lookRotation(axis) * { aside * math.cos(turn), aside * math.sin(turn), -along }
+  return salvo.lookRotation(axis) * { aside * cos(turn), aside * sin(turn), -along }
 end
 
 ---`place`, from 0 to 1, goes from one edge of the fan to the other.
