@@ -66,9 +66,13 @@ describe("a snapshot", function()
 
   for text, change in pairs {
     ["5 in the first and 4 in the second"] = function() gun.currentAmmoInClip = 4 end,
-    ["modifiers[1] is nil in the first and a table in the second"] = function() gun:addModifier("haste", { fireRate = 20 }) end,
+    ["modifiers[1] is nil in the first and a table in the second"] = function()
+      gun:addModifier("haste", { fireRate = 20 })
+    end,
     ["is only in the second"] = function() world:after(1, { ring = has }, "ring") end,
-    ['"counter": Tally.gain is nil in the first and 3 in'] = function() counter:getComponent("Tally").gain = 3 end,
+    ['"counter": Tally.gain is nil in the first and 3 in'] = function()
+      counter:getComponent("Tally").gain = 3
+    end,
     ["the world: data.list[1] is 1 in the first and 2 in the second"] = function() world.data.list[1] = 2 end,
     ["health is 10 in the first and 9 in the second"] = function() counter.health = 9 end,
   } do
