@@ -3,6 +3,7 @@
 #include "bare_world.h"
 #include "base/random.h"
 #include "every_kind.h"
+#include "script/state/save_header.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,24 @@ START_TEST(the_error_says_what_is_wrong) {
     ASSERT_FAILS(&host, salvo_world_load(host.engine, bytes, size, NULL, &world), SALVO_ERROR_FILE,
                  "not a Salvo save");
     free(bytes);
+    host_stop(&host);
+}
+END_TEST
+
+START_TEST(a_load_that_fails_late_leaves_a_files_tables_alone) {
+    struct host host = {0};
+    every_kind_start(&host, NULL);
+    salvo_world *world = NULL;
+    size_t size = 0;
+    uint8_t *bytes = save_of(host.world, &size), *longer = calloc(size + 1, 1);
+    ck_assert_ptr_nonnull(longer);
+    save_header_write(memcpy(longer, bytes, size), size + 1);
+    host_run(&host, 1, 1); /* The bell rings at 0.25 s and 1.25 s. */
+    ASSERT_FAILS(&host, salvo_world_load(host.engine, longer, size + 1, NULL, &world), SALVO_ERROR_FILE,
+                 "after its end");
+    ck_assert(host_get(&host, 0, "data.values.bell.rings").as.number == 2);
+    free(bytes);
+    free(longer);
     host_stop(&host);
 }
 END_TEST
@@ -132,6 +151,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("damaged saves");
     TCase *tests = tcase_create("loading");
     tcase_add_test(tests, the_error_says_what_is_wrong);
+    tcase_add_test(tests, a_load_that_fails_late_leaves_a_files_tables_alone);
     tcase_add_test(tests, a_load_keeps_to_the_limits_of_its_engine);
     tcase_add_loop_test(tests, a_load_takes_at_most_four_times_the_limit, 0,
                         sizeof fillers / sizeof *fillers);
