@@ -15,6 +15,10 @@ local SOURCE = [[
     launchers = { salvo.Launcher { projectilePrefab = "shell" } },
   }
   salvo.weapon "sabre" { fireType = "melee", fireRate = 1, swing = { length = 2, fromYaw = -90, toYaw = 90 } }
+  local Clock = salvo.component "Clock" { elapsed = 0 }
+  Clock.calculateVelocity = salvo.kernel(function(self, p, dt) self.elapsed = self.elapsed + dt end)
+  salvo.projectile "timed" { maxLifeTime = false, components = { Clock {} } }
+  salvo.projectile "falling" { maxLifeTime = false, startSpeed = 0, components = { "GravityMovement" } }
   salvo.scene "belfry" {
     setup = function(self, world) world:after(1, Bell, "ring") self.age = 0 end,
     onUpdate = function(self, world, dt) self.age = self.age + dt world.data.age = self.age end,
@@ -97,6 +101,15 @@ for way, goBack in pairs(WAYS) do
           fire(world, "sabre")
           expect(world, time, "damage", cuts)
         end
+      end)
+
+      it("a kernel and a tuned steering keep their values", function()
+        local world = salvo.newWorld()
+        local timed, falling = world:launch "timed", world:launch "falling"
+        falling:getComponent("GravityMovement").gravity = 2
+        world = expect(world, 0.5, "destroy", {})
+        assert.near(2.5, world:find(timed.id):getComponent("Clock").elapsed, 1e-3)
+        assert.near(-5, world:find(falling.id).velocity.y, 1e-3)
       end)
 
       it("a scene goes on, and its timer fires once", function()
