@@ -84,9 +84,9 @@ static void *resize(void *block, size_t old_size, size_t new_size) {
 
 /* Each is the body of a function of the world and a count. */
 static const char *const fillers[] = {
-    "local corners = {} for i = 1, 3 * n do corners[i] = i * i // 7 % 100 + 1 end local points = {}"
-    " for i = 1, 100 do points[i] = { i % 10, i // 10, i * i % 7 } end"
-    " world:addCollider { shape = salvo.mesh(points, corners) }",
+    ("local corners = {} for i = 1, 3 * n do corners[i] = i * i // 7 % 100 + 1 end local points = {}"
+     " for i = 1, 100 do points[i] = { i % 10, i // 10, i * i % 7 } end"
+     " world:addCollider { shape = salvo.mesh(points, corners) }"),
     "for i = 1, n do world:addTarget { shape = salvo.sphere(1), position = { 3 * i, 0, 0 } } end",
     "for i = 1, n do world:launch 'rover' end world:step(0.1)",
     "for i = 1, n do world:addCollider { shape = salvo.box { 1, 1, i }, material = 'm' .. i } end",
