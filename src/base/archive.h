@@ -11,6 +11,9 @@
 #include "base/error.h"
 #include "base/names.h"
 
+/* Raise it with any change to what a released version stores, and keep reading the earlier ones. */
+#define SAVE_VERSION 2
+
 enum archive_mode {
     ARCHIVE_WRITE,
     ARCHIVE_READ,
@@ -38,6 +41,7 @@ struct archive {
 
     ARRAY(uint8_t) written;
     const uint8_t *next, *end; /* What is left to read. */
+    unsigned old_version;      /* Of a save in an earlier format, or 0. */
     size_t memory_left;        /* That reading may still claim. */
     uint64_t hash;
     ARRAY(struct archive_object) objects;
@@ -54,6 +58,12 @@ static inline bool archive_reads(const struct archive *archive) {
 /* Whether it moves bytes. What is needed to rebuild a state, but is no part of it, is left out otherwise. */
 static inline bool archive_stores(const struct archive *archive) {
     return archive->mode <= ARCHIVE_READ;
+}
+
+/* Whether it has the fields that came with this format. Those that an older save lacks keep their defaults.
+ */
+static inline bool archive_has(const struct archive *archive, unsigned version) {
+    return archive->old_version == 0 || archive->old_version >= version;
 }
 
 static inline bool archive_is_ok(const struct archive *archive) {

@@ -174,6 +174,8 @@ salvo_status world_load(lua_State *L, salvo_engine *engine, const struct load_de
 
     struct loading job = {engine, def, .world = NULL};
     digest_open(&job.digest, engine, ARCHIVE_READ);
+    unsigned version = save_header_version(def->bytes);
+    job.digest.archive.old_version = version < SAVE_VERSION ? version : 0;
     job.digest.archive.next = (const uint8_t *)def->bytes + SAVE_HEADER_SIZE;
     job.digest.archive.end = (const uint8_t *)def->bytes + def->size;
     job.digest.archive.memory_left = engine->def.max_script_bytes;

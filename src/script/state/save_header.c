@@ -60,3 +60,7 @@ salvo_status save_header_check(struct error *error, const uint8_t *save, size_t 
         return error_set(error, SALVO_ERROR_FILE, "the save is damaged: its checksum is wrong");
     return SALVO_OK;
 }
+
+unsigned save_header_version(const uint8_t *save) {
+    return (unsigned)number_at(save, VERSION_AT, SIZE_AT);
+}

@@ -4,9 +4,6 @@
 
 #include "base/archive.h"
 
-/* Raise it with any change to what is stored, and keep reading the earlier ones. */
-#define SAVE_VERSION 1
-
 enum {
     SAVE_HEADER_SIZE = 28
 };
@@ -14,5 +11,7 @@ enum {
 /* Fills in the first SAVE_HEADER_SIZE bytes from the rest. */
 void save_header_write(uint8_t *save, size_t size);
 salvo_status save_header_check(struct error *error, const uint8_t *save, size_t size);
+/* Of a save that has passed the check. */
+unsigned save_header_version(const uint8_t *save);
 
 #endif
