@@ -1,6 +1,7 @@
 /* `salvo run FILE` runs a script, and then steps the scene that it defined. */
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/models.h"
 #include "cli/options.h"
 #include "cli/profile.h"
 #include "cli/tally.h"
@@ -145,6 +146,7 @@ static enum exit_status run_in_new_engine(struct run *run, const struct operands
     def.json_keys = run->keys;
     def.thread_count = (uint32_t)run->threads;
     def.sync_test_ticks = (uint32_t)run->sync_ticks;
+    def.import_mesh = models_import;
     def.log = console_log;
     def.log_context = &run->console;
     def.after_step = after_step;

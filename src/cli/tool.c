@@ -1,6 +1,7 @@
 /* The functions here are those that lua/tools/host.lua describes. */
 #include "cli/tool.h"
 
+#include "cli/models.h"
 #include "cli/tool_files.h"
 #include "salvo.h"
 
@@ -104,6 +105,7 @@ static void run_in_new_engine(struct session *session) {
     const struct tool *tool = session->tool;
     salvo_engine_def def = salvo_engine_def_default();
     def.seed = tool->seed;
+    def.import_mesh = models_import;
     def.log = keep_log;
     def.log_context = session;
     salvo_engine *engine;

@@ -1,13 +1,29 @@
 # The `salvo` command.
 
-COMMAND_OBJECTS := $(call objects_of,$(call sources_under,src/cli)) $(BUILD)/obj/tool_files.o
+# The importer of glTF and other models, which the demo shares. Without it, both read only OBJ.
+MODEL_PACKAGES := assimp jansson
+MODELS ?= $(if $(call has_package,$(MODEL_PACKAGES)),1,0)
+MODEL_READERS := src/cli/gltf.c src/cli/model_files.c src/cli/models.c src/cli/ply.c
+MODEL_OBJECTS := $(call objects_of,$(if $(filter 1,$(MODELS)),$(MODEL_READERS),src/cli/no_models.c))
+MODEL_CFLAGS := $(if $(filter 1,$(MODELS)),$(call package_flags,--cflags,$(MODEL_PACKAGES)))
+MODEL_LIBS := $(if $(filter 1,$(MODELS)),$(call package_flags,--libs,$(MODEL_PACKAGES)))
+LINT_CFLAGS += $(MODEL_CFLAGS)
+
+COMMAND_OBJECTS := $(call objects_of,$(filter-out $(MODEL_READERS) src/cli/no_models.c,$(call sources_under,src/cli))) \
+  $(MODEL_OBJECTS) $(BUILD)/obj/tool_files.o
 TOOL_FILES := $(call files_under,lua/tools lua/types,*.lua) $(call files_under,lua/template,*.lua) \
   $(wildcard lua/template/*.json lua/template/*.md)
 
 all: $(BUILD)/salvo
 
+$(MODEL_OBJECTS): OWN_CFLAGS = $(MODEL_CFLAGS)
+$(MODEL_OBJECTS): $(BUILD)/models.list
+
+$(BUILD)/models.list: FORCE
+	$(call remember,$(MODEL_OBJECTS))
+
 $(BUILD)/salvo: $(COMMAND_OBJECTS) $(BUILD)/libsalvo.a
-	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(MODEL_LIBS) -o $@
 
 $(BUILD)/tool_files.list: FORCE
 	$(call remember,$(TOOL_FILES))
