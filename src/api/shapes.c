@@ -66,12 +66,20 @@ salvo_status salvo_shape_plane(salvo_engine *engine, salvo_vec3 normal, salvo_sh
 
 salvo_status salvo_shape_mesh(salvo_engine *engine, const float *vertices, size_t vertex_count,
                               const uint32_t *indices, size_t triangle_count, salvo_shape **shape) {
+    return salvo_shape_mesh_with_materials(engine, vertices, vertex_count, indices, triangle_count, NULL,
+                                           shape);
+}
+
+salvo_status salvo_shape_mesh_with_materials(salvo_engine *engine, const float *vertices, size_t vertex_count,
+                                             const uint32_t *indices, size_t triangle_count,
+                                             const char *const *materials, salvo_shape **shape) {
     HOST_ENTRY(engine);
     struct shape_maker maker;
     TRY(begin(engine, shape, true, &maker));
     TRY(api_check_pointer(engine, vertices, "vertices"));
     TRY(api_check_pointer(engine, indices, "indices"));
-    return finish(engine, shape, shape_mesh(&maker, vertices, vertex_count, indices, triangle_count, shape));
+    struct mesh_source source = {vertices, vertex_count, indices, triangle_count, NULL};
+    return finish(engine, shape, shape_mesh_with_materials(&maker, source, materials, shape));
 }
 
 salvo_status salvo_shape_load_mesh(salvo_engine *engine, const char *obj_path, salvo_shape **shape) {
@@ -84,11 +92,17 @@ salvo_status salvo_shape_load_mesh(salvo_engine *engine, const char *obj_path, s
 
 salvo_status salvo_shape_compound(salvo_engine *engine, const salvo_compound_part *parts, size_t part_count,
                                   salvo_shape **shape) {
+    return salvo_shape_compound_with_materials(engine, parts, part_count, NULL, shape);
+}
+
+salvo_status salvo_shape_compound_with_materials(salvo_engine *engine, const salvo_compound_part *parts,
+                                                 size_t part_count, const char *const *materials,
+                                                 salvo_shape **shape) {
     HOST_ENTRY(engine);
     struct shape_maker maker;
     TRY(begin(engine, shape, false, &maker));
     TRY(api_check_pointer(engine, parts, "parts"));
-    return finish(engine, shape, shape_compound(&maker, parts, part_count, shape));
+    return finish(engine, shape, shape_compound_with_materials(&maker, parts, materials, part_count, shape));
 }
 
 void salvo_shape_release(salvo_shape *shape) {

@@ -194,6 +194,11 @@ START_TEST(nested_parts_keep_their_names_and_poses) {
         ck_assert(same_name(a->name, b->name));
         ck_assert_mem_eq(&a->pose, &b->pose, sizeof a->pose);
     }
+    ck_assert_uint_eq(copy->as.compound->given.count, 4);
+    ck_assert_uint_eq(copy->as.compound->given.items[0].shape->as.compound->given.count, 3);
+    /* The room's plane comes last. */
+    for (size_t i = 0; i < 6; i++)
+        ck_assert_uint_eq(copy->as.compound->parts.items[i].given_part, ((uint32_t[]){1, 1, 2, 3, 4, 1})[i]);
     ck_assert_ptr_eq(copy->as.compound->parts.items[0].shape, copy->as.compound->parts.items[4].shape);
     shape_release(copy);
 }
@@ -234,7 +239,7 @@ START_TEST(a_known_shape_is_stored_as_its_hash) {
     const salvo_shape *floor = kept_floor(20, 1), *house = kept_house(floor);
     const salvo_shape *street = kept_compound(&(salvo_compound_part){.shape = house, .position.x = 5}, 1);
     const salvo_shape *saved[] = {floor, house, house, street}, *known[] = {floor, floor, house, house};
-    const char *missing = _i == 2 ? "a compound of 6 parts" : "a mesh of 801 triangles";
+    const char *missing = _i >= 2 ? "a compound of 6 parts" : "a mesh of 801 triangles";
     struct archive archive = written(saved[_i], (struct known_shapes){&known[_i], 1});
     ck_assert_uint_lt(archive.written.count, 801);
 
@@ -258,18 +263,19 @@ START_TEST(a_type_from_a_later_release_is_named) {
 }
 END_TEST
 
-START_TEST(compounds_inside_compounds_are_refused) {
-    /* One part at the origin, with the rotation (0, 0, 0, 1), no name and a new shape. */
+START_TEST(compounds_nested_too_deeply_are_refused) {
+    /* One part at the origin, with the rotation (0, 0, 0, 1), no name, no material and a new shape. */
     static const char level[] = "\10compound\0\1"
                                 "\0\0\0"
                                 "\0\0\0\2\x3f\xf0"
-                                "\0\0";
+                                "\0\0\0";
     static uint8_t bytes[100000 * (sizeof level - 1)];
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)level[i % (sizeof level - 1)];
+    bytes[2 * (sizeof level - 1) - 1] = 1;
     salvo_shape *shape = NULL;
     ck_assert(read_within(bytes, sizeof bytes, none, (size_t)1 << 30, &shape) == SALVO_ERROR_FILE);
-    ck_assert_ptr_nonnull(strstr(other.error.message, "inside another"));
+    ck_assert_ptr_nonnull(strstr(other.error.message, "nested too deeply"));
 }
 END_TEST
 
@@ -365,7 +371,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_grid_takes_half_a_vertex_and_three_short_indices_a_triangle);
     tcase_add_loop_test(tests, a_known_shape_is_stored_as_its_hash, 0, 4);
     tcase_add_test(tests, a_type_from_a_later_release_is_named);
-    tcase_add_test(tests, compounds_inside_compounds_are_refused);
+    tcase_add_test(tests, compounds_nested_too_deeply_are_refused);
     tcase_add_test(tests, reading_stays_within_its_memory);
     tcase_add_loop_test(tests, any_allocation_can_fail, 0, 2);
     tcase_add_loop_test(tests, damaged_bytes_give_an_error_or_a_shape_that_works, 0, 2);

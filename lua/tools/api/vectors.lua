@@ -61,11 +61,15 @@ return {
     { "capsule(a: Vector, b: Vector, radius: number): Shape" },
     { "box(size: Vector): Shape", "Of these full extents. `{ width, height }` is as deep as the larger." },
     { "plane(normal: Vector): Shape", "Solid behind it." },
-    { "mesh(vertices: Vector[], indices: integer[]): Shape",
+    { "mesh(vertices: Vector[], indices: integer[], options?: MeshOptions): Shape",
       "Two-sided triangles, from a flat list of indices from 1." },
     { "loadMesh(path: string): Shape",
       "[An OBJ file](meshes.md), from the working folder or else beside the script." },
     { "compound(parts: (CompoundPart|Shape)[]): Shape", "Several in one." },
+  },
+  {
+    class = "MeshOptions",
+    { "materials?: (string|false)[]", "One for each triangle, reported as `hit.material`. `false` is none." },
   },
   {
     class = "CompoundPart",
@@ -73,6 +77,7 @@ return {
     { "position?: Vector" },
     { "rotation?: Quaternion" },
     { "name?: string", "A hit zone (hitbox), reported as `hit.part`." },
+    { "material?: string", "Reported as `hit.material`, unless the triangle has its own." },
   },
   {
     class = "Shape", doc = "Immutable geometry, which any number of bodies and worlds can share.",

@@ -7,7 +7,10 @@
 static void compound_free(const salvo_allocator *allocator, struct compound *compound) {
     for (size_t i = 0; i < compound->parts.count; i++)
         shape_release(compound->parts.items[i].shape);
+    for (size_t i = 0; i < compound->given.count; i++)
+        shape_release(compound->given.items[i].shape);
     array_free(allocator, &compound->parts);
+    array_free(allocator, &compound->given);
     tree_free(allocator, &compound->tree);
     memory_free(allocator, compound, 1, sizeof *compound);
 }
@@ -32,12 +35,9 @@ static salvo_status check_part(const struct shape_maker *maker, const salvo_comp
     return shape_check_vector(maker, name, part->position);
 }
 
-static salvo_status check_parts(const struct shape_maker *maker, const salvo_compound_part *parts,
-                                size_t count, size_t *flat_count) {
-    if (count == 0 || !parts)
-        return error_set(maker->error, SALVO_ERROR_ARGUMENT, "a compound must have at least one part");
+static salvo_status count_flat_parts(const struct shape_maker *maker, const struct compound_part *parts,
+                                     size_t count, size_t *flat_count) {
     for (size_t i = 0; i < count; i++) {
-        TRY(check_part(maker, &parts[i], i + 1));
         *flat_count += parts[i].shape->kind == SHAPE_COMPOUND ? parts[i].shape->as.compound->parts.count : 1;
         if (*flat_count > MAX_COMPOUND_PARTS)
             return error_set(maker->error, SALVO_ERROR_LIMIT,
@@ -61,14 +61,15 @@ static void add_flattened(struct compound *compound, struct compound_part part, 
         inner.pose.position = pose_to_world(&part.pose, inner.pose.position);
         inner.pose.rotation = quat_normalize(quat_multiply(part.pose.rotation, inner.pose.rotation));
         if (!inner.name) inner.name = part.name;
+        if (!inner.material) inner.material = part.material;
+        inner.given_part = part.given_part;
         add_flattened(compound, inner, planes);
     }
 }
 
-static void add_parts(struct compound *compound, const struct compound_part *parts, size_t count,
-                      bool planes) {
-    for (size_t i = 0; i < count; i++)
-        add_flattened(compound, parts[i], planes);
+static void add_parts(struct compound *compound, bool planes) {
+    for (size_t i = 0; i < compound->given.count; i++)
+        add_flattened(compound, compound->given.items[i], planes);
 }
 
 /* Builds the tree over the parts so far, and measures them. */
@@ -93,8 +94,34 @@ static bool bound_parts(const salvo_allocator *allocator, struct compound *compo
     return built;
 }
 
-static salvo_status make_compound(const struct shape_maker *maker, const struct compound_part *parts,
-                                  size_t count, size_t flat_count, salvo_shape **shape) {
+static bool holds_a_compound(const salvo_shape *shape) {
+    for (size_t i = 0; shape->kind == SHAPE_COMPOUND && i < shape->as.compound->given.count; i++)
+        if (shape->as.compound->given.items[i].shape->kind == SHAPE_COMPOUND) return true;
+    return false;
+}
+
+static bool keep_given(const struct shape_maker *maker, struct compound *compound,
+                       const struct compound_part *parts, size_t count) {
+    if (!array_reserve(maker->allocator, &compound->given, count)) return false;
+    for (size_t i = 0; i < count; i++) {
+        struct compound_part part = parts[i];
+        part.given_part = (uint32_t)i + 1;
+        if (holds_a_compound(part.shape)) {
+            const struct compound *nest = part.shape->as.compound;
+            if (shape_compound_of_parts(maker, nest->parts.items, nest->parts.count, &part.shape) != SALVO_OK)
+                return false;
+        } else {
+            shape_retain(part.shape);
+        }
+        compound->given.items[compound->given.count++] = part;
+    }
+    return true;
+}
+
+salvo_status shape_compound_of_parts(const struct shape_maker *maker, const struct compound_part *parts,
+                                     size_t count, salvo_shape **shape) {
+    size_t flat_count = 0;
+    TRY(count_flat_parts(maker, parts, count, &flat_count));
     struct compound *compound = memory_new(maker->allocator, 1, sizeof *compound);
     if (!compound) return error_out_of_memory(maker->error);
     salvo_shape model = {.type = &compound_type, .as.compound = compound, .can_fly = true};
@@ -102,11 +129,12 @@ static salvo_status make_compound(const struct shape_maker *maker, const struct 
         model.can_fly &= parts[i].shape->can_fly;
         model.is_thin |= parts[i].shape->is_thin;
     }
-    bool built = array_reserve(maker->allocator, &compound->parts, flat_count);
+    bool built = keep_given(maker, compound, parts, count) &&
+                 array_reserve(maker->allocator, &compound->parts, flat_count);
     if (built) {
-        add_parts(compound, parts, count, false);
+        add_parts(compound, false);
         built = bound_parts(maker->allocator, compound, &model);
-        add_parts(compound, parts, count, true);
+        add_parts(compound, true);
     }
     if (compound->tree.item_count < flat_count) model.reach = INFINITY;
     salvo_status status = built ? shape_new(maker, model, shape) : error_out_of_memory(maker->error);
@@ -114,24 +142,28 @@ static salvo_status make_compound(const struct shape_maker *maker, const struct 
     return status;
 }
 
-salvo_status shape_compound(const struct shape_maker *maker, const salvo_compound_part *parts, size_t count,
-                            salvo_shape **shape) {
-    size_t flat_count = 0;
-    TRY(check_parts(maker, parts, count, &flat_count));
+salvo_status shape_compound_with_materials(const struct shape_maker *maker, const salvo_compound_part *parts,
+                                           const char *const *materials, size_t count, salvo_shape **shape) {
+    if (count == 0 || !parts)
+        return error_set(maker->error, SALVO_ERROR_ARGUMENT, "a compound must have at least one part");
+    for (size_t i = 0; i < count; i++)
+        TRY(check_part(maker, &parts[i], i + 1));
     struct compound_part *posed = memory_new(maker->allocator, count, sizeof *posed);
     bool has_memory = posed != NULL;
     for (size_t i = 0; has_memory && i < count; i++) {
-        posed[i] = (struct compound_part){
-            (salvo_shape *)parts[i].shape, {parts[i].position, quat_normalize(parts[i].rotation)}, 0};
-        has_memory = names_intern(maker->allocator, maker->names, parts[i].name, &posed[i].name);
+        posed[i] = (struct compound_part){.shape = (salvo_shape *)parts[i].shape,
+                                          .pose = {parts[i].position, quat_normalize(parts[i].rotation)}};
+        has_memory =
+            names_intern(maker->allocator, maker->names, parts[i].name, &posed[i].name) &&
+            names_intern(maker->allocator, maker->names, materials ? materials[i] : NULL, &posed[i].material);
     }
-    salvo_status status = has_memory ? make_compound(maker, posed, count, flat_count, shape)
-                                     : error_out_of_memory(maker->error);
+    salvo_status status =
+        has_memory ? shape_compound_of_parts(maker, posed, count, shape) : error_out_of_memory(maker->error);
     memory_free(maker->allocator, posed, count, sizeof *posed);
     return status;
 }
 
-salvo_status shape_compound_of_flat_parts(const struct shape_maker *maker, const struct compound_part *parts,
-                                          size_t count, salvo_shape **shape) {
-    return make_compound(maker, parts, count, count, shape);
+salvo_status shape_compound(const struct shape_maker *maker, const salvo_compound_part *parts, size_t count,
+                            salvo_shape **shape) {
+    return shape_compound_with_materials(maker, parts, NULL, count, shape);
 }

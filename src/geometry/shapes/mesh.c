@@ -17,6 +17,7 @@ static void mesh_free(const salvo_allocator *allocator, struct mesh *mesh) {
     memory_free(allocator, mesh->triangles, mesh->triangle_count, 9 * sizeof(float));
     memory_free(allocator, mesh->materials, mesh->triangle_count, sizeof(name_id));
     memory_free(allocator, mesh->places, mesh->triangle_count, sizeof *mesh->places);
+    memory_free(allocator, mesh->origins, mesh->triangle_count, sizeof *mesh->origins);
     memory_free(allocator, mesh, 1, sizeof *mesh);
 }
 
@@ -75,6 +76,7 @@ static bool fill_mesh(const salvo_allocator *allocator, struct mesh *mesh, const
             memcpy(mesh->triangles + 9 * i + 3 * corner, source_corner(source, from, corner),
                    3 * sizeof(float));
         mesh->places[from] = (uint32_t)i;
+        mesh->origins[i] = (uint32_t)from;
         if (source->materials) mesh->materials[i] = source->materials[from];
     }
     return tree_orient_triangles(allocator, &mesh->tree, mesh->triangles) &&
@@ -86,12 +88,14 @@ static bool build_mesh(const salvo_allocator *allocator, struct mesh *mesh,
     size_t count = mesh->triangle_count = source->triangle_count;
     mesh->triangles = memory_new(allocator, count, 9 * sizeof(float));
     mesh->places = memory_new(allocator, count, sizeof *mesh->places);
+    mesh->origins = memory_new(allocator, count, sizeof *mesh->origins);
     if (source->materials) mesh->materials = memory_new(allocator, count, sizeof(name_id));
     struct workspace work = {memory_new(allocator, count, sizeof *work.boxes),
                              memory_new(allocator, count, sizeof *work.sources),
                              memory_new(allocator, count, sizeof *work.order)};
-    bool built = mesh->triangles && mesh->places && (mesh->materials || !source->materials) && work.boxes &&
-                 work.sources && work.order && fill_mesh(allocator, mesh, source, &work);
+    bool built = mesh->triangles && mesh->places && mesh->origins &&
+                 (mesh->materials || !source->materials) && work.boxes && work.sources && work.order &&
+                 fill_mesh(allocator, mesh, source, &work);
     memory_free(allocator, work.boxes, count, sizeof *work.boxes);
     memory_free(allocator, work.sources, count, sizeof *work.sources);
     memory_free(allocator, work.order, count, sizeof *work.order);
@@ -129,6 +133,21 @@ salvo_status shape_mesh(const struct shape_maker *maker, const float *vertices, 
                         const uint32_t *indices, size_t triangle_count, salvo_shape **shape) {
     return shape_mesh_from_source(
         maker, &(struct mesh_source){vertices, vertex_count, indices, triangle_count, NULL}, shape);
+}
+
+salvo_status shape_mesh_with_materials(const struct shape_maker *maker, struct mesh_source source,
+                                       const char *const *materials, salvo_shape **shape) {
+    if (!materials) return shape_mesh_from_source(maker, &source, shape);
+    TRY(check_source(maker->error, &source));
+    name_id *names = memory_new(maker->allocator, source.triangle_count, sizeof *names);
+    bool has_memory = names != NULL;
+    for (size_t i = 0; has_memory && i < source.triangle_count; i++)
+        has_memory = names_intern(maker->allocator, maker->names, materials[i], &names[i]);
+    source.materials = names;
+    salvo_status status =
+        has_memory ? shape_mesh_from_source(maker, &source, shape) : error_out_of_memory(maker->error);
+    memory_free(maker->allocator, names, source.triangle_count, sizeof *names);
+    return status;
 }
 
 const float *shape_triangles(const salvo_shape *shape, size_t *count) {

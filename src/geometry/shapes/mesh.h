@@ -12,6 +12,7 @@ struct mesh {
     /* Where each of the source's triangles went. Ties between triangles go by their order here, so a save
      * holds them in the source's order, from which a build arrives at this one again. */
     uint32_t *places;
+    uint32_t *origins; /* The reverse: each triangle's number in the source. */
     size_t triangle_count;
 };
 
@@ -28,6 +29,9 @@ salvo_status shape_mesh_from_source(const struct shape_maker *maker, const struc
                                     salvo_shape **shape);
 salvo_status shape_mesh(const struct shape_maker *maker, const float *vertices, size_t vertex_count,
                         const uint32_t *indices, size_t triangle_count, salvo_shape **shape);
+/* `materials` has a name or NULL for each triangle, or is NULL itself. It replaces the source's. */
+salvo_status shape_mesh_with_materials(const struct shape_maker *maker, struct mesh_source source,
+                                       const char *const *materials, salvo_shape **shape);
 
 /* Nine floats each. NULL unless it is a mesh. */
 const float *shape_triangles(const salvo_shape *shape, size_t *count);

@@ -4,11 +4,12 @@
  *   convex    the dimensions that its type lists
  *   mesh      its distinct vertices as little-endian floats; three indices a triangle, each counted back from
  *             the first vertex not yet used; and runs of triangles that share a material
- *   compound  its parts: a pose, a name, the number of its shape in order of first use, and that shape if
- *             this is the first use
+ *   compound  its parts as given: a pose, a name, a material, the number of its shape in order of first use,
+ *             and that shape if this is the first use. Format 1 has the flat parts, and no materials
  */
 #include "geometry/shapes/shape_archive.h"
 
+#include "base/pointer_map.h"
 #include "base/random.h"
 #include "geometry/shapes/compound.h"
 #include "geometry/shapes/convex.h"
@@ -110,6 +111,7 @@ uint64_t shape_hash(const salvo_shape *shape, const struct names *names) {
         for (size_t i = 0; i < size_of(shape); i++) {
             struct compound_part part = move_placement(&archive, shape->as.compound->parts.items[i]);
             archive_integer(&archive, "shape", shape_hash(part.shape, names), UINT64_MAX);
+            if (part.material) archive_name(&archive, "material", part.material);
         }
     } else {
         put_dimensions(&archive, shape);
@@ -193,19 +195,46 @@ static void write_mesh(struct archive *archive, const struct mesh *mesh) {
     numbering_free(archive, &vertices);
 }
 
-static void write_compound(struct archive *archive, const struct compound *compound,
-                           struct known_shapes known) {
-    struct numbering shapes;
-    if (numbering_start(archive, &shapes, sizeof(uintptr_t), compound->parts.count)) {
-        archive_count(archive, "parts", compound->parts.count, 0);
-        for (size_t i = 0; i < compound->parts.count; i++) {
-            struct compound_part part = move_placement(archive, compound->parts.items[i]);
-            size_t used = shapes.count, number = number_of(&shapes, &(uintptr_t){(uintptr_t)part.shape});
-            archive_integer(archive, "shape", number, SIZE_MAX);
-            if (number == used) shape_write(archive, part.shape, known);
-        }
+/* The shapes of parts are numbered across nested compounds, so that what they share is stored once. */
+struct writer {
+    struct archive *archive;
+    struct known_shapes known;
+    struct pointer_map numbers; /* From 1. */
+};
+
+static void write_shape(struct writer *writer, const salvo_shape *shape);
+
+static void write_compound(struct writer *writer, const struct compound *compound) {
+    struct archive *archive = writer->archive;
+    archive_count(archive, "parts", compound->given.count, 0);
+    for (size_t i = 0; i < compound->given.count; i++) {
+        struct compound_part part = move_placement(archive, compound->given.items[i]);
+        archive_name(archive, "a part's material", part.material);
+        uint32_t *number = pointer_map_place(archive->allocator, &writer->numbers, part.shape);
+        if (!archive_require_memory(archive, number != NULL) || !number) return;
+        bool is_new = *number == 0;
+        if (is_new) *number = (uint32_t)writer->numbers.count;
+        archive_integer(archive, "shape", *number - 1, SIZE_MAX);
+        if (is_new) write_shape(writer, part.shape);
     }
-    numbering_free(archive, &shapes);
+}
+
+static void write_shape(struct writer *writer, const salvo_shape *shape) {
+    struct archive *archive = writer->archive;
+    if (!archive_is_ok(archive)) return;
+    uint64_t hash = writer->known.count > 0 ? shape_hash(shape, archive->names) : 0;
+    put_type(archive, shape);
+    if (archive_flag(archive, "known",
+                     find_known(writer->known, archive->names, hash, shape->kind == SHAPE_MESH))) {
+        archive_integer(archive, "hash", hash, UINT64_MAX);
+        archive_integer(archive, "size", size_of(shape), SIZE_MAX);
+    } else if (shape->kind == SHAPE_MESH) {
+        write_mesh(archive, shape->as.mesh);
+    } else if (shape->kind == SHAPE_COMPOUND) {
+        write_compound(writer, shape->as.compound);
+    } else {
+        put_dimensions(archive, shape);
+    }
 }
 
 void shape_write(struct archive *archive, const salvo_shape *shape, struct known_shapes known) {
@@ -213,19 +242,9 @@ void shape_write(struct archive *archive, const salvo_shape *shape, struct known
         archive_integer(archive, "shape", shape_hash(shape, archive->names), UINT64_MAX);
         return;
     }
-    if (!archive_is_ok(archive)) return;
-    uint64_t hash = known.count > 0 ? shape_hash(shape, archive->names) : 0;
-    put_type(archive, shape);
-    if (archive_flag(archive, "known", find_known(known, archive->names, hash, shape->kind == SHAPE_MESH))) {
-        archive_integer(archive, "hash", hash, UINT64_MAX);
-        archive_integer(archive, "size", size_of(shape), SIZE_MAX);
-    } else if (shape->kind == SHAPE_MESH) {
-        write_mesh(archive, shape->as.mesh);
-    } else if (shape->kind == SHAPE_COMPOUND) {
-        write_compound(archive, shape->as.compound, known);
-    } else {
-        put_dimensions(archive, shape);
-    }
+    struct writer writer = {.archive = archive, .known = known};
+    write_shape(&writer, shape);
+    pointer_map_free(archive->allocator, &writer.numbers);
 }
 
 /* ---- Reading ---- */
@@ -237,6 +256,7 @@ struct reader {
     struct known_shapes known;
     struct shape_maker maker;
     bool is_over_limit;
+    ARRAY(salvo_shape *) shapes; /* Of parts, by number. NULL while one is being read. */
 };
 
 static void *resize_within_limit(void *context, void *block, size_t old_size, size_t new_size) {
@@ -251,11 +271,19 @@ static void *resize_within_limit(void *context, void *block, size_t old_size, si
     return resized;
 }
 
+/* The reader's allocator ends with the reading. A compound may have made flat copies of its parts with it. */
+static void adopt(salvo_shape *shape, const struct reader *reader) {
+    if (shape->allocator.context != reader) return;
+    shape->allocator = *reader->archive->allocator;
+    for (size_t i = 0; shape->kind == SHAPE_COMPOUND && i < shape->as.compound->given.count; i++)
+        adopt(shape->as.compound->given.items[i].shape, reader);
+}
+
 /* Takes the result of a function that makes a shape. */
 static salvo_shape *finish(struct reader *reader, salvo_status status, salvo_shape *const *made) {
     struct archive *archive = reader->archive;
     if (status == SALVO_OK) {
-        (*made)->allocator = *archive->allocator;
+        adopt(*made, reader);
         return *made;
     }
     if (reader->is_over_limit) {
@@ -377,56 +405,63 @@ static salvo_shape *read_mesh(struct reader *reader) {
     return shape;
 }
 
-static salvo_shape *read_shape(struct reader *reader, bool is_part);
+static salvo_shape *read_shape(struct reader *reader, int depth);
 
-/* Puts each distinct shape in `shapes`, with one reference. */
-static void read_parts(struct reader *reader, struct compound_part *parts, salvo_shape **shapes,
-                       size_t count) {
+/* The reader keeps the reference. */
+static salvo_shape *read_part_shape(struct reader *reader, int depth) {
     struct archive *archive = reader->archive;
-    for (size_t i = 0, used = 0; i < count && archive_is_ok(archive); i++) {
+    size_t number = archive_integer(archive, "a part's shape", 0, reader->shapes.count);
+    if (number == reader->shapes.count) {
+        if (!array_push(reader->maker.allocator, &reader->shapes, NULL))
+            return finish(reader, error_out_of_memory(archive->error), NULL);
+        salvo_shape *shape = read_shape(reader, depth);
+        reader->shapes.items[number] = shape;
+    }
+    archive_require(archive, reader->shapes.items[number] != NULL, "a compound is inside itself");
+    return reader->shapes.items[number];
+}
+
+static void read_parts(struct reader *reader, struct compound_part *parts, size_t count, int depth) {
+    struct archive *archive = reader->archive;
+    for (size_t i = 0; i < count && archive_is_ok(archive); i++) {
         parts[i] = move_placement(archive, parts[i]);
+        if (archive_has(archive, 2)) parts[i].material = archive_name(archive, "a part's material", 0);
         quaternion rotation = parts[i].pose.rotation;
-        archive_require(archive, rotation.w != 0 || !quat_is_identity(rotation), "a part has no rotation");
-        size_t number = archive_integer(archive, "a part's shape", 0, used);
-        if (number == used) shapes[used++] = read_shape(reader, true);
-        parts[i].shape = shapes[number];
+        if (archive_require(archive, rotation.w != 0 || !quat_is_identity(rotation),
+                            "a part has no rotation"))
+            parts[i].shape = read_part_shape(reader, depth);
     }
 }
 
-static salvo_shape *read_compound(struct reader *reader) {
+static salvo_shape *read_compound(struct reader *reader, int depth) {
     struct archive *archive = reader->archive;
-    size_t count = archive_count(archive, "parts", 0, sizeof(struct compound_part) + sizeof(salvo_shape *));
+    size_t count = archive_count(archive, "parts", 0, sizeof(struct compound_part));
     if (!archive_require(archive, count > 0 && count <= MAX_COMPOUND_PARTS,
                          "a compound's count of parts is out of range"))
         return NULL;
     struct compound_part *parts = memory_new(archive->allocator, count, sizeof *parts);
-    salvo_shape **shapes = (salvo_shape **)memory_new(archive->allocator, count, sizeof *shapes),
-                *shape = NULL;
-    if (parts && shapes) {
-        read_parts(reader, parts, shapes, count);
+    salvo_shape *shape = NULL;
+    if (archive_require_memory(archive, parts != NULL) && parts) {
+        read_parts(reader, parts, count, depth + 1);
         if (archive_is_ok(archive))
-            shape =
-                finish(reader, shape_compound_of_flat_parts(&reader->maker, parts, count, &shape), &shape);
-        for (size_t i = 0; i < count; i++)
-            shape_release(shapes[i]);
-    } else {
-        archive_require_memory(archive, false);
+            shape = finish(reader, shape_compound_of_parts(&reader->maker, parts, count, &shape), &shape);
     }
     memory_free(archive->allocator, parts, count, sizeof *parts);
-    memory_free(archive->allocator, (void *)shapes, count, sizeof *shapes);
     return shape;
 }
 
-/* No part is a compound, so it recurses once at most. */
-static salvo_shape *read_shape(struct reader *reader, bool is_part) {
+/* `depth` is how many compounds it is in. */
+static salvo_shape *read_shape(struct reader *reader, int depth) {
     struct archive *archive = reader->archive;
     struct type_name name = {0};
     name.text = archive_bytes(archive, "type of shape", NULL, &name.length);
     bool is_known = archive_flag(archive, "whether a shape is known", false),
          is_compound = is_named(name, "compound");
-    if (!archive_require(archive, !(is_part && is_compound), "a compound is inside another")) return NULL;
+    if (!archive_require(archive, !is_compound || depth < (archive_has(archive, 2) ? 2 : 1),
+                         "compounds are nested too deeply"))
+        return NULL;
     if (is_known) return read_known(reader, name);
-    if (is_compound) return read_compound(reader);
+    if (is_compound) return read_compound(reader, depth);
     return is_named(name, "mesh") ? read_mesh(reader) : read_convex(reader, name);
 }
 
@@ -434,5 +469,9 @@ salvo_shape *shape_read(struct archive *archive, struct known_shapes known) {
     struct reader reader = {.archive = archive, .known = known};
     salvo_allocator limited = {resize_within_limit, &reader};
     reader.maker = (struct shape_maker){&limited, archive->names, archive->error};
-    return archive_is_ok(archive) ? read_shape(&reader, false) : NULL;
+    salvo_shape *shape = archive_is_ok(archive) ? read_shape(&reader, 0) : NULL;
+    for (size_t i = 0; i < reader.shapes.count; i++)
+        shape_release(reader.shapes.items[i]);
+    array_free(&limited, &reader.shapes);
+    return shape;
 }

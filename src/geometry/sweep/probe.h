@@ -19,7 +19,8 @@ struct contact {
     vector point;  /* On the shape's surface, at that time. */
     vector normal; /* Towards the probe. On a two-sided triangle, the side that the probe came from. */
     double gap;    /* From the probe's surface along the normal; negative where they overlap. */
-    name_id part, material;
+    name_id part, material;        /* The material is the triangle's, or else the part's. */
+    uint32_t given_part, triangle; /* Counted from 1 in the order given, or 0 if there is none. */
     bool started_inside;
 };
 

@@ -73,8 +73,7 @@ static double visit_triangle(void *context, uint32_t item) {
     if (!stays_clear(walk->scan, walk->mover, a, normal)) {
         struct primitive primitive = {
             SHAPE_MESH, 0, NULL, a, b, c, vec_scale(normal, 1 / vec_length(normal))};
-        struct primitive_label label = {walk->label.part, mesh->materials ? &mesh->materials[item] : NULL,
-                                        walk->label.rank | item};
+        struct primitive_label label = {walk->label.part, walk->shape, walk->label.rank | item};
         walk->scan->visit(walk->scan, walk->mover, &primitive, &label);
     }
     return walk_limit(walk);
@@ -135,6 +134,12 @@ static inline void place_contact(const struct pose *pose, struct contact *contac
     contact->point = vec_add(contact->point, pose->position);
 }
 
+static void name_triangle(const salvo_shape *surface, uint32_t item, struct contact *contact) {
+    const struct mesh *mesh = surface->as.mesh;
+    contact->triangle = mesh->origins[item] + 1;
+    if (mesh->materials) contact->material = mesh->materials[item];
+}
+
 void contact_from_separation(const struct separation *separation, const struct primitive_label *label,
                              const struct pose *pose, struct contact *contact) {
     contact->point = separation->point;
@@ -142,7 +147,10 @@ void contact_from_separation(const struct separation *separation, const struct p
     contact->normal = vec_add(separation->normal, vec_zero());
     contact->gap = separation->gap;
     contact->part = label->part ? label->part->name : 0;
-    contact->material = label->material ? *label->material : 0;
+    contact->given_part = label->part ? label->part->given_part : 0;
+    contact->material = contact->triangle = 0;
+    if (label->surface) name_triangle(label->surface, (uint32_t)label->rank, contact);
+    if (label->part && !contact->material) contact->material = label->part->material;
     if (label->part) place_contact(&label->part->pose, contact);
     place_contact(pose, contact);
 }

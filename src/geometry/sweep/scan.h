@@ -9,7 +9,7 @@
 /* Which primitive of a shape it is. */
 struct primitive_label {
     const struct compound_part *part; /* NULL outside a compound. */
-    const name_id *material;          /* May be NULL. */
+    const salvo_shape *surface;       /* What it is a triangle of, or NULL. */
     uint64_t rank;                    /* Breaks ties: the probe's part, the shape's part, the triangle. */
 };
 

@@ -88,7 +88,7 @@ static void scan_shaped_substep(struct scan *scan, const struct sweep_substep *s
                                 const salvo_shape *shape) {
     const salvo_shape *own = substep->probe->shape;
     if (own->kind != SHAPE_COMPOUND) {
-        struct compound_part whole = {(salvo_shape *)own, {vec_zero(), quat_identity()}, 0};
+        struct compound_part whole = {.shape = (salvo_shape *)own, .pose = {vec_zero(), quat_identity()}};
         scan_probe_part(scan, substep, &whole, 0, shape);
         return;
     }

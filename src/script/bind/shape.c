@@ -99,11 +99,49 @@ static const char *item_name(lua_State *L, const char *list, size_t index) {
     return lua_pushfstring(L, "%s[%I]", list, (lua_Integer)index + 1);
 }
 
+/* The text at the top of the stack, which lasts as long as the engine. False is none. */
+static const char *read_material(lua_State *L, size_t index) {
+    int item = lua_gettop(L);
+    if (lua_isboolean(L, item) && !lua_toboolean(L, item)) return NULL;
+    if (lua_type(L, item) != LUA_TSTRING)
+        script_type_error(L, item, item_name(L, "materials", index), "a string or false");
+    salvo_engine *engine = engine_of(L);
+    const char *kept = NULL;
+    script_check(L, engine, catalog_keep_text(&engine->catalog, read_text(L, item, "a material"), &kept));
+    return kept;
+}
+
+/* Pushes the array that it returns. */
+static const char *const *read_materials(lua_State *L, int list, size_t count) {
+    const char **materials = (const char **)lua_newuserdatauv(L, count * sizeof *materials, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_geti(L, list, (lua_Integer)i + 1);
+        materials[i] = read_material(L, i);
+        lua_pop(L, 1);
+    }
+    return materials;
+}
+
+static void require_length(lua_State *L, int list, const char *name, const char *unit, size_t count) {
+    size_t length = list_length(L, list, name);
+    if (length != count)
+        script_error(L, "%s must have one for each %s, which is %I, got %I", name, unit, (lua_Integer)count,
+                     (lua_Integer)length);
+}
+
 static int new_mesh(lua_State *L) {
+    static const char *const options[] = {"materials", NULL};
+    lua_settop(L, 3);
     size_t vertex_count = list_length(L, 1, "vertices"), index_count = list_length(L, 2, "indices");
     if (index_count % 3 != 0)
         script_error(L, "indices must have three for each triangle, got %I", (lua_Integer)index_count);
     engine_charge(engine_of(L), L, vertex_count + index_count / 3 * COST_OF_TRIANGLE);
+    int named = push_options(L, 3, "salvo.mesh", options);
+    const char *const *materials = NULL;
+    if (!lua_isnil(L, named)) {
+        require_length(L, named, "materials", "triangle", index_count / 3);
+        materials = read_materials(L, named, index_count / 3);
+    }
     float *vertices = lua_newuserdatauv(L, vertex_count * 3 * sizeof *vertices, 0);
     uint32_t *indices = lua_newuserdatauv(L, index_count * sizeof *indices, 0);
     int item = lua_gettop(L) + 1;
@@ -123,14 +161,15 @@ static int new_mesh(lua_State *L) {
         lua_settop(L, item - 1);
     }
     struct making making = start_shape(L);
-    return finish_shape(
-        L, &making,
-        shape_mesh(&making.maker, vertices, vertex_count, indices, index_count / 3, making.shape));
+    struct mesh_source source = {vertices, vertex_count, indices, index_count / 3, NULL};
+    return finish_shape(L, &making,
+                        shape_mesh_with_materials(&making.maker, source, materials, making.shape));
 }
 
 /* Takes { shape = s, position = p } and { s, position = p } alike, and a bare shape. */
-static salvo_compound_part read_part(lua_State *L, salvo_engine *engine, int index) {
-    static const char *const names[] = {"shape", "position", "rotation", "name", NULL};
+static salvo_compound_part read_part(lua_State *L, salvo_engine *engine, int index, const char **material) {
+    static const char *const names[] = {"shape", "position", "rotation", "name", "material", NULL};
+    *material = NULL;
     if (!lua_istable(L, index))
         return (salvo_compound_part){read_shape(L, index, "each part"), .rotation = quat_identity()};
     lua_newtable(L);
@@ -150,6 +189,8 @@ static salvo_compound_part read_part(lua_State *L, salvo_engine *engine, int ind
                                 optional_rotation(L, first + 2, "rotation"), NULL};
     script_check(L, engine,
                  catalog_keep_text(&engine->catalog, optional_text(L, first + 3, "name"), &part.name));
+    script_check(L, engine,
+                 catalog_keep_text(&engine->catalog, optional_text(L, first + 4, "material"), material));
     lua_pushvalue(L, first);
     return part;
 }
@@ -159,16 +200,18 @@ static int new_compound(lua_State *L) {
     size_t count = list_length(L, 1, "the parts");
     engine_charge(engine, L, count * COST_OF_OBJECT);
     salvo_compound_part *parts = lua_newuserdatauv(L, count * sizeof *parts, 0);
+    const char **materials = (const char **)lua_newuserdatauv(L, count * sizeof *materials, 0);
     lua_newtable(L);
     int shapes = lua_gettop(L);
     for (size_t i = 0; i < count; i++) {
         lua_geti(L, 1, (lua_Integer)i + 1);
-        parts[i] = read_part(L, engine, shapes + 1);
+        parts[i] = read_part(L, engine, shapes + 1, &materials[i]);
         lua_rawseti(L, shapes, (lua_Integer)i + 1);
         lua_settop(L, shapes);
     }
     struct making making = start_shape(L);
-    return finish_shape(L, &making, shape_compound(&making.maker, parts, count, making.shape));
+    return finish_shape(L, &making,
+                        shape_compound_with_materials(&making.maker, parts, materials, count, making.shape));
 }
 
 /* (path, another path to try if there is no such file) */
