@@ -119,6 +119,7 @@ void archive_hit(struct archive *archive, struct hit_value *value) {
     TEXT("material", hit->material);
     FLAG("being on a target", hit->is_target);
     FLAG("startedInside", hit->started_inside);
+    TRIANGLE(hit);
     if (!FLAG("being a collision", value->is_collision)) return;
     VECTOR("velocity", value->velocity);
     value->response =
