@@ -11,7 +11,7 @@ world:addCollider { shape = mesh }
 local low, high = mesh.center - mesh.size / 2, mesh.center + mesh.size / 2
 print(">", mesh.triangleCount, low.x, low.y, low.z, high.x, high.y, high.z)
 for first = 2, #arg, 6 do
-  local function vector(at) return salvo.vec3(tonumber(arg[at]), tonumber(arg[at + 1]), tonumber(arg[at + 2])) end
+  local function vector(at) return salvo.vec3(arg[at] + 0, arg[at + 1] + 0, arg[at + 2] + 0) end
   local origin = vector(first)
   local hit = world:raycast(origin, vector(first + 3) * 1000)
   print(">", hit and hit.point:distance(origin) or -1, hit and hit.material or "-")
@@ -173,7 +173,7 @@ describe("the command's importer", function()
       { { 4, 0, -2, -4, 10, 6, -1 }, { 4, "béton armé" }, { 1, "-" }, { -1, "-" } }, 1e-5)
   end)
 
-  it("finds a buffer by its escaped name, whatever the folder is called, in JSON as editors save it", function()
+  it("finds a buffer by its escaped name, in any folder, and in JSON as editors save it", function()
     folder:write("100%25 é/parts/a b é 5%.bin", models.squareBytes(7))
     local text = models.gltf "parts/a%20b%20%C3%A9 5%.bin"
     folder:write("100%25 é/Level.GLTF", "\239\187\191" .. text:gsub("\n", "\r\n"))
@@ -182,7 +182,8 @@ describe("the command's importer", function()
 
   it("reads STL and PLY, which have no materials, and FBX in metres", function()
     folder:write("a.stl", STL)
-    folder:write("b.stl", ("\0"):rep(80) .. string.pack("<I4ffffffffffffI2", 1, 0, 0, 1, 0, 0, 2, 3, 0, 2, 0, 4, 2, 0))
+    folder:write("b.stl", ("\0"):rep(80)
+      .. string.pack("<I4ffffffffffffI2", 1, 0, 0, 1, 0, 0, 2, 3, 0, 2, 0, 4, 2, 0))
     folder:write("a.ply", PLY)
     folder:write("b.ply", BINARY_PLY)
     folder:write("a.fbx", FBX)
@@ -222,7 +223,7 @@ describe("the command's importer", function()
     assertRefuses("cut.glb", whole:sub(1, -5), "cut short")
     assertRefuses("hole.glb", models.glb(models.squareBytes(0, 4)), "a vertex that does not exist")
     assertRefuses("far.glb", models.glb(models.squareBytes(math.huge)), "must be finite")
-    assertRefuses("bare.glb", models.glb(models.squareBytes(0), { nodes = { { name = "empty" } } }), "no faces")
+    assertRefuses("bare.glb", models.glb(models.squareBytes(0), { nodes = { { name = "a" } } }), "no faces")
     assertRefuses("empty.stl", "", "it is empty")
     assertRefuses("cut.stl", STL:gsub("endsolid.*", ""), "cut short")
     assertRefuses("cut.ply", PLY:gsub("0 4 2.*", ""), "cut short")
