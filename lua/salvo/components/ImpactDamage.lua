@@ -42,9 +42,9 @@ function ImpactDamage:validate()
   end
 end
 
-function ImpactDamage:onLaunch(p)
+ImpactDamage.onLaunch = salvo.onlyWith("falloffEnd", function(self, p)
   if self.falloffEnd then self.origin = p.position end
-end
+end)
 
 function ImpactDamage:share(hit)
   local share = self.fullDamageSpeed and math.min(1, hit.velocity:length() / self.fullDamageSpeed) or 1

@@ -44,6 +44,61 @@ void target_definition_fill(lua_State *L, salvo_world *world, const struct compi
     }
 }
 
+/* ---- Damage multipliers ---- */
+
+struct multiplier_list {
+    struct kind_factor *items;
+    size_t count;
+};
+
+/* What the list points to is left on the stack. */
+static struct multiplier_list read_multipliers(lua_State *L, salvo_engine *engine, int index) {
+    struct multiplier_list list = {0};
+    if (lua_isnil(L, index)) return list;
+    index = lua_absindex(L, index);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    engine_push_core(engine, L, "checkMultipliers");
+    lua_pushvalue(L, index);
+    lua_call(L, 1, 1);
+    int table = lua_gettop(L);
+    size_t room = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        room++;
+    list.items = lua_newuserdatauv(L, room * sizeof *list.items, 0);
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        list.items[list.count++] = (struct kind_factor){lua_tostring(L, -2), lua_tonumber(L, -1)};
+    return list;
+}
+
+salvo_status target_assign_multipliers(lua_State *L, const struct handle *target, int index) {
+    struct multiplier_list list = read_multipliers(L, target->world->engine, index);
+    script_world_need_changeable(L, target->world);
+    return target_set_multipliers(target->world->sim, target->id, list.items, list.count);
+}
+
+void target_push_multipliers(lua_State *L, const struct handle *target) {
+    engine_push_core(target->world->engine, L, "copy");
+    lua_newtable(L);
+    struct kind_factor entry;
+    for (uint32_t cursor = 0;
+         !target->is_released && target_next_multiplier(target->world->sim, target->id, &cursor, &entry);) {
+        lua_pushnumber(L, entry.factor);
+        lua_setfield(L, -2, entry.kind);
+    }
+    lua_pushliteral(L, "damageMultipliers");
+    lua_call(L, 2, 1);
+}
+
+static struct multiplier_list first_multipliers(lua_State *L, salvo_engine *engine,
+                                                const struct compiled_def *compiled, int given) {
+    if (given && !lua_isnil(L, given)) return read_multipliers(L, engine, given);
+    if (!compiled) return (struct multiplier_list){0};
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    compiled_def_push_values(L, compiled, compiled->own_part);
+    lua_getfield(L, -1, "damageMultipliers");
+    return read_multipliers(L, engine, -1);
+}
+
 /* ---- Adding ---- */
 
 static bool updates(const struct handle *handle) {
@@ -55,8 +110,9 @@ static int remember(lua_State *L) {
     return 0;
 }
 
-salvo_status body_handle_add(lua_State *L, salvo_world *world, const salvo_body_def *def, bool is_target,
-                             struct compiled_def *compiled) {
+salvo_status body_handle_add_with(lua_State *L, salvo_world *world, const salvo_body_def *def, bool is_target,
+                                  struct compiled_def *compiled, int multipliers) {
+    struct multiplier_list list = first_multipliers(L, world->engine, compiled, multipliers);
     id_list *updating = &world->updating_targets;
     struct body_handle *body =
         handle_prepare(L, world, is_target ? &target_class : &collider_class, sizeof *body, compiled);
@@ -75,10 +131,14 @@ salvo_status body_handle_add(lua_State *L, salvo_world *world, const salvo_body_
     /* Its caller never learns the id of a body whose adding failed, so none may be left behind. */
     lua_pushcfunction(L, remember);
     lua_pushvalue(L, -2);
-    if (lua_pcall(L, 1, 0, 0) == LUA_OK) return SALVO_OK;
-    lua_pop(L, 1);
-    body_remove(world->sim, id);
-    return error_out_of_memory(&world->engine->catalog.error);
+    if (lua_pcall(L, 1, 0, 0) != LUA_OK) {
+        lua_pop(L, 1);
+        status = error_out_of_memory(&world->engine->catalog.error);
+    } else if (list.count > 0) {
+        status = target_set_multipliers(world->sim, id, list.items, list.count);
+    }
+    if (status != SALVO_OK) body_remove(world->sim, id);
+    return status;
 }
 
 void body_handle_start(lua_State *L) {

@@ -13,9 +13,20 @@ struct compiled_def *target_definition_find(lua_State *L, salvo_engine *engine, 
 void target_definition_fill(lua_State *L, salvo_world *world, const struct compiled_def *compiled,
                             salvo_body_def *def);
 
-/* Adds a body and pushes its handle, which is inert in a prediction. `compiled` may be NULL. It may raise. */
-salvo_status body_handle_add(lua_State *L, salvo_world *world, const salvo_body_def *def, bool is_target,
-                             struct compiled_def *compiled);
+/* Both are for `damageMultipliers`, and may raise. What is pushed is read-only. */
+void target_push_multipliers(lua_State *L, const struct handle *target);
+salvo_status target_assign_multipliers(lua_State *L, const struct handle *target, int index);
+
+/* Adds a body and pushes its handle, which is inert in a prediction. `compiled` may be NULL. `multipliers` is
+ * the index of damageMultipliers that replace the definition's unless they are nil, or 0. It may raise. */
+salvo_status body_handle_add_with(lua_State *L, salvo_world *world, const salvo_body_def *def, bool is_target,
+                                  struct compiled_def *compiled, int multipliers);
+
+static inline salvo_status body_handle_add(lua_State *L, salvo_world *world, const salvo_body_def *def,
+                                           bool is_target, struct compiled_def *compiled) {
+    return body_handle_add_with(L, world, def, is_target, compiled, 0);
+}
+
 /* Call it next, once the handle on top of the stack has its user values. It sends onAdd, and never raises. */
 void body_handle_start(lua_State *L);
 

@@ -1,0 +1,123 @@
+/* The rules of combat, from C. */
+#include "host.h"
+
+static const char source[] =
+    SCRIPT("salvo.projectile 'slug' { components = { salvo.ImpactDamage { damage = 10, kind = 'fire' } } }"
+           "salvo.weapon 'gun' { fireType = 'none' }"
+           "salvo.target 'imp' { health = 100, damageMultipliers = { fire = 0.25 } }");
+
+static salvo_id add_ball(struct host *host, double x, salvo_body_def def) {
+    salvo_shape *ball = NULL;
+    salvo_id id = 0;
+    ASSERT_OK(host, salvo_shape_sphere(host->engine, 0.5, &ball));
+    def.shape = ball;
+    def.position.x = x;
+    def.health = 100;
+    ASSERT_OK(host, salvo_target_add(host->world, &def, &id));
+    salvo_shape_release(ball);
+    return id;
+}
+
+static double health_of(struct host *host, salvo_id id) {
+    const salvo_body_info *info = NULL;
+    ASSERT_OK(host, salvo_body_read(host->world, id, &info));
+    return info->health;
+}
+
+static size_t find_event(struct host *host, salvo_event_type type, const salvo_event **event) {
+    salvo_events events = salvo_world_events(host->world);
+    for (size_t i = 0; i < events.count; i++)
+        if ((*event = salvo_event_at(events, i))->type == type) return i;
+    ck_abort_msg("there is no %s event", salvo_event_type_name(type));
+    return 0;
+}
+
+START_TEST(a_launch_has_a_scale_and_a_weapon) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_id target = add_ball(&host, 5, salvo_body_def_default()), shot = 0;
+    ASSERT_OK(&host, salvo_target_set_damage_multiplier(host.world, target, "fire", 4));
+    salvo_prefab slug = 0;
+    ASSERT_OK(&host, salvo_prefab_find(host.engine, "slug", &slug));
+    salvo_launch_def launch = salvo_launch_def_default();
+    launch.direction = (salvo_vec3){1, 0, 0};
+    launch.damage_scale = 3;
+    launch.weapon = target;
+    ASSERT_FAILS(&host, salvo_launch(host.world, slug, &launch, NULL), SALVO_ERROR_STALE_ID, "weapon");
+    ASSERT_OK(&host, salvo_weapon_add(host.world, "gun", NULL, &launch.weapon));
+    ASSERT_OK(&host, salvo_launch(host.world, slug, &launch, &shot));
+    ck_assert(host_get(&host, shot, "weapon").as.object == launch.weapon);
+    ASSERT_OK(&host, salvo_weapon_remove(host.world, launch.weapon));
+    host_run(&host, 3, 0.1);
+
+    const salvo_event *death = NULL;
+    const char *json = NULL;
+    ASSERT_OK(&host, salvo_event_json(host.world, find_event(&host, SALVO_EVENT_DEATH, &death), &json));
+    ck_assert(death->amount == 10 * 3 * 4 && death->weapon == launch.weapon);
+    ck_assert_str_eq(death->weapon_name, "gun");
+    ASSERT_HAS(json, "\"weaponName\":\"gun\"");
+    host_stop(&host);
+}
+END_TEST
+
+START_TEST(a_host_names_its_own_weapon) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_id imp = 0;
+    ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
+    char name[] = "lava";
+    salvo_damage_def blow = salvo_damage_def_default();
+    blow.amount = 8;
+    blow.kind = "fire";
+    blow.weapon_name = name;
+    ASSERT_OK(&host, salvo_target_damage(host.world, imp, &blow));
+    name[0] = 'j';
+    host_run(&host, 1, 0.1);
+    const salvo_event *event = NULL;
+    find_event(&host, SALVO_EVENT_DAMAGE, &event);
+    ck_assert(health_of(&host, imp) == 98 && event->weapon == 0);
+    ck_assert_str_eq(event->weapon_name, "lava");
+    ASSERT_FAILS(&host, salvo_target_set_damage_multiplier(host.world, imp, NULL, 1), SALVO_ERROR_ARGUMENT,
+                 "kind");
+    ASSERT_FAILS(&host, salvo_target_set_damage_multiplier(host.world, imp, "ice", -1), SALVO_ERROR_ARGUMENT,
+                 "multiplier");
+    host_stop(&host);
+}
+END_TEST
+
+static void count_call(void *context, const salvo_callback_info *info) {
+    *(int *)context += !info->has_returned;
+}
+
+START_TEST(a_plain_launch_and_a_plain_blow_run_no_script) {
+    struct host host;
+    int calls = 0;
+    salvo_engine_def def = host_def(&host);
+    def.observe_callback = count_call;
+    def.observe_callback_context = &calls;
+    host_start(&host, &def, source);
+    salvo_id imp = 0;
+    ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
+    add_ball(&host, 5, salvo_body_def_default());
+    salvo_damage_def blow = salvo_damage_def_default();
+    blow.amount = 8;
+    blow.kind = "fire";
+    blow.projectile = host_launch(&host, "slug");
+    ASSERT_OK(&host, salvo_target_damage(host.world, imp, &blow));
+    ck_assert(calls == 0 && health_of(&host, imp) == 98);
+    host_run(&host, 3, 0.1);
+    ck_assert_int_eq(calls, 1);
+    host_stop(&host);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("combat");
+    TCase *tests = tcase_create("combat");
+    tcase_set_timeout(tests, 120);
+    tcase_add_test(tests, a_launch_has_a_scale_and_a_weapon);
+    tcase_add_test(tests, a_host_names_its_own_weapon);
+    tcase_add_test(tests, a_plain_launch_and_a_plain_blow_run_no_script);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
