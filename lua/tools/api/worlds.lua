@@ -88,6 +88,7 @@ return {
     { "team?: Team", "Seekers and fuses pass over its members, but shots still hit them: friendly fire "
       .. "is on [the owner's team]." },
     { "weapon?: Weapon|Object", "Becomes `p.weapon`, and gives the defaults for `owner` and `team`." },
+    { "damageScale?: number", "Scales [its damage](damage.md), and that of its fragments.", default = 1 },
     { "data?: table", "The table is the projectile's own, not a copy." },
     { "userId?: integer", default = 0 },
   },

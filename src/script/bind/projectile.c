@@ -44,6 +44,7 @@ enum {
     FIELD_OWNER,
     FIELD_TEAM,
     FIELD_RADIUS,
+    FIELD_DAMAGE_SCALE,
     FIELD_LIFE_TIME
 };
 
@@ -91,6 +92,7 @@ static void get_from_info(lua_State *L, const struct handle *handle, int field) 
     case FIELD_OWNER: push_owner(L, handle, info.owner); break;
     case FIELD_TEAM: push_team(L, handle->world, info.team); break;
     case FIELD_RADIUS: lua_pushnumber(L, info.collision_radius); break;
+    case FIELD_DAMAGE_SCALE: lua_pushnumber(L, info.damage_scale); break;
     case FIELD_AIM_POINT:
         if (info.aim || info.has_aim_point) push_vector(L, info.aim_point);
         break;
@@ -165,6 +167,7 @@ static salvo_status assign(lua_State *L, struct handle *handle, int field) {
     case FIELD_ROTATION: return projectile_set_rotation(sim, id, check_rotation(L, 3, "rotation"));
     case FIELD_TEAM: return projectile_set_team(sim, id, optional_team(L, handle->world, 3));
     case FIELD_RADIUS: return projectile_set_radius(sim, id, read_number(L, 3, "collisionRadius"));
+    case FIELD_DAMAGE_SCALE: return projectile_set_damage_scale(sim, id, read_number(L, 3, "damageScale"));
     case FIELD_HEALTH: assign_health(L, handle); return SALVO_OK;
     case FIELD_OWNER:
         TRY(projectile_set_owner(sim, id, handle_id(optional_handle(L, handle->world, 3, "owner"))));
@@ -343,6 +346,7 @@ static const struct member members[] = {
     {"team", .field = FIELD_TEAM, .is_writable = true},
     {"collisionRadius", .field = FIELD_RADIUS, .is_writable = true},
     {"maxLifeTime", .field = FIELD_LIFE_TIME, .is_writable = true},
+    {"damageScale", .field = FIELD_DAMAGE_SCALE, .is_writable = true},
     {"data", .field = FIELD_DATA, .is_writable = true},
     {"health", .field = FIELD_HEALTH, .is_writable = true},
     {"id", .field = FIELD_ID},

@@ -1,5 +1,6 @@
 #include "sim/store/body_store.h"
 
+#include "sim/store/multipliers.h"
 #include "sim/store/world_data.h"
 
 struct arc body_center_arc(const struct body *body, double time, double duration) {
@@ -57,5 +58,6 @@ void bodies_free(const salvo_allocator *allocator, struct body_store *bodies) {
     for (uint32_t slot = 1; slot < bodies->pool.count; slot++)
         shape_release(bodies_at(bodies, slot)->shape);
     pool_free(allocator, &bodies->pool, sizeof(struct body));
+    pool_free(allocator, &bodies->multipliers, sizeof(struct multiplier));
     array_free(allocator, &bodies->active);
 }
