@@ -3,6 +3,7 @@
 #ifndef SALVO_SIM_BODY_H
 #define SALVO_SIM_BODY_H
 
+#include "sim/rules/damage.h"
 #include "sim/world.h"
 
 struct world;
@@ -33,6 +34,5 @@ salvo_status body_set_velocity(struct world *world, salvo_id body, vector veloci
 salvo_status target_set_team(struct world *world, salvo_id target, const char *team);
 /* Infinite for one that cannot die. At 0 or less it dies. */
 salvo_status target_set_health(struct world *world, salvo_id target, double health);
-salvo_status target_damage(struct world *world, salvo_id target, const salvo_damage_def *def);
 
 #endif

@@ -85,7 +85,8 @@ void projectile_read(const struct world *world, salvo_id projectile, salvo_proje
                                     .aim_point = path.position,
                                     .has_aim_point = has_aim,
                                     .team = text_of(world, p->team),
-                                    .user_id = p->user_id};
+                                    .user_id = p->user_id,
+                                    .damage_scale = damage_scale_of(world, p)};
 }
 
 static salvo_status find(struct world *world, salvo_id projectile, struct projectile **p) {

@@ -1,6 +1,7 @@
 ---The kinds of definition, with their fields and messages.
 local fields = require "salvo.core.fields"
 local journal = require "salvo.core.journal"
+local multipliers = require "salvo.core.multipliers"
 local native = require "salvo.core.native"
 local places = require "salvo.core.places"
 local registry = require "salvo.core.registry"
@@ -188,6 +189,7 @@ kinds.add("target", {
   messages = { "onUpdate", "onReload" },
   -- Scripts have long had functions and fields of their own with such names as onDeath.
   unreserved = native.targetMessages,
+  validate = function(target) return multipliers.findFault(target.damageMultipliers), "damageMultipliers" end,
   fields = {
     shape = field { type = "shape", doc = "What can be hit. Without one it is only sought and blasted." },
     health = field { above = 0, max = math.huge, defaultDoc = "it cannot die" },
@@ -199,6 +201,7 @@ kinds.add("target", {
     },
     material = field { type = "string", doc = "Hits report it." },
     ragdoll = field { type = "string", doc = "The death event carries it." },
+    damageMultipliers = field { type = "table", doc = "Scales damage by its kind, such as { fire = 0.5 }." },
   },
 }, true)
 

@@ -1,4 +1,5 @@
 ---Works out what a definition means: inheritance, defaults, and the components that it lists.
+local conditions = require "salvo.core.conditions"
 local fields = require "salvo.core.fields"
 local kernels = require "salvo.core.kernels"
 local kinds = require "salvo.core.kinds"
@@ -310,6 +311,8 @@ local function resolve(slot)
       title, #parts - 1, native.maxParts - 1)
   end
   steering.checkDelays(title, parts)
+
+  conditions.dropIdle(parts)
 
   local resolved = { values = values, parts = parts, warnings = {} }
   for _, part in ipairs(parts) do

@@ -77,6 +77,8 @@ static void add_own_fields(struct field_list *list, const salvo_event *event) {
         add_number(list, "amount", event->amount);
         add_text(list, event->type == SALVO_EVENT_DEATH ? "ragdoll" : "kind", event->name);
         add_push(list, event);
+        add_unless_zero(list, "weapon", EVENT_OBJECT, event->weapon);
+        add_text(list, "weaponName", event->weapon_name);
         break;
     case SALVO_EVENT_IMPULSE: add_push(list, event); break;
     case SALVO_EVENT_FIRE:
@@ -126,6 +128,7 @@ static bool is_lost(const salvo_event *event, const struct event_field *field, u
     salvo_id id = field->as.integer;
     return lost_ids & (id == event->projectile ? EVENT_ID_PROJECTILE
                        : id == event->body     ? EVENT_ID_BODY
+                       : id == event->weapon   ? EVENT_ID_WEAPON
                                                : EVENT_ID_SOURCE);
 }
 

@@ -329,10 +329,12 @@ static void note_lost_ids(salvo_world *world, bool went_straight_back) {
     for (size_t i = history->settled; i < history->entries.count; i++) {
         struct replay_entry *entry = &history->entries.items[i];
         if (!is_in_doubt(entry)) continue;
-        if (!went_straight_back) entry->lost_ids = EVENT_ID_PROJECTILE | EVENT_ID_BODY | EVENT_ID_SOURCE;
+        if (!went_straight_back)
+            entry->lost_ids = EVENT_ID_PROJECTILE | EVENT_ID_BODY | EVENT_ID_SOURCE | EVENT_ID_WEAPON;
         if (!is_alive(world, entry->event.projectile)) entry->lost_ids |= EVENT_ID_PROJECTILE;
         if (!is_alive(world, entry->event.body)) entry->lost_ids |= EVENT_ID_BODY;
         if (!is_alive(world, entry->event.source)) entry->lost_ids |= EVENT_ID_SOURCE;
+        if (!is_alive(world, entry->event.weapon)) entry->lost_ids |= EVENT_ID_WEAPON;
     }
 }
 

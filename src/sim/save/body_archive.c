@@ -2,6 +2,7 @@
 
 #include "sim/save/fields.h"
 #include "sim/save/key_archive.h"
+#include "sim/save/multiplier_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/space/body_index.h"
 
@@ -50,6 +51,7 @@ static void archive_body(struct references *references, struct world *world, uin
     body->key = (uint32_t)archive_key(archive, body->key, UINT32_MAX);
     INTEGER("the count of its random draws", body->random_count, UINT32_MAX);
     TIMER_SLOT("its newest timer", body->first_timer);
+    if (archive_has(archive, 2)) archive_multipliers(archive, world, &body->multipliers);
     if (!archive_reads(archive)) return;
 
     archive_require(archive,

@@ -5,6 +5,7 @@
 #include "sim/save/key_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/store/links.h"
+#include "sim/store/multipliers.h"
 
 /* A steering goes by its part, as its index depends on the reloads that there have been. */
 static uint8_t archive_steering(struct archive *archive, const char *field, const struct prefab *prefab,
@@ -55,6 +56,8 @@ static void archive_cold(struct archive *archive, struct world *world, struct pr
     if (FLAG("aimPoint", cold->has_aim_point)) VECTOR("aimPoint", cold->aim_point);
     if (FLAG("maxLifeTime", cold->has_life_time)) NUMBER("maxLifeTime", cold->life_time, 0, INFINITY);
     if (FLAG("collisionRadius", cold->has_radius)) NUMBER("collisionRadius", cold->radius, 0, MAX_MAGNITUDE);
+    if (archive_has(archive, 2) && FLAG("damageScale", cold->has_damage_scale))
+        NUMBER("damageScale", cold->damage_scale, 0, MAX_DAMAGE_FACTOR);
     if (FLAG("passing a host's surface", cold->passes_host_surface))
         INTEGER("the host's surface", cold->passing_user_id, UINT64_MAX);
     if (FLAG("teleported", cold->has_teleported)) {

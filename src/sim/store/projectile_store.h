@@ -93,7 +93,7 @@ struct projectile_cold {
     uint32_t proxy;    /* The body that makes it a target. */
     uint32_t tuning;   /* Its own values for the active steering. */
     uint32_t sensings; /* How often its watches have fired. */
-    bool has_aim_point, has_life_time, has_radius;
+    bool has_aim_point, has_life_time, has_radius, has_damage_scale;
     bool passes_host_surface, has_teleported;
     bool arriving;   /* The segment ends at the aim. */
     bool flying_out; /* Homing: making room to turn. */
@@ -114,6 +114,7 @@ struct projectile_cold {
     /* Where its first teleport began and its last ended, and the straight lines between teleports. */
     vector first_teleport_from, last_teleport_to;
     double range_between_teleports;
+    double damage_scale;
 };
 
 typedef double page_column[PAGE_SLOTS];

@@ -102,6 +102,10 @@ static inline struct projectile_cold *cold_of(const struct world *world, const s
     return projectiles_cold(&world->state.projectiles, p->cold);
 }
 
+static inline double damage_scale_of(const struct world *world, const struct projectile *p) {
+    return p->cold && cold_of(world, p)->has_damage_scale ? cold_of(world, p)->damage_scale : 1;
+}
+
 static inline void send_message(struct world *world, const struct projectile *p, enum message message,
                                 union message_argument argument) {
     ASSERT(world->frame.defer_depth > 0);
