@@ -13,6 +13,13 @@ function host.option(name) return ask("option", name) end
 ---@return string?
 function host.read(path) return ask("read", path) end
 
+---@return string # The file names of the manual's pages, a line each.
+function host.manualPages() return ask("list", "docs/") end
+
+---@param page string Such as "saves".
+---@return string
+function host.manualPage(page) return ask("module", "docs." .. page .. ".md") end
+
 ---Writes the tool's output file.
 ---@param text string
 ---@return string? # Why it could not.

@@ -1,6 +1,8 @@
 ---Text for terminals.
 local text = {}
 
+local WIDTH = 80
+
 ---@param value string
 ---@return integer # In characters.
 function text.width(value) return utf8.len(value) or #value end
@@ -38,6 +40,16 @@ function text.wrap(value, width)
     end
   end
   return lines
+end
+
+---@param lines string[]
+---@param indent string
+---@param value string?
+---@param firstIndent? string
+function text.addWrapped(lines, indent, value, firstIndent)
+  for index, line in ipairs(text.wrap(value or "", WIDTH - #indent)) do
+    lines[#lines + 1] = (index == 1 and firstIndent or indent) .. line
+  end
 end
 
 ---Lines up the cells of each column.

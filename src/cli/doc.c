@@ -37,6 +37,6 @@ static enum exit_status doc_main(int count, char **arguments) {
 const struct command doc_command = {
     .name = "doc",
     .operands = "[NAME] [PATH]",
-    .summary = "Print a component's fields, defaults and units, or list the names.",
+    .summary = "Look up a component, field, method or topic, or list the names.",
     .run = doc_main,
 };

@@ -51,6 +51,19 @@ static const char *read_text(struct session *session, const char *path) {
     return length < 0 ? NULL : session->file_text;
 }
 
+/* The names of the embedded files in a folder, a line each. */
+static const char *list_embedded(struct session *session, const char *folder) {
+    free(session->file_text);
+    session->file_text = NULL;
+    size_t size, length = strlen(folder);
+    FILE *list = open_memstream(&session->file_text, &size);
+    if (!list) return NULL;
+    for (size_t index = 0; index < embedded_file_count; index++)
+        if (strncmp(embedded_files[index].path, folder, length) == 0)
+            fprintf(list, "%s\n", embedded_files[index].path + length);
+    return fclose(list) == 0 ? session->file_text : NULL;
+}
+
 /* Gives NULL, or why it failed. */
 static const char *save_text(const char *path, const char *text) {
     FILE *file = fopen(path, "wb");
@@ -69,6 +82,8 @@ static const char *serve(void *context, const salvo_value *arguments, size_t cou
         *result = text_value(tool->command->name);
     } else if (strcmp(request, "module") == 0) {
         *result = text_value(embedded_text(text));
+    } else if (strcmp(request, "list") == 0) {
+        *result = text_value(list_embedded(session, text));
     } else if (strcmp(request, "option") == 0) {
         *result = option_value(tool->options, text);
     } else if (strcmp(request, "read") == 0) {

@@ -1,4 +1,5 @@
-/* The tools' Lua, the editor definitions and the templates, compiled into the command by tools/embed.sh. */
+/* The tools' Lua, the editor definitions, the templates and the manual, as tools/embed.sh compiles them in.
+ */
 #ifndef SALVO_CLI_TOOL_FILES_H
 #define SALVO_CLI_TOOL_FILES_H
 

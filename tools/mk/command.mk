@@ -13,6 +13,8 @@ COMMAND_OBJECTS := $(call objects_of,$(filter-out $(MODEL_READERS) src/cli/no_mo
   $(MODEL_OBJECTS) $(BUILD)/obj/tool_files.o
 TOOL_FILES := $(call files_under,lua/tools lua/types,*.lua) $(call files_under,lua/template,*.lua) \
   $(wildcard lua/template/*.json lua/template/*.md)
+# For `salvo doc`. It has the reference already, as declarations, and the internals are not for its readers.
+TOOL_FILES += $(filter-out docs/reference.md docs/internals.md,$(wildcard docs/*.md))
 
 all: $(BUILD)/salvo
 

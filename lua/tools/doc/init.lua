@@ -48,18 +48,20 @@ local function allEntries()
   return entries
 end
 
-local function named(entries, name, path)
+local function lookUp(entries, name, path, format)
   local found, names = {}, {}
   for index, entry in ipairs(entries) do
     names[index] = entry.name
     if name == entry.name or name == "salvo." .. entry.name then found[#found + 1] = entry end
   end
-  if #found == 0 then
-    local advice = path and (" in '%s'"):format(path)
-      or "; for one of your own, give its folder after the name"
-    host.misuse("nothing is called '%s'%s", name, text.suggest(name, names) or advice)
+  if #found > 0 then return require(FORMATS[format]).some(found) end
+  if format == "text" then
+    found, names = require("tools.doc.search").find(entries, name)
+    if #found > 0 then return found end
   end
-  return found
+  local advice = format ~= "text" and "; only --format text finds methods and topics"
+    or path and (" in '%s'"):format(path) or "; for one of your own, give its folder after the name"
+  return host.misuse("nothing is called '%s'%s", name, text.suggest(name, names) or advice)
 end
 
 ---@param name string Empty for all of them.
@@ -71,7 +73,7 @@ return function(name, path)
     host.misuse "--format luals describes all that is stock, so it takes no name or path"
   end
   if path and format ~= "luals" then host.load(path) end
-  local writer, entries = require(FORMATS[format]), allEntries()
-  local lines = name == "" and writer.all(entries) or writer.some(named(entries, name, path))
+  local entries = allEntries()
+  local lines = name == "" and require(FORMATS[format]).all(entries) or lookUp(entries, name, path, format)
   host.print(table.concat(lines, "\n"))
 end

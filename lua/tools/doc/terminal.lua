@@ -1,14 +1,9 @@
 ---Declarations as plain text.
+local manual = require "tools.doc.manual"
 local text = require "tools.text"
 local wording = require "tools.doc.wording"
 
 local terminal = {}
-
-local WIDTH = 80
-
-local function addWrapped(lines, indent, value)
-  for _, line in ipairs(text.wrap(value or "", WIDTH - #indent)) do lines[#lines + 1] = indent .. line end
-end
 
 local function titleOf(entry)
   if entry.isKind then return ('salvo.%s "name" { ... }'):format(entry.name) end
@@ -26,7 +21,17 @@ local function addField(lines, name, field)
   lines[#lines + 1] = isCode
     and ("  %s = %s%s  (%s)"):format(name, default, hasQuantity and unit or "", accepts)
     or ("  %s  (%s; %s%s)"):format(name, accepts, field.required and "" or "default: ", default)
-  addWrapped(lines, "      ", field.doc)
+  text.addWrapped(lines, "      ", field.doc)
+end
+
+---@param name string
+---@param field table
+---@return string[]
+function terminal.field(name, field)
+  local lines = {}
+  addField(lines, name, field)
+  for index, line in ipairs(lines) do lines[index] = line:sub(3) end
+  return lines
 end
 
 ---@param entries tools.Entry[]
@@ -35,7 +40,7 @@ function terminal.some(entries)
   local lines = {}
   for index, entry in ipairs(entries) do
     lines[#lines + 1] = (index > 1 and "\n" or "") .. titleOf(entry)
-    addWrapped(lines, "", entry.doc)
+    text.addWrapped(lines, "", entry.doc)
     lines[#lines + 1] = #entry.fields == 0 and "\n  It has no fields." or ""
     if entry.kind then
       for _, field in ipairs(entry.fields) do addField(lines, field.name, field) end
@@ -55,7 +60,9 @@ function terminal.all(entries)
     for index, entry in ipairs(group.entries) do rows[index] = { entry.name, wording.summary(entry) } end
     lines[#lines + 1] = ("%s\n%s\n"):format(group.heading, table.concat(text.columns(rows), "\n"))
   end
-  lines[#lines + 1] = "'salvo doc NAME [PATH]' prints the fields of one."
+  lines[#lines + 1] = "The manual"
+  for _, line in ipairs(text.columns(manual.pages())) do lines[#lines + 1] = line end
+  lines[#lines + 1] = "\n'salvo doc NAME [PATH]' prints the fields of one. It also finds methods and topics."
   return lines
 end
 

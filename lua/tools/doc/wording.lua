@@ -34,6 +34,15 @@ function wording.value(value, depth)
   return (depth or 0) < MAX_DEPTH and tableText(value, depth or 0) or "{ ... }"
 end
 
+---@param row tools.Row
+---@return string # In Markdown.
+function wording.meaning(row)
+  local sentences = { row[2] }
+  if row.writable then table.insert(sentences, "Can be assigned.") end
+  if row.default ~= nil then table.insert(sentences, ("[`%s`]"):format(wording.value(row.default))) end
+  return table.concat(sentences, " ")
+end
+
 ---@param field table
 ---@return string[]
 function wording.types(field) return type(field.type) == "table" and field.type or { field.type } end
@@ -142,7 +151,7 @@ function wording.grouped(entries)
   local groups = {}
   for _, heading in ipairs {
     "Definitions", "Stock steering", "Stock components", "Your components", "Your projectiles",
-    "Your weapons", "Your effects", "Your scenes",
+    "Your weapons", "Your targets", "Your effects", "Your scenes",
   } do
     local group = { heading = heading, entries = {} }
     for _, entry in ipairs(entries) do
