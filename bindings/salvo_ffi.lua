@@ -135,7 +135,8 @@ local function cdataToValue(value)
 end
 
 ---@param keep any[] Holds what the value points at, for as long as the call takes.
-local function toValue(value, keep)
+---@param isExact? boolean An int64_t is an integer, and only a uint64_t is an id.
+local function toValue(value, keep, isExact)
   local kind = type(value)
   if kind == "table" then
     local keys = {}
@@ -145,11 +146,14 @@ local function toValue(value, keep)
     keep[#keep + 1] = items
     for i, key in ipairs(keys) do
       items[i - 1].key = type(key) == "string" and key or nil
-      items[i - 1].value = toValue(value[key], keep)
+      items[i - 1].value = toValue(value[key], keep, isExact)
     end
     return ffi.new("salvo_value", "SALVO_ENTRIES", { entries = { items, #keys } })
   end
   if kind == "nil" then return ffi.new "salvo_value" end
+  if isExact and ffi.istype("int64_t", value) then
+    return ffi.new("salvo_value", "SALVO_INTEGER", { integer = value })
+  end
   if kind == "cdata" then return (cdataToValue(value)) end
   return ffi.new("salvo_value", "SALVO_" .. kind:upper(), { [kind] = value })
 end
@@ -158,12 +162,65 @@ local function fromValue(value)
   local as = value.as
   if value.type == "SALVO_BOOLEAN" then return as.boolean end
   if value.type == "SALVO_NUMBER" or value.type == "SALVO_TABLE" then return as.number end
+  if value.type == "SALVO_INTEGER" then
+    return as.integer >= -2 ^ 53 and as.integer <= 2 ^ 53 and tonumber(as.integer) or as.integer
+  end
   if value.type == "SALVO_STRING" then return ffi.string(as.string) end
   if value.type == "SALVO_VECTOR" then return { as.vector.x, as.vector.y, as.vector.z } end
   if value.type == "SALVO_ROTATION" then
     return { as.rotation.x, as.rotation.y, as.rotation.z, as.rotation.w }
   end
   return value.type == "SALVO_OBJECT" and as.object or nil
+end
+
+---An object, component, event or definition. Its integers are exact: one beyond 2^53 is an int64_t.
+---@class salvo_ffi.Subject
+---@field engine salvo_ffi.Engine
+---@field def any
+---@field options table Holds the texts that the def points at.
+local Subject = {}
+Subject.__index = Subject
+
+local function newSubject(engine, options)
+  return setmetatable({ engine = engine, def = defOf("subject", options), options = options }, Subject)
+end
+
+---@param path string
+---@return any
+function Subject:get(path)
+  local result = ffi.new "salvo_value"
+  call(self.engine, "value_get", self.engine.pointer, self.def, path, result)
+  return fromValue(result)
+end
+
+---@param path string
+function Subject:set(path, value)
+  local keep = {}
+  call(self.engine, "value_set", self.engine.pointer, self.def, path, toValue(value, keep, true))
+end
+
+---@param method string
+function Subject:call(method, ...)
+  local count, keep, result = select("#", ...), {}, ffi.new "salvo_value"
+  local arguments = ffi.new("salvo_value[?]", count + 1)
+  for i = 1, count do arguments[i - 1] = toValue((select(i, ...)), keep, true) end
+  call(self.engine, "value_call", self.engine.pointer, self.def, method, arguments, count, result)
+  return fromValue(result)
+end
+
+---A key that has no form here, such as a function, is left out.
+---@param path? string [the subject itself]
+---@return any[] keys
+---@return any[] values
+function Subject:list(path)
+  local lists, count = ffi.new "const salvo_value *[2]", ffi.new "size_t[1]"
+  call(self.engine, "value_list", self.engine.pointer, self.def, path or "", lists, lists + 1, count)
+  local keys, values = {}, {}
+  for i = 0, tonumber(count[0]) - 1 do
+    local key = fromValue(lists[0][i])
+    if key ~= nil then keys[#keys + 1], values[#keys + 1] = key, fromValue(lists[1][i]) end
+  end
+  return keys, values
 end
 
 ---Objects are 64-bit ids, and 0 is the world itself. Use tostring(id) as a table key.
@@ -197,12 +254,34 @@ function World:addCollider(options) return addBody(self, "collider_add", options
 ---@param options table The fields of salvo_body_def.
 function World:addTarget(options) return addBody(self, "target_add", options) end
 
+---@param options? table The fields of salvo_body_def.
+function World:addAnchor(options) return addBody(self, "anchor_add", options) end
+
+---@param bodies any[] Ids.
+---@param positions any[]
+---@param rotations? any[]
+function World:moveMany(bodies, positions, rotations)
+  local count = #bodies
+  if #positions ~= count or rotations and #rotations ~= count then
+    error("moveMany needs as many positions and rotations as bodies", 2)
+  end
+  call(self.engine, "body_move_many", self.pointer, ffi.new("salvo_id[?]", count, bodies),
+    ffi.new("salvo_vec3[?]", count, positions), rotations and ffi.new("salvo_quat[?]", count, rotations),
+    count, nil)
+end
+
 ---@param name string
----@param options? table The fields of salvo_launch_def.
+---@param options? table The fields of salvo_launch_def. Its `data` is a table, with integers as for a subject.
 function World:launch(name, options)
   local prefab, id = ffi.new "salvo_prefab[1]", ffi.new "salvo_id[1]"
   call(self.engine, "prefab_find", self.engine.pointer, name, prefab)
-  call(self.engine, "launch", self.pointer, prefab[0], defOf("launch", options), id)
+  local fields, keep = {}, {}
+  for key, value in pairs(options or {}) do fields[key] = value end
+  if type(fields.data) == "table" then
+    local data = toValue(fields.data, keep, true)
+    fields.data, fields.dataCount = data.as.entries.items, data.as.entries.count
+  end
+  call(self.engine, "launch", self.pointer, prefab[0], defOf("launch", fields), id)
   return id[0]
 end
 
@@ -228,6 +307,51 @@ end
 function World:set(object, path, value)
   local keep = {}
   call(self.engine, "object_set", self.pointer, object, path, toValue(value, keep))
+end
+
+---@param options table The fields of salvo_subject_def but `world`, such as { object = id, component = "Fuse" }.
+---@return salvo_ffi.Subject
+function World:subject(options)
+  local subject = newSubject(self.engine, options)
+  subject.def.world = self.pointer
+  return subject
+end
+
+---@param sweeps table[] The fields of a salvo_sweep_def each.
+---@return any[] # A salvo_hit or false for each.
+function World:sweepMany(sweeps)
+  local count, hits = #sweeps, {}
+  local defs, found = ffi.new("salvo_sweep_def[?]", count), ffi.new("const salvo_hit *[?]", count)
+  for i, options in ipairs(sweeps) do defs[i - 1] = defOf("sweep", options) end
+  call(self.engine, "world_sweep_many", self.pointer, defs, count, found)
+  for i = 1, count do hits[i] = found[i - 1] ~= nil and ffi.new("salvo_hit", found[i - 1][0]) end
+  return hits
+end
+
+local function listHits(world, name, def)
+  local found, hits = ffi.new "salvo_hits", {}
+  call(world.engine, name, world.pointer, def, found)
+  for i = 1, tonumber(found.count) do
+    local address = ffi.cast("const char *", found.first) + (i - 1) * found.stride
+    hits[i] = ffi.new("salvo_hit", ffi.cast("const salvo_hit *", address)[0])
+  end
+  return hits
+end
+
+---@param options table The fields of salvo_sweep_def.
+---@return any[] # Of salvo_hit.
+function World:sweepAll(options) return listHits(self, "world_sweep_all", defOf("sweep", options)) end
+
+---@param options table The fields of salvo_overlap_def.
+---@return any[] # Of salvo_hit.
+function World:overlap(options) return listHits(self, "world_overlap", defOf("overlap", options)) end
+
+---@param options table The fields of salvo_draw_def, such as { capacity = 99, positions = { floats } }.
+---@return integer count
+function World:draw(options)
+  local count = ffi.new "size_t[1]"
+  call(self.engine, "world_draw", self.pointer, defOf("draw", options), count)
+  return tonumber(count[0]) --[[@as integer]]
 end
 
 ---For a loop over the last step's events, each as its type's name and its salvo_event.
@@ -297,6 +421,10 @@ function Engine:shape(kind, ...)
   call(self, "shape_" .. kind, self.pointer, rawget(_G, "unpack")(arguments))
   return shape[0]
 end
+
+---@param options table The `kind`, `name` and `component` of a salvo_subject_def.
+---@return salvo_ffi.Subject
+function Engine:subject(options) return newSubject(self, options) end
 
 ---@param prefab integer
 ---@return string?

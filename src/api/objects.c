@@ -1,5 +1,6 @@
 /* Colliders, targets and projectiles. */
 #include "api/api.h"
+#include "api/launch_data.h"
 #include "script/defs/compiled_def.h"
 #include "script/runtime/call.h"
 #include "script/world/targets.h"
@@ -13,23 +14,40 @@ static salvo_status refuse_stale(salvo_world *world, const char *what, salvo_id 
                      "%" PRIu64 " is not the id of a live %s in this world", id, what);
 }
 
-static salvo_status add_body(salvo_world *world, const salvo_body_def *def, bool is_target, salvo_id *body) {
+enum body_sort {
+    BODY_COLLIDER,
+    BODY_ANCHOR,
+    BODY_TARGET
+};
+
+static salvo_status add_body(salvo_world *world, const salvo_body_def *def, enum body_sort sort,
+                             salvo_id *body) {
     salvo_id id = 0;
     if (body) *body = 0;
     TRY(api_check_change(world));
     salvo_body_def whole = salvo_body_def_default();
-    TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
-    return body_add(world->sim, &whole, is_target, body ? body : &id);
+    struct error *error = &world->engine->catalog.error;
+    TRY(api_read_def(error, def, &whole, sizeof whole));
+    if (sort == BODY_COLLIDER && !whole.shape)
+        return error_set(error, SALVO_ERROR_ARGUMENT, "a collider needs a shape");
+    if (sort == BODY_ANCHOR && whole.shape)
+        return error_set(error, SALVO_ERROR_ARGUMENT, "an anchor has no shape; add a collider instead");
+    return body_add(world->sim, &whole, sort == BODY_TARGET, body ? body : &id);
 }
 
 salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, salvo_id *collider) {
     WORLD_ENTRY(world);
-    return add_body(world, def, false, collider);
+    return add_body(world, def, BODY_COLLIDER, collider);
+}
+
+salvo_status salvo_anchor_add(salvo_world *world, const salvo_body_def *def, salvo_id *anchor) {
+    WORLD_ENTRY(world);
+    return add_body(world, def, BODY_ANCHOR, anchor);
 }
 
 salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target) {
     WORLD_ENTRY(world);
-    return add_body(world, def, true, target);
+    return add_body(world, def, BODY_TARGET, target);
 }
 
 struct addition {
@@ -82,6 +100,21 @@ salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 po
     return body_move_to(world->sim, body, position, rotation);
 }
 
+salvo_status salvo_body_move_many(salvo_world *world, const salvo_id *bodies, const salvo_vec3 *positions,
+                                  const salvo_quat *rotations, size_t count, size_t *moved) {
+    WORLD_ENTRY(world);
+    if (moved) *moved = 0;
+    TRY(api_check_change(world));
+    if (count == 0) return SALVO_OK;
+    TRY(api_check_pointer(world->engine, bodies, "bodies"));
+    TRY(api_check_pointer(world->engine, positions, "positions"));
+    for (size_t i = 0; i < count; i++) {
+        TRY(body_move_to(world->sim, bodies[i], positions[i], rotations ? &rotations[i] : NULL));
+        if (moved) *moved = i + 1;
+    }
+    return SALVO_OK;
+}
+
 salvo_status salvo_body_teleport(salvo_world *world, salvo_id body, salvo_vec3 position,
                                  const salvo_quat *rotation) {
     WORLD_ENTRY(world);
@@ -124,7 +157,8 @@ static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const sa
     uint32_t compiled;
     salvo_id id = 0;
     TRY(compiled_def_of_prefab(world->engine, prefab, &compiled));
-    TRY(projectile_create(world->sim, compiled, def, 0, 0, &id));
+    TRY(def->data_count > 0 ? api_create_with_data(world, compiled, def, &id)
+                            : projectile_create(world->sim, compiled, def, 0, 0, &id));
     if (projectile) *projectile = id;
     if (id) projectile_start(world->sim, id);
     return SALVO_OK;
@@ -174,6 +208,15 @@ salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
     return SALVO_OK;
 }
 
+salvo_status salvo_projectile_attach(salvo_world *world, salvo_id projectile, salvo_id body) {
+    WORLD_ENTRY(world);
+    TRY(api_check_change(world));
+    TRY(check_projectile(world, projectile));
+    if (!body) return projectile_detach(world->sim, projectile);
+    if (!body_is_alive(world->sim, body)) return refuse_stale(world, "collider or target", body);
+    return projectile_attach(world->sim, projectile, body);
+}
+
 salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
                                    const salvo_projectile_info **info) {
     WORLD_ENTRY(world);
@@ -190,4 +233,18 @@ salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)arrays, "arrays"));
     return projectile_arrays(world->sim, arrays);
+}
+
+void salvo_draw_def_init(salvo_draw_def *def, size_t size) {
+    api_write_def(def, size, &(salvo_draw_def){0}, sizeof *def);
+}
+
+salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count) {
+    WORLD_ENTRY(world);
+    TRY(api_check_world(world));
+    TRY(api_check_pointer(world->engine, def, "def"));
+    TRY(api_check_pointer(world->engine, count, "count"));
+    salvo_draw_def whole = salvo_draw_def_default();
+    TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
+    return projectiles_draw(world->sim, whole, count);
 }

@@ -1,10 +1,9 @@
-/* Reaching from C whatever scripts can reach, and offering C functions to them. */
+/* Reaching from C whatever scripts can reach. */
 #include "api/api.h"
-#include "script/module.h"
+#include "api/value_conversion.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/call.h"
-#include "script/runtime/rotation.h"
-#include "script/runtime/vector.h"
+#include "script/runtime/value_type.h"
 #include "script/world/events.h"
 #include "script/world/handle_state.h"
 
@@ -13,77 +12,8 @@
 #include <string.h>
 
 enum {
-    MAX_HOST_ARGUMENTS = 16,
-    MAX_CALL_ARGUMENTS = 200,
-    MAX_ENTRY_DEPTH = 32
+    MAX_CALL_ARGUMENTS = 200
 };
-
-/* A whole number becomes a Lua integer, as it would be if a script had written it. */
-static void push_host_number(lua_State *L, double number) {
-    if (fabs(number) < 0x1p53 && number == floor(number))
-        lua_pushinteger(L, (lua_Integer)number);
-    else
-        lua_pushnumber(L, number);
-}
-
-static void push_value(lua_State *L, salvo_world *world, const salvo_value *value, int depth);
-
-static void push_entries(lua_State *L, salvo_world *world, const salvo_value *value, int depth) {
-    if (depth >= MAX_ENTRY_DEPTH) script_error(L, "entries are nested more than %d deep", MAX_ENTRY_DEPTH);
-    if (value->as.entries.count > 0 && !value->as.entries.items) script_error(L, "entries must not be NULL");
-    lua_newtable(L);
-    lua_Integer position = 0;
-    for (size_t i = 0; i < value->as.entries.count; i++) {
-        const salvo_entry *entry = &value->as.entries.items[i];
-        push_value(L, world, &entry->value, depth + 1);
-        if (entry->key)
-            lua_setfield(L, -2, entry->key);
-        else
-            lua_rawseti(L, -2, ++position);
-    }
-}
-
-static void push_value(lua_State *L, salvo_world *world, const salvo_value *value, int depth) {
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
-    switch (value->type) {
-    case SALVO_NIL: lua_pushnil(L); break;
-    case SALVO_BOOLEAN: lua_pushboolean(L, value->as.boolean); break;
-    case SALVO_NUMBER: push_host_number(L, value->as.number); break;
-    case SALVO_STRING: lua_pushstring(L, value->as.string); break;
-    case SALVO_VECTOR: push_vector(L, value->as.vector); break;
-    case SALVO_ROTATION: push_rotation(L, value->as.rotation); break;
-    case SALVO_ENTRIES: push_entries(L, world, value, depth); break;
-    case SALVO_OBJECT:
-        if (!world) script_error(L, "the host gave an object, but there is no world here to find it in");
-        handle_push(L, world, value->as.object);
-        break;
-    default: script_error(L, "a value of type %d cannot be given to a script", (int)value->type);
-    }
-}
-
-static salvo_value read_value(lua_State *L, int index) {
-    const vector *v = test_vector(L, index);
-    const quaternion *q = test_rotation(L, index);
-    const struct handle *handle = handle_test(L, index);
-    if (v) return (salvo_value){SALVO_VECTOR, .as.vector = *v};
-    if (q) return (salvo_value){SALVO_ROTATION, .as.rotation = *q};
-    if (handle || class_test(L, index, &world_class))
-        return (salvo_value){SALVO_OBJECT, .as.object = handle_id(handle)};
-    switch (lua_type(L, index)) {
-    case LUA_TNIL: return (salvo_value){.type = SALVO_NIL};
-    case LUA_TBOOLEAN: return (salvo_value){SALVO_BOOLEAN, .as.boolean = lua_toboolean(L, index)};
-    case LUA_TNUMBER: return (salvo_value){SALVO_NUMBER, .as.number = lua_tonumber(L, index)};
-    case LUA_TSTRING: return (salvo_value){SALVO_STRING, .as.string = lua_tostring(L, index)};
-    case LUA_TTABLE: return (salvo_value){SALVO_TABLE, .as.number = (double)luaL_len(L, index)};
-    default: return (salvo_value){.type = SALVO_OTHER};
-    }
-}
-
-static void give_result(lua_State *L, salvo_engine *engine, salvo_value *result) {
-    if (!result) return;
-    *result = read_value(L, -1);
-    if (result->type == SALVO_STRING) engine_set_kept(engine, L, KEPT_RESULT);
-}
 
 /* Pushes the path's first name or position, and returns the rest, or NULL after the last. */
 static const char *push_step(lua_State *L, const char *path) {
@@ -121,12 +51,19 @@ struct access {
     salvo_id object;
     const salvo_event *event;
     bool is_of_replay; /* The subject is the listed event at `index`. */
-    const char *kind, *name;
+    bool is_exact;
+    const char *kind, *name, *component;
     const salvo_value *arguments;
     size_t argument_count, index;
 };
 
-static salvo_status push_subject(lua_State *L, const struct access *access) {
+static void give_result(lua_State *L, const struct access *access) {
+    if (!access->result) return;
+    *access->result = api_read_value(L, -1, access->is_exact);
+    if (access->result->type == SALVO_STRING) engine_set_kept(access->engine, L, KEPT_RESULT);
+}
+
+static salvo_status push_whole_subject(lua_State *L, const struct access *access) {
     struct error *error = &access->engine->catalog.error;
     if (access->kind) {
         engine_push_core(access->engine, L, "find");
@@ -149,11 +86,23 @@ static salvo_status push_subject(lua_State *L, const struct access *access) {
     return SALVO_OK;
 }
 
+static salvo_status push_subject(lua_State *L, const struct access *access) {
+    TRY(push_whole_subject(L, access));
+    if (!access->component) return SALVO_OK;
+    engine_push_core(access->engine, L, "findComponent");
+    lua_insert(L, -2);
+    lua_pushstring(L, access->component);
+    lua_call(L, 2, 1);
+    if (!lua_isnil(L, -1)) return SALVO_OK;
+    return error_set(&access->engine->catalog.error, SALVO_ERROR_ARGUMENT,
+                     "the subject has no component '%s'", access->component);
+}
+
 static salvo_status get(lua_State *L, void *context) {
     const struct access *access = context;
     TRY(push_subject(L, access));
     follow(L, access->path, false);
-    give_result(L, access->engine, access->result);
+    give_result(L, access);
     return SALVO_OK;
 }
 
@@ -161,7 +110,7 @@ static salvo_status set(lua_State *L, void *context) {
     const struct access *access = context;
     TRY(push_subject(L, access));
     follow(L, access->path, true);
-    push_value(L, access->world, access->arguments, 0);
+    api_push_value(L, access->world, access->arguments);
     lua_settable(L, -3);
     return SALVO_OK;
 }
@@ -173,9 +122,9 @@ static salvo_status call(lua_State *L, void *context) {
     if (lua_gettable(L, -2) != LUA_TFUNCTION) script_error(L, "the object has no method '%s'", access->path);
     lua_insert(L, -2);
     for (size_t i = 0; i < access->argument_count; i++)
-        push_value(L, access->world, &access->arguments[i], 0);
+        api_push_value(L, access->world, &access->arguments[i]);
     lua_call(L, (int)access->argument_count + 1, 1);
-    give_result(L, access->engine, access->result);
+    give_result(L, access);
     return SALVO_OK;
 }
 
@@ -207,7 +156,7 @@ static salvo_status get_definition_name(lua_State *L, void *context) {
     if (access->index >= lua_rawlen(L, -1)) return SALVO_OK;
     lua_rawgeti(L, -1, (lua_Integer)access->index + 1);
     lua_getfield(L, -1, "name");
-    give_result(L, access->engine, access->result);
+    give_result(L, access);
     return SALVO_OK;
 }
 
@@ -259,66 +208,141 @@ salvo_status salvo_object_call(salvo_world *world, salvo_id object, const char *
                call);
 }
 
-/* ---- Host functions ---- */
+/* ---- By subject ---- */
 
-struct host_function {
-    salvo_engine *engine;
-    salvo_host_function *function;
-    void *context;
-    const char *name;
+void salvo_subject_def_init(salvo_subject_def *def, size_t size) {
+    api_write_def(def, size, &(salvo_subject_def){0}, sizeof *def);
+}
+
+static salvo_status find_event(struct access *access, const salvo_event *event) {
+    salvo_events events = world_events(access->world->sim);
+    size_t index = ((uintptr_t)event - (uintptr_t)events.first) / events.stride;
+    if (index < events.count && salvo_event_at(events, index) == event) {
+        access->event = event;
+        return SALVO_OK;
+    }
+    access->is_of_replay = true;
+    if (api_find_replay_event(access->world, event, &access->index) == SALVO_OK) return SALVO_OK;
+    return error_set(
+        &access->engine->catalog.error, SALVO_ERROR_ARGUMENT,
+        "event must point into this world's present salvo_world_events or salvo_world_replay_events");
+}
+
+static salvo_status read_subject(const salvo_subject_def *given, struct access *access) {
+    salvo_engine *engine = access->engine;
+    TRY(api_check_engine(engine));
+    TRY(api_check_pointer(engine, given, "subject"));
+    struct error *error = &engine->catalog.error;
+    salvo_subject_def def = salvo_subject_def_default();
+    TRY(api_read_def(error, given, &def, sizeof def));
+    bool is_definition = def.kind && def.name && !def.world && !def.object && !def.event;
+    bool is_of_world = def.world && !def.kind && !def.name && !(def.object && def.event);
+    if (!is_definition && !is_of_world)
+        return error_set(
+            error, SALVO_ERROR_ARGUMENT,
+            "a subject has either a kind and a name, or a world with at most one of object and event");
+    if (def.component && !is_definition && !def.object)
+        return error_set(error, SALVO_ERROR_ARGUMENT, "only an object or a definition has components");
+    if (def.world && (def.world->engine != engine || !def.world->sim))
+        return error_set(error, SALVO_ERROR_ARGUMENT,
+                         "the subject's world is not an open world of this engine");
+    access->world = def.world;
+    access->object = def.object;
+    access->kind = def.kind;
+    access->name = def.name;
+    access->component = def.component;
+    access->is_exact = true;
+    return def.event ? find_event(access, def.event) : SALVO_OK;
+}
+
+static salvo_status check_in_world(const struct access *access, const char *what) {
+    if (access->world && !access->event && !access->is_of_replay) return SALVO_OK;
+    return error_set(&access->engine->catalog.error, SALVO_ERROR_ARGUMENT,
+                     "%s needs a world, an object or its component; events and definitions are only read",
+                     what);
+}
+
+salvo_status salvo_value_get(salvo_engine *engine, const salvo_subject_def *subject, const char *path,
+                             salvo_value *value) {
+    HOST_ENTRY(engine);
+    struct access access = {engine, .path = path, .result = value};
+    TRY(read_subject(subject, &access));
+    return run(access, get);
+}
+
+salvo_status salvo_value_set(salvo_engine *engine, const salvo_subject_def *subject, const char *path,
+                             salvo_value value) {
+    HOST_ENTRY(engine);
+    struct access access = {engine, .path = path, .arguments = &value};
+    TRY(read_subject(subject, &access));
+    TRY(check_in_world(&access, "salvo_value_set"));
+    TRY(api_check_change(access.world));
+    return run(access, set);
+}
+
+salvo_status salvo_value_call(salvo_engine *engine, const salvo_subject_def *subject, const char *method,
+                              const salvo_value *arguments, size_t argument_count, salvo_value *result) {
+    HOST_ENTRY(engine);
+    struct access access = {engine, .path = method, .result = result, .arguments = arguments,
+                            .argument_count = argument_count};
+    TRY(read_subject(subject, &access));
+    TRY(check_in_world(&access, "salvo_value_call"));
+    return run(access, call);
+}
+
+struct listing {
+    struct access access;
+    const salvo_value *keys, *values;
+    size_t count;
 };
 
-/* Tables that are vectors arrive as vectors, since any vector can be given that way. */
-static salvo_value read_argument(lua_State *L, int index) {
-    salvo_value value = read_value(L, index);
-    if (value.type == SALVO_TABLE && to_vector(L, index, &value.as.vector)) value.type = SALVO_VECTOR;
-    return value;
-}
-
-static int call_host(lua_State *L) {
-    const struct host_function *host = lua_touserdata(L, lua_upvalueindex(1));
-    salvo_engine *engine = engine_of(L);
-    salvo_world *world = engine->running ? engine->running->world : NULL;
-    int count = lua_gettop(L);
-    if (count > MAX_HOST_ARGUMENTS)
-        script_error(L, "salvo.host.%s takes at most %d arguments, got %d", host->name, MAX_HOST_ARGUMENTS,
-                     count);
-    salvo_value arguments[MAX_HOST_ARGUMENTS], result = {.type = SALVO_NIL};
-    for (int i = count; i-- > 0;) {
-        const struct handle *handle = handle_test(L, i + 1);
-        salvo_world *its_world = handle ? handle->world : gc_resource_test(L, i + 1, &world_class);
-        if (its_world) world = its_world;
-        arguments[i] = read_argument(L, i + 1);
+/* Reads the Lua list at `list`, which the userdata on top of the stack then keeps alive for its strings. */
+static void read_list(lua_State *L, int list, int user_value, salvo_value *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        values[i] = api_read_value(L, -1, true);
+        lua_pop(L, 1);
     }
-    engine_charge(engine, L, COST_OF_QUERY);
-    engine_enter(engine);
-    struct host_call call = host_call_begin(engine);
-    const char *fault = host->function(host->context, arguments, (size_t)count, &result);
-    host_call_end(&call);
-    engine_leave(engine);
-    if (fault) script_error(L, "salvo.host.%s: %s", host->name, fault);
-    push_value(L, world, &result, 0);
-    return 1;
+    handle_keep(L, user_value, list);
 }
 
-static salvo_status add_host_function(lua_State *L, void *context) {
-    const struct host_function *given = context;
-    module_push(given->engine, L);
-    lua_getfield(L, -1, "host");
-    struct host_function *host = lua_newuserdatauv(L, sizeof *host, 0);
-    *host = *given;
-    host->name = lua_pushstring(L, given->name);
-    lua_pushcclosure(L, call_host, 2);
-    lua_setfield(L, -2, given->name);
+static salvo_status list_entries(lua_State *L, void *context) {
+    struct listing *listing = context;
+    const struct access *access = &listing->access;
+    TRY(push_subject(L, access));
+    follow(L, access->path, false);
+    if (lua_isnil(L, -1)) return SALVO_OK;
+    if (!lua_istable(L, -1))
+        return error_set(&access->engine->catalog.error, SALVO_ERROR_ARGUMENT,
+                         "only a table has keys to list, and the path '%s' leads to %s", access->path,
+                         value_kind(L, -1));
+    engine_push_core(access->engine, L, "listEntries");
+    lua_insert(L, -2);
+    lua_call(L, 1, 2);
+    int keys = lua_gettop(L) - 1;
+    size_t count = lua_rawlen(L, keys);
+    salvo_value *values = lua_newuserdatauv(L, 2 * count * sizeof *values, 2);
+    read_list(L, keys, 1, values, count);
+    read_list(L, keys + 1, 2, values + count, count);
+    engine_set_kept(access->engine, L, KEPT_RESULT);
+    listing->keys = values;
+    listing->values = values + count;
+    listing->count = count;
     return SALVO_OK;
 }
 
-salvo_status salvo_register_function(salvo_engine *engine, const char *name, salvo_host_function *function,
-                                     void *context) {
+salvo_status salvo_value_list(salvo_engine *engine, const salvo_subject_def *subject, const char *path,
+                              const salvo_value **keys, const salvo_value **values, size_t *count) {
     HOST_ENTRY(engine);
-    TRY(api_check_engine(engine));
-    TRY(api_check_pointer(engine, name, "name"));
-    if (!function) return api_check_pointer(engine, NULL, "function");
-    return call_from_host(engine, BUDGET_NONE, add_host_function,
-                          &(struct host_function){engine, function, context, name});
+    if (count) *count = 0;
+    struct listing listing = {.access = {engine, .path = path}};
+    TRY(read_subject(subject, &listing.access));
+    TRY(api_check_pointer(engine, path, "path"));
+    TRY(api_check_pointer(engine, (const void *)keys, "keys"));
+    if (!count) return api_check_pointer(engine, NULL, "count");
+    TRY(call_from_host(engine, BUDGET_CALLBACK, list_entries, &listing));
+    *keys = listing.keys;
+    if (values) *values = listing.values;
+    *count = listing.count;
+    return SALVO_OK;
 }
