@@ -38,7 +38,7 @@
 ---@field capsule fun(a: salvo.Vector, b: salvo.Vector, radius: number): salvo.Shape
 ---@field box fun(size: salvo.Vector): salvo.Shape # Of these full extents. `{ width, height }` is as deep as the larger.
 ---@field plane fun(normal: salvo.Vector): salvo.Shape # Solid behind it.
----@field mesh fun(vertices: salvo.Vector[], indices: integer[]): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
+---@field mesh fun(vertices: salvo.Vector[], indices: integer[], options?: salvo.MeshOptions): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
 ---@field loadMesh fun(path: string): salvo.Shape # An OBJ file, from the working folder or else beside the script.
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
 ---@field newWorld fun(options?: salvo.WorldOptions): salvo.World # The collector takes it when nothing refers to it or to anything in it.
@@ -168,11 +168,15 @@ local salvo = {}
 ---@operator mul(salvo.Rotation): salvo.Rotation
 ---@operator mul(salvo.Vector): salvo.Vec3
 
+---@class salvo.MeshOptions
+---@field materials? (string|false)[] # One for each triangle, reported as `hit.material`. `false` is none.
+
 ---@class salvo.CompoundPart
 ---@field shape? salvo.Shape
 ---@field position? salvo.Vector
 ---@field rotation? salvo.Quaternion
 ---@field name? string # A hit zone (hitbox), reported as `hit.part`.
+---@field material? string # Reported as `hit.material`, unless the triangle has its own.
 
 ---Immutable geometry, which any number of bodies and worlds can share.
 ---@class salvo.Shape
@@ -401,7 +405,8 @@ local salvo = {}
 ---@field collider? salvo.Body # The body, if it is a collider.
 ---@field target? salvo.Body # The body, if it is a target.
 ---@field part? string # The hit zone.
----@field material? string
+---@field material? string # The triangle's, or else the part's, or else the body's.
+---@field triangle? integer # Of a mesh or a heightfield, counted from 1 in the order given.
 ---@field userId integer # The body's.
 ---@field startedInside boolean # The sweep began inside the shape.
 ---@field projectile? salvo.Projectile # In a collision: what did the hitting.

@@ -73,5 +73,7 @@ salvo_hit hit_from_contact(const struct world *world, const struct body *body,
                        .part = text_of(world, contact->part),
                        .material = text_of(world, material),
                        .is_target = body && body->is_target,
-                       .started_inside = contact->started_inside};
+                       .started_inside = contact->started_inside,
+                       .has_triangle = contact->triangle > 0,
+                       .triangle = contact->triangle > 0 ? contact->triangle - 1 : 0};
 }

@@ -263,6 +263,8 @@ static void report(struct world *world, const struct projectile *p, const salvo_
     event->normal = hit->normal;
     event->part = hit->part;
     event->material = hit->material;
+    event->has_triangle = hit->has_triangle;
+    event->triangle = hit->triangle;
     event->body_is_target = hit->is_target;
     event->started_inside = hit->started_inside;
 }

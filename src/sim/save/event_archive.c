@@ -36,6 +36,7 @@ static void archive_event(struct references *references, salvo_event *event) {
     TEXT("material", event->material);
     FLAG("being about a target", event->body_is_target);
     FLAG("startedInside", event->started_inside);
+    TRIANGLE(event);
     event->payload = archive_payload(references, event->payload);
 }
 

@@ -13,6 +13,12 @@
 #define NAME(name, field) ((field) = archive_name(archive, name, field))
 #define TEXT(name, field) ((field) = archive_text(archive, name, field))
 
+/* Of a hit or an event. It follows from the point, so a hash leaves it out. */
+#define TRIANGLE(hit)                                                                                        \
+    (archive_has(archive, 2) && archive_stores(archive) && FLAG("having a triangle", (hit)->has_triangle)    \
+         ? (void)INTEGER("triangle", (hit)->triangle, UINT32_MAX)                                            \
+         : (void)0)
+
 /* The slot of a timer, or 0. */
 #define TIMER_SLOT(name, field)                                                                              \
     INTEGER(name, field, world->state.timers.pool.count - (world->state.timers.pool.count > 0))
