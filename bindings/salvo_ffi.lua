@@ -271,7 +271,7 @@ function World:moveMany(bodies, positions, rotations)
 end
 
 ---@param name string
----@param options? table The fields of salvo_launch_def. Its `data` is a table, with integers as for a subject.
+---@param options? table The fields of salvo_launch_def. Its `data` has integers as a subject does.
 function World:launch(name, options)
   local prefab, id = ffi.new "salvo_prefab[1]", ffi.new "salvo_id[1]"
   call(self.engine, "prefab_find", self.engine.pointer, name, prefab)
@@ -309,7 +309,7 @@ function World:set(object, path, value)
   call(self.engine, "object_set", self.pointer, object, path, toValue(value, keep))
 end
 
----@param options table The fields of salvo_subject_def but `world`, such as { object = id, component = "Fuse" }.
+---@param options table The fields of salvo_subject_def but `world`, such as `object` and `component`.
 ---@return salvo_ffi.Subject
 function World:subject(options)
   local subject = newSubject(self.engine, options)

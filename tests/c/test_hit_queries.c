@@ -65,6 +65,23 @@ static salvo_sweep_def random_sweep(uint64_t *seed, double radius) {
     return def;
 }
 
+static vector middle_of_any_solid(uint64_t *seed, const struct placed *body) {
+    const struct solid *solid = &body->figure.solids[(int)random_between(seed, 0, body->figure.count)];
+    vector local = solid->kind == SHAPE_BOX ? solid->origin
+                   : solid->kind == SHAPE_MESH
+                       ? vec_scale(vec_add(solid->a, vec_add(solid->b, solid->c)), 1.0 / 3)
+                       : solid->a;
+    return vec_add(body->motion.arc.position, turned(body->motion.rotation, local));
+}
+
+/* A random line seldom enters one body twice, so this turns it through two pieces of one. */
+static void aim_through(uint64_t *seed, const struct placed *body, salvo_sweep_def *def) {
+    vector first = middle_of_any_solid(seed, body), second = middle_of_any_solid(seed, body);
+    vector direction = vec_unit_or(vec_sub(second, first), vec_unit_or(def->translation, vec(1, 0, 0)));
+    def->origin = vec_add_scaled(first, direction, -5);
+    def->translation = vec_scale(direction, 10);
+}
+
 static double gap_at(const struct placed *body, const salvo_sweep_def *def, double fraction) {
     vector point = vec_add_scaled(def->origin, def->translation, fraction);
     return figure_distance(&body->figure, seen_from(&body->motion, 0, point)) - def->radius;
@@ -113,6 +130,7 @@ START_TEST(all_hits_are_the_entries_that_marching_finds) {
     int total = 0, repeats = 0;
     for (int ray = 0; ray < RAYS; ray++) {
         salvo_sweep_def def = random_sweep(&seed, ray % 2 ? random_between(&seed, 0.02, 0.3) : 0);
+        aim_through(&seed, &bodies[ray / 2 % BODIES], &def);
         salvo_hits hits;
         OK(salvo_world_sweep_all(host.world, &def, &hits));
         for (size_t i = 1; i < hits.count; i++)
@@ -123,7 +141,7 @@ START_TEST(all_hits_are_the_entries_that_marching_finds) {
             repeats += count > 1;
         }
     }
-    ck_assert_int_gt(total, RAYS / 2);
+    ck_assert_int_gt(total, RAYS);
     ck_assert_int_gt(repeats, 0);
 }
 END_TEST

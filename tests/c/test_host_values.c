@@ -359,6 +359,57 @@ START_TEST(a_wrong_subject_is_named) {
 }
 END_TEST
 
+static salvo_allocator counting;
+static long allocations_left;
+
+static void *refuse_in_time(void *context, void *block, size_t old_size, size_t new_size) {
+    if (new_size > old_size && allocations_left >= 0 && allocations_left-- == 0) {
+        allocations_left = 0;
+        return NULL;
+    }
+    return counting.resize(context, block, old_size, new_size);
+}
+
+static salvo_status make_call(int which) {
+    salvo_entry data[] = {{"account", integer(ACCOUNT)}};
+    salvo_launch_def launch = launch_with(data, 1);
+    salvo_subject_def shell = definition("shell", "GravityMovement");
+    salvo_sweep_def sweep = salvo_sweep_def_default();
+    const salvo_value *keys;
+    const salvo_hit *hit;
+    salvo_hits hits;
+    salvo_prefab prefab = 0;
+    size_t count;
+    if (which == 0) return salvo_value_list(host.engine, &shell, "", &keys, NULL, &count);
+    if (which == 1) return salvo_world_sweep_all(host.world, &sweep, &hits);
+    if (which == 2) return salvo_world_sweep_many(host.world, &sweep, 1, &hit);
+    if (which == 3) return salvo_world_overlap(host.world, NULL, &hits);
+    salvo_status status = salvo_prefab_find(host.engine, "shell", &prefab);
+    return status == SALVO_OK ? salvo_launch(host.world, prefab, &launch, NULL) : status;
+}
+
+START_TEST(a_lack_of_memory_is_reported_and_leaves_nothing_behind) {
+    host_stop(&host);
+    salvo_engine_def def = host_def(&host);
+    counting = def.allocator;
+    def.allocator.resize = refuse_in_time;
+    allocations_left = -1;
+    host_start(&host, &def, script);
+    add_dummy(0);
+    long allowed = 0;
+    for (;; allowed++) {
+        allocations_left = allowed;
+        salvo_status status = make_call(_i);
+        allocations_left = -1;
+        if (status == SALVO_OK) break;
+        ck_assert_msg(status == SALVO_ERROR_MEMORY, "%s", salvo_engine_error(host.engine));
+        ck_assert_uint_eq(salvo_world_projectile_count(host.world), 0);
+    }
+    ck_assert_int_gt(allowed, 0);
+    host_run(&host, 2, 0.1);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("host values");
     TCase *tests = tcase_create("all");
@@ -378,6 +429,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, keys_come_in_order_with_their_values);
     tcase_add_test(tests, a_listing_has_inherited_fields);
     tcase_add_test(tests, a_wrong_subject_is_named);
+    tcase_add_loop_test(tests, a_lack_of_memory_is_reported_and_leaves_nothing_behind, 0, 5);
     suite_add_tcase(suite, tests);
     return suite;
 }
