@@ -69,6 +69,8 @@ function core.describeLayout(...) return require "salvo.core.savedLayouts".descr
 function core.linkSavedLayout(...) return require "salvo.core.savedLayouts".link(...) end
 core.find = reference.find
 core.list = reference.list
+function core.findComponent(...) return require "salvo.core.hostValues".findComponent(...) end
+function core.listEntries(...) return require "salvo.core.hostValues".listEntries(...) end
 
 for _, module in ipairs(native.stockModules()) do
   if module:find "^salvo%.components%." or module == "salvo.weapons.init" then require(module) end

@@ -235,10 +235,14 @@ local salvo = {}
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
 ---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
 ---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field raycastAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit[] # All hits, nearest first.
+---@field sweepAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit[] # The same for a sphere.
+---@field overlap fun(self: salvo.World, position: salvo.Vector, volume: number|salvo.Shape, options?: salvo.OverlapOptions): salvo.Hit[] # A hit for each body that a sphere of that radius, or a shape, overlaps.
 ---@field sweepBlade fun(self: salvo.World, from: table, to: table, options?: salvo.BladeOptions): salvo.Hit[] # Each body's first hit, in order, as a blade turns the short way between two `{ hilt, tip }` poses.
 ---@field findTargets fun(self: salvo.World, center: salvo.Vector, radius: number, options?: salvo.SearchOptions): salvo.Body[] # The targets in range, nearest first.
 ---@field findProjectiles fun(self: salvo.World, center: salvo.Vector, radius: number): salvo.Projectile[] # The same for projectiles.
 ---@field addCollider fun(self: salvo.World, options: salvo.ColliderOptions): salvo.Body # An obstacle.
+---@field addAnchor fun(self: salvo.World, options?: salvo.ColliderOptions): salvo.Body # A collider with no shape, for a host's moving surface.
 ---@field addTarget fun(self: salvo.World, definition?: string|salvo.Definition|salvo.TargetOptions, options?: salvo.TargetOptions): salvo.Body # Something to seek and hurt. It takes a definition, options, or both.
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
@@ -288,6 +292,9 @@ local salvo = {}
 ---@class salvo.SweepOptions
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
+
+---@class salvo.OverlapOptions: salvo.SweepOptions
+---@field rotation? salvo.Quaternion # Of the shape.
 
 ---@class salvo.BladeOptions: salvo.SweepOptions
 ---@field radius? number # The blade is a capsule of this radius.

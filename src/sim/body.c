@@ -8,9 +8,7 @@
 #include "sim/store/check.h"
 #include "sim/store/host_events.h"
 
-static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
-                              quaternion *rotation) {
-    if (!is_target && !def->shape) return error_set(error, SALVO_ERROR_ARGUMENT, "a collider needs a shape");
+static salvo_status check_def(struct error *error, const salvo_body_def *def, quaternion *rotation) {
     TRY(check_coordinates(error, "position", def->position));
     TRY(check_coordinates(error, "velocity", def->velocity));
     TRY(check_quaternion(error, "rotation", def->rotation, rotation));
@@ -24,7 +22,7 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
     unsigned layer = is_target ? LAYER_TARGETS : LAYER_WORLD;
     name_id names[3];
     *body = 0;
-    TRY(check_def(error_of(world), def, is_target, &rotation));
+    TRY(check_def(error_of(world), def, &rotation));
     if (def->layer) TRY(catalog_layer(catalog, def->layer, &layer));
     TRY(catalog_name(catalog, def->team, &names[0]));
     TRY(catalog_name(catalog, def->material, &names[1]));

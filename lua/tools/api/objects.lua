@@ -24,6 +24,8 @@ return {
   {
     class = "World", part = "bodies",
     { ":addCollider(options: ColliderOptions): Body", "An obstacle." },
+    { ":addAnchor(options?: ColliderOptions): Body",
+      "A collider with no shape, for [a host's moving surface](c-hosts.md#moving-surfaces)." },
     { ":addTarget(definition?: string|Definition|TargetOptions, options?: TargetOptions): Body",
       "Something to seek and hurt. It takes a [definition](targets.md), options, or both." },
   },

@@ -1,5 +1,6 @@
 #include "script/bind/query.h"
 
+#include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/vector.h"
 #include "script/world/handle_state.h"
@@ -65,7 +66,7 @@ static salvo_id optional_ignored(lua_State *L, const salvo_world *world, int ind
     return body_is_alive(world->sim, id) ? id : 0;
 }
 
-static int sweep(lua_State *L, const char *what, bool has_radius) {
+static int sweep(lua_State *L, const char *what, bool has_radius, bool wants_all) {
     static const char *const names[] = {"mask", "ignore", NULL};
     salvo_world *world = open_world_self(L);
     salvo_sweep_def def = {.size = sizeof def};
@@ -76,6 +77,8 @@ static int sweep(lua_State *L, const char *what, bool has_radius) {
     int first = push_options(L, 4 + has_radius, what, names);
     def.mask = optional_mask(L, first, "mask");
     def.ignore = optional_ignored(L, world, first + 1);
+    if (wants_all)
+        return return_list(L, world, world_sweep_all(world->sim, &def, &borrow_scratch(L)->hits), 0);
     engine_charge(world->engine, L, COST_OF_QUERY);
     salvo_hit hit;
     bool found = false;
@@ -88,11 +91,37 @@ static int sweep(lua_State *L, const char *what, bool has_radius) {
 }
 
 int world_raycast(lua_State *L) {
-    return sweep(L, "raycast", false);
+    return sweep(L, "raycast", false, false);
 }
 
 int world_sweep_method(lua_State *L) {
-    return sweep(L, "sweep", true);
+    return sweep(L, "sweep", true, false);
+}
+
+int world_raycast_all(lua_State *L) {
+    return sweep(L, "raycastAll", false, true);
+}
+
+int world_sweep_all_method(lua_State *L) {
+    return sweep(L, "sweepAll", true, true);
+}
+
+int world_overlap_method(lua_State *L) {
+    static const char *const names[] = {"rotation", "mask", "ignore", NULL};
+    salvo_world *world = open_world_self(L);
+    salvo_overlap_def def = {.size = sizeof def, .position = check_vector(L, 2, "position")};
+    if (lua_type(L, 3) == LUA_TNUMBER)
+        def.radius = read_number(L, 3, "radius");
+    else if (lua_type(L, 3) == LUA_TUSERDATA)
+        def.shape = read_shape(L, 3, "the volume");
+    else
+        script_type_error(L, 3, "the volume", "a radius or a shape");
+    lua_settop(L, 4);
+    int first = push_options(L, 4, "overlap", names);
+    def.rotation = optional_rotation(L, first, "rotation");
+    def.mask = optional_mask(L, first + 1, "mask");
+    def.ignore = optional_ignored(L, world, first + 2);
+    return return_list(L, world, world_overlap(world->sim, &def, &borrow_scratch(L)->hits), 0);
 }
 
 static vector read_blade_end(lua_State *L, int pose, int position, const char *name) {

@@ -7,6 +7,7 @@
 #include "script/runtime/host_boundary.h"
 #include "script/world/replay.h"
 #include "sim/predict.h"
+#include "sim/query/blade_sweep.h"
 #include "sim/world.h"
 
 /* The GC proxy's user values. */
@@ -77,6 +78,7 @@ struct salvo_world {
     /* Results for the host. */
     id_list found;
     salvo_hit hit;
+    hit_list hits;
     salvo_prediction prediction;
     point_list predicted_points;
     salvo_body_info body_info;
