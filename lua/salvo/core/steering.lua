@@ -26,17 +26,47 @@ function steering.steers(values)
   return values.calculateVelocity ~= nil or steering.isMovement(values.movement)
 end
 
+-- These lay down the whole path, so they have nothing to add to another's.
+local WHOLE_PATHS = { chase = true, tumbling = true }
+
+---@param values table
+---@return boolean
+function steering.canBeLayered(values)
+  return values.calculateVelocity ~= nil
+    or steering.isMovement(values.movement) and not WHOLE_PATHS[values.movement.name]
+end
+
+---@param name string Of a component that cannot be layered.
+---@param values table
+---@param place salvo.Place
+function steering.refuseLayer(name, values, place)
+  places.fail(places.field(place, "layered"), "%s cannot be layered, because %s", name,
+    steering.steers(values) and "it lays down the whole path"
+    or "it is not a steering: it has no calculateVelocity")
+end
+
+local function checkLayer(title, part)
+  if not steering.canBeLayered(part.values) then steering.refuseLayer(part.name, part.values, part.place) end
+  if part.values.activationDelay == false then
+    places.fail(part.place, "%s: %s is layered, so setSteering cannot start it; give its activationDelay "
+      .. "in seconds", title, part.name)
+  end
+end
+
 ---@param title string
 ---@param parts salvo.Part[]
 function steering.checkDelays(title, parts)
   local byDelay = {}
   for _, part in ipairs(parts) do
-    local delay = steering.steers(part.values) and part.values.activationDelay ~= false
+    local isLayer = part.values.layered == true and steering.steers(part.values)
+    if isLayer then checkLayer(title, part) end
+    local delay = steering.steers(part.values) and not isLayer and part.values.activationDelay ~= false
       and (part.values.activationDelay or 0)
     if byDelay[delay] then
       places.fail(part.place,
         "%s: %s and %s have the same activationDelay (%s), but only one steering is active "
-        .. "at a time; give one a later delay, or false to start it with setSteering",
+        .. "at a time; give one a later delay, or false to start it with setSteering; or add "
+        .. "layered = true to have both act",
         title, byDelay[delay], part.name, delay)
     end
     if delay then byDelay[delay] = part.name end

@@ -2,14 +2,15 @@
 #ifndef SALVO_SIM_MOTION_BUILTIN_MOVEMENT_H
 #define SALVO_SIM_MOTION_BUILTIN_MOVEMENT_H
 
-#include "sim/store/flight.h"
+#include "sim/motion/forces.h"
 
 struct builtin_movement {
-    /* A force, exact at any tick rate. The segment comes with its velocity and the standing acceleration. */
-    void (*shape_segment)(const struct world *world, const struct projectile *p,
-                          const struct steering *steering, double time, struct flight_segment *segment);
+    /* A force, exact at any tick rate. */
+    void (*add_forces)(const struct world *world, const struct projectile *p, const struct steering *steering,
+                       double time, struct forces *forces);
     /* A reaction to the world, once a tick. */
-    void (*tick)(struct world *world, struct projectile *p, double time, double dt);
+    void (*tick)(struct world *world, struct projectile *p, const struct steering *steering, double time,
+                 double dt);
     /* When it takes over, and when a segment ends. Both give the velocity to go on with. */
     vector (*begin)(struct world *world, struct projectile *p, double time);
     vector (*end_segment)(struct world *world, struct projectile *p, double time, vector velocity);

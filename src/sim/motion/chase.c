@@ -33,8 +33,8 @@ static void lob(struct lift *lift, double height, double speed, double travelled
         (4 * height * share * (1 - share) - lift->height) / duration - lift->acceleration * duration / 2;
 }
 
-static void chase_tick(struct world *world, struct projectile *p, double time, double dt) {
-    const struct steering *steering = steering_of(world, p);
+static void chase_tick(struct world *world, struct projectile *p, const struct steering *steering,
+                       double time, double dt) {
     double speed = steering_speed(world, p, steering);
     struct arc aim;
     if (!aim_path(world, p, time, dt, &aim) || has_passed_aim(world, p)) {

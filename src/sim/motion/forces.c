@@ -2,6 +2,7 @@
 
 #include "geometry/math/elementary.h"
 #include "sim/motion/builtin_movement.h"
+#include "sim/motion/layers.h"
 #include "sim/motion/steering.h"
 
 #define STRAY 1e-4
@@ -32,13 +33,14 @@ static bool is_steady(vector acceleration, double resistance, vector velocity) {
     return vec_length(acceleration) < resistance * greater(STRAY, 1e-6 * vec_length(velocity));
 }
 
-/* The closed form of v' = pull - drag * v. */
+/* The closed form of v' = pull - drag * v. Here and below, a segment comes with the longest that it may last.
+ */
 static void linear_drag_segment(double drag, struct flight_segment *segment) {
     vector start = vec_add_scaled(segment->acceleration, segment->velocity, -drag);
     /* Until it is at terminal velocity, the velocity within a segment needs it shorter than the path does. */
-    segment->duration = is_steady(start, drag, segment->velocity)
-                            ? LONGEST_SEGMENT
-                            : duration_for(drag * vec_length(start), 0.25 / drag);
+    segment->duration = lesser(segment->duration, is_steady(start, drag, segment->velocity)
+                                                      ? LONGEST_SEGMENT
+                                                      : duration_for(drag * vec_length(start), 0.25 / drag));
     double x = drag * segment->duration;
     double position_share =
         x < 1e-2 ? 0.5 - x * (1.0 / 6 - x * (1.0 / 24 - x / 120)) : (x - 1 + elementary_exp(-x)) / (x * x);
@@ -57,104 +59,143 @@ static double drag_coefficient(struct drag_table table, double mach) {
 }
 
 struct air {
-    vector pull, wind;
-    struct drag_table table;
-    double drag_scale, speed_of_sound;
+    const salvo_world_def *settings;
+    const struct forces *forces;
+    vector pull;
 };
 
 /* The share of the airspeed that is lost each second. */
 static double air_resistance(const struct air *air, vector velocity) {
-    double speed = vec_distance(velocity, air->wind);
-    return air->drag_scale * drag_coefficient(air->table, speed / air->speed_of_sound) * speed;
+    const salvo_world_def *settings = air->settings;
+    double speed = vec_distance(velocity, settings->wind), resistance = 0;
+    for (unsigned i = 0; i < air->forces->air_count; i++) {
+        const struct steering *steering = air->forces->air[i];
+        double scale = PI / 8 * settings->air_density / (SECTIONAL_DENSITY * steering->ballistic_coefficient);
+        resistance +=
+            scale * drag_coefficient(steering->drag_table, speed / settings->speed_of_sound) * speed;
+    }
+    return resistance;
 }
 
 static vector air_acceleration(const struct air *air, vector velocity) {
-    return vec_add_scaled(air->pull, vec_sub(velocity, air->wind), -air_resistance(air, velocity));
+    vector sum =
+        vec_add_scaled(air->pull, vec_sub(velocity, air->settings->wind), -air_resistance(air, velocity));
+    return air->forces->drag > 0 ? vec_add_scaled(sum, velocity, -air->forces->drag) : sum;
 }
 
 /* One step of the classical Runge-Kutta method. */
-static void ballistic_segment(const struct world *world, const struct steering *steering,
+static void ballistic_segment(const struct world *world, const struct forces *forces,
                               struct flight_segment *segment) {
-    const salvo_world_def *settings = &world->env.settings;
-    struct air air = {segment->acceleration, settings->wind, steering->drag_table,
-                      PI / 8 * settings->air_density / (SECTIONAL_DENSITY * steering->ballistic_coefficient),
-                      settings->speed_of_sound};
+    struct air air = {&world->env.settings, forces, segment->acceleration};
     vector velocity = segment->velocity;
     vector first = air_acceleration(&air, velocity);
     double present = air_resistance(&air, velocity);
-    if (is_steady(first, present, velocity)) {
-        segment->duration = LONGEST_SEGMENT;
+    if (is_steady(first, present + forces->drag, velocity)) {
+        segment->duration = lesser(segment->duration, LONGEST_SEGMENT);
         segment->acceleration = vec_zero();
         return;
     }
-    double resistance =
+    double of_air =
         greater(present, air_resistance(&air, vec_add_scaled(velocity, air.pull, LONGEST_SEGMENT)));
-    double step = duration_for(2 * resistance * vec_length(first), 0.125 / resistance);
-    segment->duration = step;
+    double resistance = of_air + forces->drag;
+    double step =
+        lesser(segment->duration, duration_for(2 * resistance * vec_length(first), 0.125 / resistance));
     if (resistance * step > 0.5) {
         /* Too stiff for an explicit method, which would overshoot and grow. */
-        segment->acceleration = vec_add_scaled(air.pull, air.wind, resistance);
+        segment->acceleration = vec_add_scaled(air.pull, air.settings->wind, of_air);
         linear_drag_segment(resistance, segment);
         return;
     }
     vector second = air_acceleration(&air, vec_add_scaled(velocity, first, step / 2));
     vector third = air_acceleration(&air, vec_add_scaled(velocity, second, step / 2));
     vector fourth = air_acceleration(&air, vec_add_scaled(velocity, third, step));
+    segment->duration = step;
     segment->acceleration = vec_scale(vec_add(first, vec_add(second, third)), 1.0 / 3);
     segment->velocity_excess = vec_scale(vec_sub(fourth, first), step / 6);
 }
 
-static void thrust_segment(const struct steering *steering, vector forward, struct flight_segment *segment) {
+/* `resisted` is what drag takes from its velocity each second. */
+static void thrust_segment(const struct steering *steering, vector forward, vector resisted,
+                           struct flight_segment *segment) {
     double spare = steering->max_speed - vec_length(segment->velocity);
     bool braking = steering->acceleration < 0;
     if (braking) spare = vec_length(segment->velocity);
     double thrust = fabs(steering->acceleration);
-    if (vec_is_zero(segment->acceleration)) {
+    if (vec_is_zero(segment->acceleration) && vec_is_zero(resisted)) {
         /* Speeds are stored as floats, so the last millionth is not chased. */
         if (thrust == 0 || spare <= 1e-6 * (1 + vec_length(segment->velocity))) return;
-        segment->duration = greater(spare / thrust, SHORTEST_SEGMENT);
+        segment->duration = lesser(segment->duration, greater(spare / thrust, SHORTEST_SEGMENT));
     } else {
-        segment->duration = THRUST_SEGMENT;
-        if (!braking) spare -= vec_dot(segment->acceleration, forward) * THRUST_SEGMENT;
+        segment->duration = lesser(segment->duration, THRUST_SEGMENT);
+        if (!braking) spare -= vec_dot(vec_add(segment->acceleration, resisted), forward) * segment->duration;
     }
     if (segment->duration < INFINITY) thrust = clamp(spare / segment->duration, 0, thrust);
     segment->acceleration = vec_add_scaled(segment->acceleration, forward, braking ? -thrust : thrust);
 }
 
-static void shape_fall(const struct world *world, const struct projectile *p, const struct steering *steering,
-                       double time, struct flight_segment *segment) {
-    (void)p, (void)time;
-    segment->acceleration = vec_add(segment->acceleration, gravity_of(world, steering->gravity));
-    if (steering->drag > 0) linear_drag_segment(steering->drag, segment);
-}
-
-static void shape_ballistic(const struct world *world, const struct projectile *p,
-                            const struct steering *steering, double time, struct flight_segment *segment) {
-    (void)p, (void)time;
-    segment->acceleration = vec_add(segment->acceleration, gravity_of(world, steering->gravity));
-    ballistic_segment(world, steering, segment);
-}
-
-static void shape_thrust(const struct world *world, const struct projectile *p,
-                         const struct steering *steering, double time, struct flight_segment *segment) {
+static void add_thrusts(const struct world *world, const struct projectile *p, const struct forces *forces,
+                        double time, struct flight_segment *segment) {
     bool has_heading = !p->posed && !vec_is_zero(segment->velocity);
-    thrust_segment(steering,
-                   has_heading ? vec_unit_or(segment->velocity, vec_zero()) : flight_forward(world, p, time),
-                   segment);
+    vector forward =
+        has_heading ? vec_unit_or(segment->velocity, vec_zero()) : flight_forward(world, p, time);
+    vector resisted =
+        air_acceleration(&(struct air){&world->env.settings, forces, vec_zero()}, segment->velocity);
+    /* Drag that is nothing at rest, and another thrust that ends, change what this one has to do. */
+    if (forces->drag > 0 || forces->air_count > 0 || forces->thrust_count > 1)
+        segment->duration = lesser(segment->duration, THRUST_SEGMENT);
+    for (unsigned i = 0; i < forces->thrust_count; i++)
+        thrust_segment(forces->thrusts[i], forward, resisted, segment);
 }
 
-const struct builtin_movement gravity_movement = {.shape_segment = shape_fall, .falls = true};
-const struct builtin_movement ballistic_movement = {.shape_segment = shape_ballistic, .falls = true};
-const struct builtin_movement thrust_movement = {.shape_segment = shape_thrust};
+static void add_fall(const struct world *world, const struct projectile *p, const struct steering *steering,
+                     double time, struct forces *forces) {
+    (void)p, (void)time;
+    forces->acceleration = vec_add(forces->acceleration, gravity_of(world, steering->gravity));
+    if (steering->kind == STEERING_BALLISTIC)
+        forces->air[forces->air_count++] = steering;
+    else
+        forces->drag += steering->drag;
+}
+
+static void add_thrust(const struct world *world, const struct projectile *p, const struct steering *steering,
+                       double time, struct forces *forces) {
+    (void)world, (void)p, (void)time;
+    forces->thrusts[forces->thrust_count++] = steering;
+}
+
+const struct builtin_movement gravity_movement = {.add_forces = add_fall, .falls = true};
+const struct builtin_movement ballistic_movement = {.add_forces = add_fall, .falls = true};
+const struct builtin_movement thrust_movement = {.add_forces = add_thrust};
+
+static void add_forces_of(const struct world *world, const struct projectile *p,
+                          const struct steering *steering, double time, struct forces *forces) {
+    if (movement_of(steering)->add_forces)
+        movement_of(steering)->add_forces(world, p, steering, time, forces);
+}
+
+static void gather_forces(const struct world *world, const struct projectile *p, double time,
+                          struct forces *forces) {
+    forces->acceleration = p->cold ? cold_of(world, p)->standing_acceleration : vec_zero();
+    forces->drag = 0;
+    forces->longest = INFINITY;
+    forces->air_count = forces->thrust_count = 0;
+    if (p->falling || p->state == SALVO_RIGIDBODY)
+        forces->acceleration = vec_add(forces->acceleration, gravity_of(world, NAN));
+    add_forces_of(world, p, steering_of(world, p), time, forces);
+    for (steering_set layers = layers_acting(world, p); layers; layers &= layers - 1)
+        add_forces_of(world, p, layer_values(world, p, first_steering(layers)), time, forces);
+}
 
 void steering_make_segment(const struct world *world, const struct projectile *p, double time,
                            vector velocity, struct flight_segment *segment) {
-    const struct projectile_cold *cold = cold_of(world, p);
-    const struct steering *steering = steering_of(world, p);
-    const struct builtin_movement *movement = movement_of(steering);
+    struct forces forces;
+    gather_forces(world, p, time, &forces);
     segment->velocity = velocity;
-    if (cold) segment->acceleration = cold->standing_acceleration;
-    if (p->falling || p->state == SALVO_RIGIDBODY)
-        segment->acceleration = vec_add(segment->acceleration, gravity_of(world, NAN));
-    if (movement->shape_segment) movement->shape_segment(world, p, steering, time, segment);
+    segment->acceleration = forces.acceleration;
+    segment->duration = forces.longest;
+    if (forces.thrust_count > 0) add_thrusts(world, p, &forces, time, segment);
+    if (forces.air_count > 0)
+        ballistic_segment(world, &forces, segment);
+    else if (forces.drag > 0)
+        linear_drag_segment(forces.drag, segment);
 }

@@ -48,9 +48,8 @@ static vector turn_towards(const struct world *world, vector heading, vector wan
                           2 * half_chord * sqrt(greater(0, 1 - squared)));
 }
 
-static vector guide(struct world *world, const struct projectile *p, const struct missile *missile,
-                    double top_speed) {
-    const struct steering *steering = steering_of(world, p);
+static vector guide(struct world *world, const struct projectile *p, const struct steering *steering,
+                    const struct missile *missile, double top_speed) {
     vector goal = missile->to_aim;
     if (steering->guidance == GUIDANCE_LEAD) {
         double time = meeting_time(goal, missile->aim_velocity, missile->speed);
@@ -76,11 +75,13 @@ static vector guide(struct world *world, const struct projectile *p, const struc
                             : turn_towards(world, missile->heading, wanted, missile->half_chord);
 }
 
-static void homing_tick(struct world *world, struct projectile *p, double time, double dt) {
-    const struct steering *steering = steering_of(world, p);
+static void homing_tick(struct world *world, struct projectile *p, const struct steering *steering,
+                        double time, double dt) {
     struct arc arc = flight_arc(world, p, time);
     double speed = vec_length(arc.velocity);
-    double wanted_speed = steering_speed(world, p, steering);
+    /* As a layer it only turns, unless it is given a speed, or it would undo a fall or a thrust. */
+    double wanted_speed =
+        steering->layered && isnan(steering->speed) ? speed : steering_speed(world, p, steering);
     double change = steering->acceleration * dt;
     struct missile missile = {.heading = speed > 0 ? vec_scale(arc.velocity, 1 / speed)
                                                    : flight_forward(world, p, time),
@@ -93,7 +94,7 @@ static void homing_tick(struct world *world, struct projectile *p, double time, 
         missile.half_chord = turn < PI ? elementary_sin(turn / 2) : 1;
         missile.to_aim = vec_sub(aim.position, arc.position);
         missile.aim_velocity = aim.velocity;
-        heading = guide(world, p, &missile, greater(missile.speed, wanted_speed));
+        heading = guide(world, p, steering, &missile, greater(missile.speed, wanted_speed));
     }
     /* A flight that is left alone keeps its look ahead. */
     if (vec_equal(heading, missile.heading) && fabs(missile.speed - speed) <= 1e-6 * speed) return;

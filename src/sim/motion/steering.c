@@ -2,19 +2,30 @@
 
 #include "sim/motion/builtin_movement.h"
 #include "sim/motion/flight_change.h"
+#include "sim/motion/layers.h"
 #include "sim/motion/open_air_turn.h"
 #include "sim/store/deferred.h"
 
+static bool reacts(const struct steering *steering) {
+    return steering && (steering->kind == STEERING_SCRIPT || movement_of(steering)->tick);
+}
+
+static steering_set reacting_layers(const struct world *world, const struct projectile *p) {
+    steering_set found = 0;
+    for (steering_set left = layers_acting(world, p); left; left &= left - 1)
+        if (reacts(&prefab_of(world, p)->steerings[first_steering(left)])) found |= left & -left;
+    return found;
+}
+
 static bool acts_on_every_tick(const struct world *world, const struct projectile *p) {
-    const struct steering *steering = steering_of(world, p);
-    return p->state == SALVO_FLYING && steering &&
-           (steering->kind == STEERING_SCRIPT || movement_of(steering)->tick);
+    return p->state == SALVO_FLYING && (reacts(steering_of(world, p)) || reacting_layers(world, p));
 }
 
 void steering_register(struct world *world, const struct projectile *p) {
     bool acts = acts_on_every_tick(world, p);
     projectiles_set_steered(&world->state.projectiles, p, acts);
-    projectiles_set_traced(&world->state.projectiles, p, acts && kernel_of(world, p));
+    projectiles_set_traced(&world->state.projectiles, p,
+                           acts && kernel_of(world, p) && !reacting_layers(world, p));
 }
 
 static inline unsigned next_timed_steering(const struct world *world, const struct projectile *p) {
@@ -26,7 +37,9 @@ static inline unsigned next_timed_steering(const struct world *world, const stru
     unsigned next = NO_STEERING;
     for (unsigned i = 0; i < prefab->steering_count; i++) {
         double delay = prefab->steerings[i].activation_delay;
-        if (delay > after && delay < soonest) {
+        /* Of those that are due together, the one that takes over stands for the layers too. */
+        bool outranks = next != NO_STEERING && delay == soonest && prefab->steerings[next].layered;
+        if (delay > after && (delay < soonest || outranks)) {
             soonest = delay;
             next = i;
         }
@@ -81,27 +94,54 @@ void steering_activate(struct world *world, struct projectile *p, unsigned index
     if (p->steering == index) take_over(world, p);
 }
 
+static void begin_layers(struct world *world, struct projectile *p, steering_set layers) {
+    /* The short cuts for bare lines know nothing of layers. */
+    need_cold(world, p);
+    steering_register(world, p);
+    for (; layers && world->env.hooks.steering_activated; layers &= layers - 1)
+        if (prefab_of(world, p)->steerings[first_steering(layers)].listens)
+            world->env.hooks.steering_activated(world->env.hooks.context, projectile_id(p),
+                                                first_steering(layers));
+    double now = flight_now(world, p);
+    /* An active steering that reacts has had its turn for this step, so the layers wait for the next. */
+    if (!reacts(steering_of(world, p))) p->unsteered = world->frame.stepping && acts_on_every_tick(world, p);
+    steering_resume(world, p);
+    flight_bend(world, p, now);
+    if (p->lost_aim) steering_lose_target(world, p);
+}
+
+static void activate_next(struct world *world, struct projectile *p, bool may_take_over) {
+    unsigned next = p->last_timed_steering = (uint8_t)next_timed_steering(world, p);
+    if (may_take_over && (next == NO_STEERING || !prefab_of(world, p)->steerings[next].layered))
+        steering_activate(world, p, next);
+    steering_set layers = prefab_of(world, p)->layers ? layers_just_due(world, p) : 0;
+    if (layers) begin_layers(world, p, layers);
+}
+
 void steering_activate_next(struct world *world, struct projectile *p) {
-    p->last_timed_steering = (uint8_t)next_timed_steering(world, p);
-    steering_activate(world, p, p->last_timed_steering);
+    activate_next(world, p, true);
 }
 
 void steering_launch(struct world *world, struct projectile *p) {
     if (steering_next_activation(world, p) > p->birth) return;
     bool chosen_by_script = p->steering != NO_STEERING;
-    p->last_timed_steering = (uint8_t)next_timed_steering(world, p);
-    if (!chosen_by_script) steering_activate(world, p, p->last_timed_steering);
+    activate_next(world, p, !chosen_by_script);
 }
 
-bool steering_tune(struct world *world, struct projectile *p, const struct steering *values,
-                   bool is_in_force) {
+static bool tune_active(struct world *world, const struct projectile *p, const struct steering *values) {
     struct projectile_cold *cold = cold_of(world, p);
     if (!cold->tuning)
         cold->tuning = pool_take(world->env.allocator, &world->state.projectiles.tunings, sizeof *values);
     if (!cold->tuning) return false;
     ((struct steering *)world->state.projectiles.tunings.items)[cold->tuning] = *values;
+    return true;
+}
+
+bool steering_tune(struct world *world, struct projectile *p, const struct steering *values,
+                   bool is_in_force) {
+    if (!(values->layered ? layer_tune(world, p, values) : tune_active(world, p, values))) return false;
     steering_register(world, p);
-    if (!is_in_force && !acts_on_every_tick(world, p)) flight_renew(world, p);
+    if (!is_in_force && !(reacts(values) && acts_on_every_tick(world, p))) flight_renew(world, p);
     return true;
 }
 
@@ -119,8 +159,7 @@ void steering_note_new_aim(struct world *world, struct projectile *p) {
     flight_renew(world, p);
 }
 
-void steering_lose_target(struct world *world, struct projectile *p) {
-    const struct steering *steering = steering_of(world, p);
+static void react_to_loss(struct world *world, struct projectile *p, const struct steering *steering) {
     if (!steering || !movement_of(steering)->follows_aim || p->state != SALVO_FLYING) return;
     p->lost_aim = false;
     double now = flight_now(world, p);
@@ -135,6 +174,14 @@ void steering_lose_target(struct world *world, struct projectile *p) {
     }
 }
 
+void steering_lose_target(struct world *world, struct projectile *p) {
+    defer_begin(world);
+    react_to_loss(world, p, steering_of(world, p));
+    for (steering_set layers = layers_acting(world, p); layers; layers &= layers - 1)
+        react_to_loss(world, p, layer_values(world, p, first_steering(layers)));
+    defer_end(world);
+}
+
 /* `air` is NULL except at the start of a step. */
 static void take_velocity(struct world *world, struct projectile *p, double time, vector velocity,
                           const struct open_air *air) {
@@ -146,30 +193,55 @@ static void take_velocity(struct world *world, struct projectile *p, double time
         flight_restart(world, p, time, flight_position(world, p, time), velocity);
 }
 
-static void ask_script(struct world *world, struct projectile *p, double time, double dt,
+static void ask_script(struct world *world, struct projectile *p, unsigned asked, double time, double dt,
                        const struct open_air *air) {
     if (!world->env.hooks.steer) return;
-    unsigned asked = p->steering;
+    unsigned active = p->steering;
     vector velocity;
     defer_begin(world);
     if (world->env.hooks.steer(world->env.hooks.context, projectile_id(p), asked, dt, &velocity) &&
-        p->steering == asked && p->state == SALVO_FLYING)
+        p->steering == active && p->state == SALVO_FLYING)
         take_velocity(world, p, time, velocity, air);
     defer_end(world);
 }
 
+static void react(struct world *world, struct projectile *p, const struct steering *steering, unsigned index,
+                  double time, double dt) {
+    if (movement_of(steering)->tick)
+        movement_of(steering)->tick(world, p, steering, time, dt);
+    else if (!kernel_tick(world, p, steering->kernel, time, dt))
+        ask_script(world, p, index, time, dt, NULL);
+}
+
+/* Each takes the velocity that the one before has left. Part of the way through a step, those that began
+ * earlier have had their turn for all of it. */
+static void react_in_layers(struct world *world, struct projectile *p, double time, double dt,
+                            bool is_again) {
+    steering_set layers = reacting_layers(world, p);
+    defer_begin(world);
+    if (reacts(steering_of(world, p))) react(world, p, steering_of(world, p), p->steering, time, dt);
+    for (; layers; layers &= layers - 1) {
+        unsigned index = first_steering(layers);
+        const struct steering *layer = layer_values(world, p, index);
+        bool has_had_turn = is_again && p->birth + layer->activation_delay < time - INSTANT;
+        if (!has_had_turn && p->state == SALVO_FLYING && layers_acting(world, p) >> index & 1)
+            react(world, p, layer, index, time, dt);
+    }
+    defer_end(world);
+}
+
 void steering_tick(struct world *world, struct projectile *p) {
+    bool was_unsteered = p->unsteered;
     p->unsteered = false;
     double time = flight_now(world, p);
     double dt =
         time == world->state.clock.step_start ? world->state.clock.dt : world->state.clock.step_end - time;
     if (dt <= INSTANT || !acts_on_every_tick(world, p)) return;
     p->quick_contacts = 0;
-    const struct builtin_movement *movement = movement_of(steering_of(world, p));
-    if (movement->tick)
-        movement->tick(world, p, time, dt);
-    else if (!kernel_tick(world, p, time, dt))
-        ask_script(world, p, time, dt, NULL);
+    if (prefab_of(world, p)->layers)
+        react_in_layers(world, p, time, dt, was_unsteered && time > world->state.clock.step_start);
+    else
+        react(world, p, steering_of(world, p), p->steering, time, dt);
 }
 
 static void tick_at_start(struct world *world, struct projectile *p, const struct open_air *air) {
@@ -178,7 +250,7 @@ static void tick_at_start(struct world *world, struct projectile *p, const struc
     if (steering && steering->kind == STEERING_SCRIPT && world->state.clock.dt > INSTANT &&
         block->start[p->slot % LANES] <= world->state.clock.step_start) {
         p->quick_contacts = 0;
-        ask_script(world, p, world->state.clock.step_start, world->state.clock.dt, air);
+        ask_script(world, p, p->steering, world->state.clock.step_start, world->state.clock.dt, air);
     } else {
         steering_tick(world, p);
         open_air_spare(world, air, p);

@@ -69,13 +69,13 @@ static vector tumble_advance(struct world *world, struct projectile *p, double t
     return vec_rotate_towards(velocity, cold->course, most, world_turn_axis(world));
 }
 
-static void shape_tumble(const struct world *world, const struct projectile *p,
-                         const struct steering *steering, double time, struct flight_segment *segment) {
+static void end_on_the_beat(const struct world *world, const struct projectile *p,
+                            const struct steering *steering, double time, struct forces *forces) {
     const struct projectile_cold *cold = cold_of(world, p);
-    if (cold) segment->duration = tumble_segment_duration(steering, time - cold->steering_began);
+    if (cold) forces->longest = tumble_segment_duration(steering, time - cold->steering_began);
 }
 
-const struct builtin_movement tumbling_movement = {.shape_segment = shape_tumble,
+const struct builtin_movement tumbling_movement = {.add_forces = end_on_the_beat,
                                                    .begin = tumble_begin,
                                                    .end_segment = tumble_advance,
                                                    .poses = true,
