@@ -206,9 +206,19 @@ SALVO_API salvo_status salvo_shape_plane(salvo_engine *engine, salvo_vec3 normal
 /* Two-sided triangles: three floats a vertex, and three indices from 0 a triangle. Both are copied. */
 SALVO_API salvo_status salvo_shape_mesh(salvo_engine *engine, const float *vertices, size_t vertex_count,
                                         const uint32_t *indices, size_t triangle_count, salvo_shape **shape);
+/* `materials` has a name or NULL for each triangle, which hits report. */
+SALVO_API salvo_status salvo_shape_mesh_with_materials(salvo_engine *engine, const float *vertices,
+                                                       size_t vertex_count, const uint32_t *indices,
+                                                       size_t triangle_count, const char *const *materials,
+                                                       salvo_shape **shape);
 SALVO_API salvo_status salvo_shape_load_mesh(salvo_engine *engine, const char *obj_path, salvo_shape **shape);
 SALVO_API salvo_status salvo_shape_compound(salvo_engine *engine, const salvo_compound_part *parts,
                                             size_t part_count, salvo_shape **shape);
+/* `materials` has a name or NULL for each part. Hits report it, unless the triangle has its own. */
+SALVO_API salvo_status salvo_shape_compound_with_materials(salvo_engine *engine,
+                                                           const salvo_compound_part *parts,
+                                                           size_t part_count, const char *const *materials,
+                                                           salvo_shape **shape);
 /* Gives up the caller's hold. Bodies and compounds keep their own. */
 SALVO_API void salvo_shape_release(salvo_shape *shape);
 /* A mesh's triangles as nine floats each, in no particular order. Other shapes have none. */
@@ -507,6 +517,8 @@ typedef struct salvo_hit {
     uint64_t user_id;
     const char *part, *material; /* Either may be NULL. */
     bool is_target, started_inside;
+    bool has_triangle; /* Whether it is on a mesh or a heightfield. */
+    uint32_t triangle; /* Counted from 0, in the order given. */
 } salvo_hit;
 
 typedef struct salvo_sweep_def {
@@ -637,6 +649,8 @@ typedef struct salvo_event {
     /* The same for the same happening in a replay, even if other inputs changed. It is never 0, and is below
      * 2^53 unless a script gave its own integer. */
     uint64_t key;
+    bool has_triangle; /* Collision: both are as in salvo_hit. */
+    uint32_t triangle;
 } salvo_event;
 
 /* Events may grow, so step through them with salvo_event_at. */

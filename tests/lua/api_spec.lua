@@ -125,6 +125,7 @@ describe("the declared options", function()
     FieldOptions = salvo.field,
     InterceptOptions = salvo.intercept,
     KindOptions = function(options) salvo.kind("declaredKind", options) end,
+    MeshOptions = function(options) salvo.mesh({}, {}, options) end,
     CompoundPart = function(options) salvo.compound { options } end,
     LaunchOptions = function(options) world:launch(shot, options) end,
     PredictOptions = function(options) world:predict(shot, options) end,

@@ -17,6 +17,7 @@ enum {
     HIT_PROJECTILE,
     HIT_PART,
     HIT_MATERIAL,
+    HIT_TRIANGLE,
     HIT_USER_ID,
     HIT_STARTED_INSIDE,
     HIT_VELOCITY,
@@ -35,6 +36,9 @@ static void get_field(lua_State *L, void *object, int field) {
     case HIT_PROJECTILE: lua_getiuservalue(L, 1, KEEPS_PROJECTILE); break;
     case HIT_PART: lua_pushstring(L, hit->part); break;
     case HIT_MATERIAL: lua_pushstring(L, hit->material); break;
+    case HIT_TRIANGLE:
+        if (hit->has_triangle) lua_pushinteger(L, (lua_Integer)hit->triangle + 1);
+        break;
     case HIT_USER_ID: lua_pushinteger(L, (lua_Integer)hit->user_id); break;
     case HIT_STARTED_INSIDE: lua_pushboolean(L, hit->started_inside); break;
     case HIT_VELOCITY:
@@ -83,6 +87,7 @@ const struct binding hit_binding = {.class = &hit_class,
                                             {"projectile", .field = HIT_PROJECTILE},
                                             {"part", .field = HIT_PART},
                                             {"material", .field = HIT_MATERIAL},
+                                            {"triangle", .field = HIT_TRIANGLE},
                                             {"userId", .field = HIT_USER_ID},
                                             {"startedInside", .field = HIT_STARTED_INSIDE},
                                             {"velocity", .field = HIT_VELOCITY},

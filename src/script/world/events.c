@@ -67,6 +67,8 @@ static void add_own_fields(struct field_list *list, const salvo_event *event) {
         add_flight(list, event);
         add_vector(list, "point", event->point);
         add_body(list, event, event->body_is_target);
+        add_unless_zero(list, "triangle", EVENT_INTEGER,
+                        event->has_triangle ? (uint64_t)event->triangle + 1 : 0);
         list->items[list->count++] =
             (struct event_field){"startedInside", EVENT_BOOLEAN, .as.integer = event->started_inside};
         break;
