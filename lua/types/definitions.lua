@@ -175,6 +175,7 @@
 ---@field ballisticCoefficient? number # As published for the drag model. In lb/in². Default: 0.5.
 ---@field dragModel? "G1"|"G7"|number[][] # A standard drag curve, or a list of { Mach number, drag coefficient } in rising order. Default: "G1".
 ---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field [string] "no such field"
 
 ---@class salvo.ChaseMovementFields
@@ -216,6 +217,7 @@
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
 ---@field drag? number # Slows it by this much of its velocity each second. In 1/s. Default: 0.
 ---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field [string] "no such field"
 
 ---@class salvo.HomingMovementFields
@@ -223,6 +225,7 @@
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
 ---@field angularTrackingSpeed? number # The fastest that it turns. In °/s. Default: 90.
 ---@field guidance? "pursuit"|"lead"|"proportional" # Whether it heads for the aim, heads for where they will meet, or holds the bearing steady. Default: "pursuit".
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field navigationConstant? number # Proportional guidance turns this many times as fast as the bearing. Default: 4.
 ---@field speed? number # Its cruising speed. In m/s. Default: startSpeed.
 ---@field whenTargetLost? "straight"|"destroy"|"explode" # What it does if its target goes. Default: "straight".
@@ -296,6 +299,7 @@
 ---@class salvo.ThrustMovementFields
 ---@field acceleration? number # How hard it pushes. In m/s². Default: 20.
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field maxSpeed? number # The thrust ends at this speed. In m/s. Default: no limit.
 ---@field [string] "no such field"
 

@@ -249,6 +249,9 @@ salvo_status projectile_set_steering(struct world *world, salvo_id projectile, u
     if (steering != NO_STEERING && steering >= prefab_of(world, p)->steering_count)
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "projectile '%s' has no steering number %u",
                          prefab_of(world, p)->name, steering + 1);
+    if (steering != NO_STEERING && prefab_of(world, p)->steerings[steering].layered)
+        return error_set(error_of(world), SALVO_ERROR_ARGUMENT,
+                         "a layered steering cannot take over: it acts on top of the active one");
     if (p->state == SALVO_RIGIDBODY) return SALVO_OK;
     defer_begin(world);
     steering_activate(world, p, steering);
@@ -259,7 +262,7 @@ salvo_status projectile_set_steering(struct world *world, salvo_id projectile, u
 salvo_status projectile_tune_steering(struct world *world, salvo_id projectile, const struct steering *values,
                                       bool is_in_force) {
     FIND_TO_CHANGE(p);
-    if (p->steering == NO_STEERING) return SALVO_OK;
+    if (p->steering == NO_STEERING && !values->layered) return SALVO_OK;
     TRY(give_cold(world, p));
     return steering_tune(world, p, values, is_in_force) ? SALVO_OK : error_out_of_memory(error_of(world));
 }

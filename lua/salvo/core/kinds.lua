@@ -59,6 +59,10 @@ kinds.activationDelay = fields.from(field {
   doc = "When this steering takes over, counted from the launch. With false, only setSteering starts it.",
 })
 
+kinds.layered = fields.from(field {
+  default = false, doc = "If true it never takes over, and acts on top of the active steering instead.",
+})
+
 ---@param name string
 ---@param options { fields: table?, messages: string[]?, unreserved: string[]?, validate: function?,
 ---  worldMethods: table? }

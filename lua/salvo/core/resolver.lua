@@ -105,6 +105,7 @@ local function merge(slot)
   end
   if slot.kind == "component" and steering.steers(merged.members) then
     declared.activationDelay = declared.activationDelay or kinds.activationDelay
+    if steering.canBeLayered(merged.members) then declared.layered = declared.layered or kinds.layered end
   end
   return merged
 end
@@ -162,6 +163,10 @@ function resolver.configure(configured, isFinal)
     end
     -- It may yet be given a calculateVelocity.
     declared = tables.assign(declared, { activationDelay = kinds.activationDelay })
+  end
+  if not declared.layered and configured.given.layered ~= nil then
+    if isFinal then steering.refuseLayer(slot.name, merged.members, configured.place) end
+    declared = tables.assign(declared, { layered = kinds.layered })
   end
   local function placeOf(key) return places.field(configured.place, key) end
   local values = fields.convertAll(declared, configured.given, placeOf, checking)
