@@ -258,6 +258,12 @@ static salvo_status read_weapon(lua_State *L, void *context) {
         lua_call(L, 2, 2);
         info.ammo = pop_number(L);
         info.ammo_in_clip = pop_number(L);
+        push_method(L, 1, "getAim");
+        lua_pushinteger(L, *order->number);
+        lua_call(L, 2, 3);
+        info.spread = pop_number(L);
+        info.pitch = pop_number(L);
+        info.yaw = pop_number(L);
         info.clip_size = field_in_force(L, "clipSize", *order->number);
         info.max_ammo = field_in_force(L, "maxAmmo", *order->number);
     }

@@ -54,6 +54,23 @@ local function startShort(weapon, mode, launcher, barrel, point, target)
   return start, blocker and barrel:normalized()
 end
 
+---Where scripts would send a shot that left now. Asking changes nothing.
+---@param weapon salvo.WeaponState
+---@param mode salvo.FireMode
+---@return salvo.ShotAim
+function aim.ask(weapon, mode)
+  local shot = { mode = mode.number, yaw = 0, pitch = 0, spread = mode.aimSpread }
+  if mode.hearsAim and not weapon.isRemoved then weapon.handle:sendMessage("onAimShot", shot) end
+  return shot
+end
+
+-- A shot under way was aimed before its onFire, so that it does not feel its own recoil.
+local function aimOfShot(weapon, mode)
+  local shot = weapon.shotAim
+  return shot and weapon.shotAimedAt == weapon.world.time and shot.mode == mode.number and shot
+    or aim.ask(weapon, mode)
+end
+
 ---A point-blank shot starts on the aim line. Any other whose muzzle pokes through something fires into that.
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode
@@ -74,8 +91,13 @@ function aim.muzzle(weapon, mode, launcher, point, target)
     if start and forced then return start, forced, 0 end
     position = start or position
   end
+  local spread = mode.aimSpread
+  if mode.hearsAim then
+    local shot = aimOfShot(weapon, mode)
+    yaw, pitch, spread = yaw + shot.yaw, pitch + shot.pitch, shot.spread
+  end
   if yaw ~= 0 or pitch ~= 0 then direction = sight.turn(w, direction, yaw, pitch) end
-  return position, direction, mode.aimSpread
+  return position, direction, spread
 end
 
 return aim

@@ -1,4 +1,5 @@
 ---What a weapon, a fire mode and a modifier may set.
+local combinations = require "salvo.core.combinations"
 local salvo = require "salvo"
 
 local field = salvo.field
@@ -61,6 +62,10 @@ fields.overridable = {
     type = "prefab", orFalse = true, defaultDoc = "none",
     doc = "Every launcher launches this instead of its own prefab. It is meant for power-ups.",
   },
+  shotComponents = field {
+    of = field { type = "component" }, default = {},
+    doc = "Components that each projectile gets besides its own. Those of modifiers are added to them.",
+  },
   eyeFollowsOwner = field {
     default = false, doc = "The eye rides along with the owner from where setEye last put it.",
   },
@@ -111,7 +116,17 @@ local function overridableAnd(key, declaration)
   return all
 end
 
-fields.ofModifier = field { fields = fields.overridable, partial = true, required = true }
+local function operands(min)
+  local numbers, operand = {}, field { min = min, max = LARGEST }
+  for key, declaration in pairs(fields.overridable) do
+    if declaration.max then numbers[key] = operand end
+  end
+  return field { fields = numbers, partial = true }
+end
+
+local ofModifier = overridableAnd("multiply", operands(0))
+ofModifier.add = operands(-LARGEST)
+fields.ofModifier = field { fields = ofModifier, partial = true, required = true }
 
 fields.ofWeapon = overridableAnd("fireModes", field {
   default = {},
@@ -139,6 +154,25 @@ function fields.findContradiction(mode)
   end
 end
 
+---@param mode table A fire mode, with what it takes from the weapon.
+---@return string? fault Why its shotComponents do not suit one of its projectiles.
+---@return string field
+function fields.findClash(mode)
+  local launches = mode.shotComponents[1] and mode.fireType ~= "instantHit"
+  for _, launcher in ipairs(launches and (mode.launchers[1] and mode.launchers or { {} }) or {}) do
+    local prefab = mode.projectileOverride or launcher.projectilePrefab
+    local fault = prefab and combinations.findFault(prefab, mode.shotComponents)
+    if fault then return "shotComponents: " .. fault, "shotComponents" end
+  end
+  return nil, "shotComponents"
+end
+
+local function findFault(mode)
+  local fault, key = fields.findContradiction(mode)
+  if fault then return fault, key end
+  return fields.findClash(mode)
+end
+
 ---@param overrides table
 ---@param base table
 ---@return table # Reads through to `base`.
@@ -155,10 +189,10 @@ end
 ---@return string? fault
 ---@return string? field
 function fields.validate(weapon)
-  if #weapon.fireModes == 0 then return fields.findContradiction(weapon) end
+  if #weapon.fireModes == 0 then return findFault(weapon) end
   local named = {}
   for number, mode in ipairs(weapon.fireModes) do
-    local fault = fields.findContradiction(fields.overlay(mode, weapon))
+    local fault = findFault(fields.overlay(mode, weapon))
       or mode.maxAmmo and not mode.clipSize and "maxAmmo needs clipSize, which gives the mode its own ammo"
       or named[mode.name] and ("the name '%s' is taken"):format(mode.name)
     if fault then return ("fireModes[%d]: %s"):format(number, fault), "fireModes" end

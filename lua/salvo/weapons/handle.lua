@@ -13,6 +13,7 @@ local proxy = require "salvo.weapons.proxy"
 local salvo = require "salvo"
 local shots = require "salvo.weapons.shots"
 local sight = require "salvo.core.sight"
+local stacking = require "salvo.weapons.stacking"
 local steps = require "salvo.weapons.steps"
 local triggers = require "salvo.weapons.triggers"
 
@@ -31,6 +32,10 @@ queries.canShoot = inMode(controls.canShoot)
 queries.previewLaunch = inMode(shots.preview)
 queries.isTriggerHeld = inMode(function(weapon, mode)
   return triggers.find(weapon, mode) ~= nil and not weapon:hasLostOwner()
+end)
+queries.getAim = inMode(function(weapon, mode)
+  local shot = aim.ask(weapon, mode)
+  return shot.yaw, shot.pitch, shot.spread
 end)
 queries.getAmmo = inMode(function(_, mode) return mode.magazine.clip, mode.magazine.reserve end)
 
@@ -57,6 +62,10 @@ function queries.getBlade(weapon)
   if pose then return pose[1], pose[2] end
 end
 
+function methods.play(weapon, pattern, options)
+  return require "salvo.core.native".playOn(weapon.handle, pattern, options)
+end
+
 function methods.addAmmo(weapon, count, mode)
   local taken = ammo.add(modes.get(weapon, mode).magazine, salvo.check(arguments.ROUNDS, count, "count"))
   weapon:settle()
@@ -64,12 +73,10 @@ function methods.addAmmo(weapon, count, mode)
 end
 
 function methods.addModifier(weapon, name, values, seconds, mode)
-  modes.addModifier(weapon, {
-    name = salvo.check(arguments.NAME, name, "name"),
-    values = salvo.check(fields.ofModifier, values, "fields"),
-    endsAt = weapon.world.time + (salvo.check(arguments.SECONDS, seconds, "seconds") or clock.NEVER),
-    modeNumber = mode ~= nil and modes.get(weapon, mode).number or nil,
-  })
+  local modifier = stacking.newModifier(salvo.check(arguments.NAME, name, "name"), values)
+  modifier.endsAt = weapon.world.time + (salvo.check(arguments.SECONDS, seconds, "seconds") or clock.NEVER)
+  modifier.modeNumber = mode ~= nil and modes.get(weapon, mode).number or nil
+  modes.addModifier(weapon, modifier)
   weapon:adapt()
 end
 

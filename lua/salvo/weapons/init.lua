@@ -9,7 +9,7 @@ require "salvo.weapons.Launcher"
 salvo.weapon = salvo.kind("weapon", {
   fields = fields.ofWeapon,
   validate = fields.validate,
-  messages = { "onTrigger", "onFire", "onShot", "onHit", "onStateChange" },
+  messages = { "onTrigger", "onAimShot", "onFire", "onShot", "onHit", "onStateChange" },
   worldMethods = { addWeapon = handle.add },
 })
 

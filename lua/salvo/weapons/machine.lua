@@ -2,6 +2,7 @@
 ---
 ---A message may do anything to the weapon, or fail. So the weapon is put in order and its alarms are set
 ---before each message, and nothing that was worked out before one is relied on after it.
+local aim = require "salvo.weapons.aim"
 local ammo = require "salvo.weapons.ammo"
 local cadence = require "salvo.weapons.cadence"
 local clock = require "salvo.weapons.clock"
@@ -39,6 +40,8 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field cadence salvo.Cadence
 ---@field paidAt? number When onFire was sent, while it runs.
 ---@field shotHasLeft? boolean Of the shot under way. False if all its launches so far were refused.
+---@field shotAim? salvo.ShotAim Of the shot under way.
+---@field shotAimedAt? number
 ---@field refusal? string Why a launch was refused, until that has been reported.
 ---@field lastOwner? salvo.Handle The owner when it last looked, who holds the triggers.
 ---@field ownerStruckDownAt? number When an instant hit or a blade killed the owner.
@@ -247,10 +250,13 @@ function Machine:deliverShot(mode, now, rounds, options)
   local w, fireType = self.handle, mode.fireType
   local launches = fireType ~= "melee" and fireType ~= "custom"
   if not launches then sight.announce(w, mode.number, eye.position(self, mode), sight.direction(w)) end
+  if mode.hearsAim then self.shotAim, self.shotAimedAt = aim.ask(self, mode), now end
+  if self.isRemoved then return true end
   self.paidAt, self.shotHasLeft = now, nil
   w:sendMessage("onFire", mode.number)
   self.paidAt = nil
   if launches and not self.isRemoved then shots.discharge(self, mode, options, true) end
+  self.shotAim, self.shotAimedAt = nil, nil
   if self.shotHasLeft ~= false then return true end
   ammo.refund(mode, rounds)
   self:settle(now)

@@ -1,8 +1,10 @@
----The values in force in each fire mode: the weapon's, then the mode's, then each modifier's in turn.
+---The values in force in each fire mode: the weapon's, then the mode's, then each modifier's in turn, and
+---last what the modifiers add and multiply.
 local ammo = require "salvo.weapons.ammo"
 local clock = require "salvo.weapons.clock"
 local fields = require "salvo.weapons.fields"
 local salvo = require "salvo"
+local stacking = require "salvo.weapons.stacking"
 
 local modes = {}
 
@@ -12,11 +14,16 @@ local modes = {}
 ---@field name? string
 ---@field magazine salvo.Magazine
 ---@field muzzles salvo.Muzzle[]
+---@field hearsAim boolean Some script has an onAimShot.
+---@field with? table[] Its shotComponents, if there are any.
 ---@field [string] any
 
 ---@class salvo.Modifier
 ---@field name string
----@field values table
+---@field values table What it overrides.
+---@field add? table<string, number>
+---@field multiply? table<string, number>
+---@field shotComponents? string As componentText writes them.
 ---@field endsAt number
 ---@field modeNumber? integer The only mode that it changes.
 
@@ -50,12 +57,16 @@ end
 -- A modifier that changes the size of one mode's magazine changes it for all that share it.
 local function resizeMagazine(weapon, magazine, own, settings)
   local clipSize, maxAmmo = own.clipSize or settings.clipSize, own.maxAmmo or settings.maxAmmo
+  local applying = {}
   for _, modifier in ipairs(weapon.modifiers) do
     local only = weapon.modes[modifier.modeNumber]
     if not modifier.modeNumber or only and only.magazine == magazine then
       clipSize, maxAmmo = modifier.values.clipSize or clipSize, modifier.values.maxAmmo or maxAmmo
+      applying[#applying + 1] = modifier
     end
   end
+  clipSize = stacking.number("clipSize", clipSize, applying)
+  maxAmmo = stacking.number("maxAmmo", maxAmmo, applying)
   ammo.resize(magazine, clipSize or math.huge, maxAmmo or math.huge)
 end
 
@@ -71,6 +82,13 @@ local function muzzlesOf(mode)
   return muzzles
 end
 
+local function hearsAim(settings)
+  for _, component in ipairs(settings.components) do
+    if component.onAimShot then return true end
+  end
+  return settings.onAimShot ~= nil
+end
+
 -- Gives the metatable through which a mode reads its values. A save leaves it out.
 local function resolve(settings, own, modifiers, number)
   local values = {}
@@ -78,10 +96,16 @@ local function resolve(settings, own, modifiers, number)
     values[key] = settings[key]
   end
   override(values, own)
+  local applying = {}
   for _, modifier in ipairs(modifiers) do
-    if applies(modifier, number) then override(values, modifier.values) end
+    if applies(modifier, number) then
+      override(values, modifier.values)
+      applying[#applying + 1] = modifier
+    end
   end
-  values.muzzles = muzzlesOf(values)
+  stacking.apply(values, applying)
+  values.hearsAim = hearsAim(settings)
+  values.muzzles, values.with = muzzlesOf(values), values.shotComponents[1] and values.shotComponents or nil
   return { __index = values, __static = true }
 end
 
@@ -169,14 +193,20 @@ end
 ---@param weapon salvo.WeaponState
 ---@param modifier salvo.Modifier
 function modes.addModifier(weapon, modifier)
-  for _, mode in ipairs(weapon.modes) do
-    local fault = applies(modifier, mode.number)
-      and fields.findContradiction(fields.overlay(modifier.values, mode))
+  local modifiers, settings = {}, weapon.handle.settings
+  for _, other in ipairs(weapon.modifiers) do
+    if other.name ~= modifier.name then modifiers[#modifiers + 1] = other end
+  end
+  modifiers[#modifiers + 1] = modifier
+  local changesShots = modifier.shotComponents or modifier.values.launchers
+    or modifier.values.projectileOverride
+  for number, mode in ipairs(weapon.modes) do
+    local fault = applies(modifier, number) and (
+      fields.findContradiction(fields.overlay(modifier.values, mode)) or changesShots
+      and fields.findClash(resolve(settings, settings.fireModes[number] or {}, modifiers, number).__index))
     if fault then salvo.fail(("modifier '%s' on '%s': %s"):format(modifier.name, weapon.name, fault)) end
   end
-  local _, index = modes.findModifier(weapon, modifier.name)
-  if index then table.remove(weapon.modifiers, index) end
-  table.insert(weapon.modifiers, modifier)
+  weapon.modifiers = modifiers
   modes.refresh(weapon)
 end
 

@@ -3,8 +3,13 @@ local aim = require "salvo.weapons.aim"
 local proxy = require "salvo.weapons.proxy"
 local salvo = require "salvo"
 local sight = require "salvo.core.sight"
+local tables = require "salvo.core.tables"
 
 local shots = {}
+
+---Set once some world replicates its shots. It gives that world's replicator, which then fires them.
+---@type (fun(world: salvo.World): table?)?
+shots.findReplicator = nil
 
 -- Lets the weapons of a target that this hit will kill finish the instant, so that a trade is fair.
 local function allowTrade(target, now)
@@ -36,24 +41,47 @@ function shots.land(weapon, mode, hit, direction)
   if not weapon.isRemoved then w:sendMessage("onHit", hit) end
 end
 
-local function castRay(weapon, mode, options)
+---@param weapon salvo.WeaponState
+---@param mode salvo.FireMode
+---@param options table As for a launch.
+function shots.castRay(weapon, mode, options)
   local direction = options.lookAt and options.lookAt - salvo.vec3(options.position) or options.direction
   direction = salvo.vec3(direction):normalized()
   local hit = aim.cast(weapon, options.position, direction * mode.maxAimDistance, mode.aimRaycastLayers)
   if hit then shots.land(weapon, mode, hit, direction) end
 end
 
-local function overridden(options, overrides)
-  local merged = { position = options.position, aim = options.aim, weapon = options.weapon }
-  if not overrides.lookAt then merged.direction = options.direction end
+---@param weapon salvo.WeaponState
+---@param mode salvo.FireMode
+---@param position salvo.Vec3
+---@param direction salvo.Vec3
+---@param target? salvo.Body
+---@return table
+function shots.launchOptions(weapon, mode, position, direction, target)
+  local options = { position = position, direction = direction, aim = target, weapon = weapon.handle }
+  if mode.with then options.with = mode.with end
+  return options
+end
+
+---@param options table
+---@param overrides table Its `with` comes after the weapon's, and the rest replaces the weapon's.
+---@return table
+function shots.overridden(options, overrides)
+  local merged = tables.assign(options)
+  if overrides.lookAt then merged.direction = nil end
   for key, value in pairs(overrides) do
     merged[key] = value
   end
+  local own, extra = options.with, overrides.with
+  if own and extra then own = table.move(extra, 1, #extra, #own + 1, table.move(own, 1, #own, 1, {})) end
+  merged.with = own or extra
   return merged
 end
 
--- It is raised from a timer, so that it becomes an error event instead of stopping the caller.
-local function reportRefusal(weapon, reason)
+---It is raised from a timer, so that it becomes an error event instead of stopping the caller.
+---@param weapon salvo.WeaponState
+---@param reason string
+function shots.reportRefusal(weapon, reason)
   if not weapon.refusal then weapon.handle:after(0, weapon, "raiseRefusal") end
   weapon.refusal = reason
 end
@@ -65,26 +93,28 @@ end
 ---@param announces? boolean
 ---@return boolean # False if the world had no room for any of its projectiles.
 function shots.discharge(weapon, mode, overrides, announces)
+  local replicator = shots.findReplicator and shots.findReplicator(weapon.world)
+  if replicator then return replicator:discharge(weapon, mode, overrides, announces) end
   local hasLeft, isRefused = false, false
   local w, muzzles, point, target = weapon.handle, mode.muzzles, aim.look(weapon, mode)
   for index = 1, #muzzles do
     local muzzle = muzzles[index]
     local position, direction, spread = aim.muzzle(weapon, mode, muzzle, point, target)
     if announces and index == 1 then sight.announce(w, mode.number, position, direction, point) end
-    local options = { position = position, direction = direction, aim = target, weapon = w }
+    local options = shots.launchOptions(weapon, mode, position, direction, target)
     for _ = 1, muzzle.count do
       if spread > 0 then options.direction = sight.scatter(w, direction, spread) end
-      local final = overrides and overridden(options, overrides) or options
+      local final = overrides and shots.overridden(options, overrides) or options
       if muzzle.prefab then
         local p, reason = weapon.world:launch(muzzle.prefab, final)
         if not p then
           isRefused = true
-          reportRefusal(weapon, reason)
+          shots.reportRefusal(weapon, reason)
           break
         end
         if not weapon.isRemoved then w:sendMessage("onShot", p) end
       else
-        castRay(weapon, mode, final)
+        shots.castRay(weapon, mode, final)
       end
       if weapon.isRemoved then return true end
       hasLeft = true
@@ -104,8 +134,10 @@ function shots.preview(weapon, mode)
   local point, target = aim.look(weapon, mode)
   local position, direction = aim.muzzle(weapon, mode, muzzle, point, target)
   local w = weapon.handle
-  return muzzle.prefab,
-    { position = position, direction = direction, aim = target, owner = w.owner, team = w.team }
+  return muzzle.prefab, {
+    position = position, direction = direction, aim = target, owner = w.owner, team = w.team,
+    with = mode.with,
+  }
 end
 
 return shots

@@ -1,0 +1,102 @@
+/* Added components, recoil, rays and beams through salvo.h, in the sandbox. */
+#include "host.h"
+
+#include <math.h>
+
+static const char source[] = SCRIPT(
+    "salvo.projectile 'slug' { startSpeed = 100, components = { salvo.ImpactDamage { damage = 10 } } }\n"
+    "salvo.weapon 'kicker' { aimSpread = 1, projectileOverride = 'slug', components = {\n"
+    "  salvo.Recoil { pattern = { { yaw = 1, pitch = 2 } } }, salvo.Bloom { spreadPerShot = 2 } } }\n");
+
+static struct host host;
+
+#define OK(call) ASSERT_OK(&host, call)
+
+static void set_up(void) {
+    host_start(&host, NULL, source);
+}
+
+static void tear_down(void) {
+    host_stop(&host);
+}
+
+static salvo_id add_ball(salvo_vec3 position) {
+    salvo_body_def def = salvo_body_def_default();
+    salvo_id target;
+    salvo_shape *ball;
+    OK(salvo_shape_sphere(host.engine, 1, &ball));
+    def.shape = ball;
+    def.position = position;
+    def.health = 1000;
+    OK(salvo_target_add(host.world, &def, &target));
+    salvo_shape_release(ball);
+    return target;
+}
+
+static double loss_of(salvo_id target) {
+    return 1000 - host_get(&host, target, "health").as.number;
+}
+
+static void launch(salvo_prefab prefab) {
+    salvo_launch_def def = salvo_launch_def_default();
+    def.direction = (salvo_vec3){1, 0, 0};
+    OK(salvo_launch(host.world, prefab, &def, NULL));
+}
+
+static salvo_id add_firing(const char *name) {
+    salvo_id weapon;
+    OK(salvo_weapon_add(host.world, name, NULL, &weapon));
+    OK(salvo_weapon_set_eye(host.world, weapon, (salvo_vec3){0}, (salvo_vec3){1, 0, 0}));
+    OK(salvo_weapon_equip(host.world, weapon, NULL));
+    OK(salvo_weapon_trigger(host.world, weapon, 1, true, NULL));
+    return weapon;
+}
+
+START_TEST(a_prefab_with_components_is_launched_and_follows_reloads) {
+    salvo_prefab plain, once, twice, again;
+    OK(salvo_load_string(host.engine,
+                         SCRIPT("salvo.component 'Extra' { extends = 'ImpactDamage', damage = 1 }"),
+                         "extra.lua"));
+    OK(salvo_prefab_find(host.engine, "slug", &plain));
+    OK(salvo_prefab_with(host.engine, plain, (const char *[]){"Piercing"}, 1, &once));
+    OK(salvo_prefab_with(host.engine, once, (const char *[]){"Extra"}, 1, &twice));
+    OK(salvo_prefab_with(host.engine, plain, (const char *[]){"Piercing", "Extra"}, 2, &again));
+    ck_assert_uint_eq(again, twice);
+    OK(salvo_prefab_find(host.engine, "slug", &again));
+    ck_assert_uint_eq(again, plain);
+    OK(salvo_load_string(host.engine,
+                         SCRIPT("salvo.component 'Extra' { extends = 'ImpactDamage', damage = 2 }"),
+                         "extra.lua"));
+
+    salvo_id near = add_ball((salvo_vec3){10, 0, 0}), far = add_ball((salvo_vec3){20, 0, 0});
+    launch(plain);
+    launch(once);
+    launch(twice);
+    host_run(&host, 1, 1);
+    ck_assert_double_eq(loss_of(near), 10 + 10 + 12);
+    ck_assert_double_eq(loss_of(far), 10 + 12);
+    ck_assert_uint_eq(salvo_event_at(salvo_world_events(host.world), 2)->prefab, plain);
+
+    ASSERT_FAILS(&host, salvo_prefab_with(host.engine, plain, (const char *[]){"Pierce"}, 1, &again),
+                 SALVO_ERROR_ARGUMENT, "there is no component 'Pierce'");
+    ASSERT_FAILS(&host, salvo_prefab_with(host.engine, 99, NULL, 0, &again), SALVO_ERROR_ARGUMENT, "99");
+    ASSERT_FAILS(&host, salvo_prefab_with(host.engine, plain, NULL, 1, &again), SALVO_ERROR_ARGUMENT, "NULL");
+}
+END_TEST
+
+START_TEST(a_host_reads_recoil_and_bloom) {
+    const salvo_weapon_info *info;
+    OK(salvo_weapon_read(host.world, add_firing("kicker"), 1, &info));
+    ck_assert(info->yaw == 1 && info->pitch == 2 && info->spread == 1 + 2);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *cases = tcase_create("shots");
+    tcase_add_checked_fixture(cases, set_up, tear_down);
+    tcase_add_test(cases, a_prefab_with_components_is_launched_and_follows_reloads);
+    tcase_add_test(cases, a_host_reads_recoil_and_bloom);
+    Suite *suite = suite_create("shots");
+    suite_add_tcase(suite, cases);
+    return suite;
+}

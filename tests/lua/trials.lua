@@ -1,0 +1,58 @@
+-- Runs one scenario in every way that must give the same result: at three tick rates, under the sync test,
+-- and with the world replaced by its own save after every step.
+local assert = require "luassert"
+local ranges = require "range"
+local salvo = require "salvo"
+
+local trials = {}
+
+-- What a scenario needs again goes in world.data, since a load makes new handles.
+local function saving(range)
+  local step = range.step
+  function range:step(dt)
+    step(self, dt)
+    local hash = self.world:snapshot():hash()
+    self.world = salvo.loadWorld(self.world:save(), {
+      onError = function(err) table.insert(self.errors, err.message) end,
+    })
+    assert.equal(hash, self.world:snapshot():hash())
+  end
+  return range
+end
+
+local function synced(range)
+  range.world:syncTest(8)
+  return range
+end
+
+trials.ways = {
+  { "at 10 Hz", function() return ranges.new(10) end },
+  { "at 60 Hz", function() return ranges.new(60) end },
+  { "at 240 Hz", function() return ranges.new(240) end },
+  { "under the sync test", function() return synced(ranges.new(10)) end },
+  { "through saves", function() return saving(ranges.new(10)) end },
+}
+
+-- Gives a busted `it` whose test gets a range, and a table that reads and writes the present world's data.
+function trials.inEveryWay(it)
+  return function(name, test)
+    for _, way in ipairs(trials.ways) do
+      it(name .. " " .. way[1], function()
+        local range = way[2]()
+        test(range, setmetatable({}, {
+          __index = function(_, key) return range.world.data[key] end,
+          __newindex = function(_, key, value) range.world.data[key] = value end,
+        }))
+      end)
+    end
+  end
+end
+
+-- A ball with 1,000 health, unless the options say otherwise.
+function trials.ball(range, position, radius, options)
+  options = options or {}
+  options.shape, options.position, options.health = salvo.sphere(radius), position, options.health or 1000
+  return range.world:addTarget(options)
+end
+
+return trials
