@@ -3,9 +3,9 @@ local freshEngine = require "fresh_engine"
 local ranges = require "range"
 local salvo = require "salvo"
 local scripts = require "scripts"
-local trials = require "trials"
+local everyWay = require "every_way"
 
-local inEveryWay, ball, raises = trials.inEveryWay(it), trials.ball, scripts.assertRaises
+local inEveryWay, ball, raises = everyWay.inEveryWay(it), everyWay.ball, scripts.assertRaises
 
 local slug = salvo.projectile "addedSlug" {
   startSpeed = 100, maxLifeTime = 1, components = { salvo.ImpactDamage { damage = 10 } },

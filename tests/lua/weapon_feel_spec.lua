@@ -2,9 +2,9 @@ local armoury = require "armoury"
 local ranges = require "range"
 local salvo = require "salvo"
 local scripts = require "scripts"
-local trials = require "trials"
+local everyWay = require "every_way"
 
-local inEveryWay = trials.inEveryWay(it)
+local inEveryWay = everyWay.inEveryWay(it)
 
 local function automatic(range, component, fields)
   fields = fields or {}
@@ -43,7 +43,7 @@ describe("Recoil", function()
   it("turns instant hits and previews, and asking changes nothing", function()
     local range = ranges.new(10)
     local w, ray = automatic(range, recoil), automatic(range, recoil, { fireType = "instantHit" })
-    local high = trials.ball(range, { 100, 100 * math.tan(math.rad(1)), 0 }, 0.1)
+    local high = everyWay.ball(range, { 100, 100 * math.tan(math.rad(1)), 0 }, 0.1)
     armoury.tap(w)
     local hash = range.world:snapshot():hash()
     assert.equal(high, range.world:predict(w:previewLaunch()).hit.target)
@@ -125,7 +125,7 @@ describe("a timer's args", function()
   local noted = ranges.prefab { startSpeed = 10, components = { Notes {} } }
 
   inEveryWay("follow the owner, as they were at the start", function(range, kept)
-    kept.notes, kept.enemy = {}, trials.ball(range, { 0, 1, -3.5 }, 0.1)
+    kept.notes, kept.enemy = {}, everyWay.ball(range, { 0, 1, -3.5 }, 0.1)
     local p, args = range.world:launch(noted), { "once", kept.enemy }
     local self = p:getComponent "FeelNotes"
     p:after(0.15, self, "note", { args = args })

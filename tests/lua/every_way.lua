@@ -4,7 +4,7 @@ local assert = require "luassert"
 local ranges = require "range"
 local salvo = require "salvo"
 
-local trials = {}
+local everyWay = {}
 
 -- What a scenario needs again goes in world.data, since a load makes new handles.
 local function saving(range)
@@ -25,7 +25,7 @@ local function synced(range)
   return range
 end
 
-trials.ways = {
+everyWay.ways = {
   { "at 10 Hz", function() return ranges.new(10) end },
   { "at 60 Hz", function() return ranges.new(60) end },
   { "at 240 Hz", function() return ranges.new(240) end },
@@ -34,9 +34,9 @@ trials.ways = {
 }
 
 -- Gives a busted `it` whose test gets a range, and a table that reads and writes the present world's data.
-function trials.inEveryWay(it)
+function everyWay.inEveryWay(it)
   return function(name, test)
-    for _, way in ipairs(trials.ways) do
+    for _, way in ipairs(everyWay.ways) do
       it(name .. " " .. way[1], function()
         local range = way[2]()
         test(range, setmetatable({}, {
@@ -49,10 +49,10 @@ function trials.inEveryWay(it)
 end
 
 -- A ball with 1,000 health, unless the options say otherwise.
-function trials.ball(range, position, radius, options)
+function everyWay.ball(range, position, radius, options)
   options = options or {}
   options.shape, options.position, options.health = salvo.sphere(radius), position, options.health or 1000
   return range.world:addTarget(options)
 end
 
-return trials
+return everyWay
