@@ -130,6 +130,7 @@ return {
     { "maxLifeTime: number|false", writable = true },
     { "damageScale: number", "Scales all the damage that names it as the `projectile`.", writable = true },
     { "prefab: Definition" },
+    { "with?: table[]", "The components that its launch added. Pass it on to give fragments the same." },
     { "weapon?: Weapon|Object", "What fired it." },
     { "age: number", "Seconds since the launch." },
     { "generation: integer", "0, or one more than the projectile that launched it." },
@@ -169,6 +170,7 @@ return {
   {
     class = "TimerOptions",
     { "awaitsInput?: boolean", "If it is due at a step's end, it waits for the next step." },
+    { "args?: any[]", "Further arguments for the method, up to 250. `table.pack` keeps nils." },
   },
   {
     class = "Projectile", part = "timers",
@@ -181,6 +183,7 @@ return {
     { "closest?: boolean", "At the closest approach, instead of on entry." },
     { "mask?: string[]", "As for a sweep." },
     { "searchPeriod?: number", "Spaces out the search for new enemies [every step]." },
+    { "args?: any[]", "Further arguments for the method, after the enemy." },
   },
   {
     class = "Timer",

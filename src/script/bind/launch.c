@@ -1,5 +1,6 @@
 #include "script/bind/launch.h"
 
+#include "script/defs/combination.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/vector.h"
 #include "script/state/undo.h"
@@ -16,6 +17,7 @@ enum {
     OPTION_SPEED,
     OPTION_OWNER,
     OPTION_AIM,
+    OPTION_WITH,
     OPTION_LOOK_AT,
     OPTION_INHERIT_VELOCITY,
     OPTION_TEAM,
@@ -32,8 +34,8 @@ enum {
 };
 
 #define LAUNCH_OPTIONS                                                                                       \
-    "position", "direction", "speed", "owner", "aim", "lookAt", "inheritVelocity", "team", "data", "userId", \
-        "weapon", "damageScale"
+    "position", "direction", "speed", "owner", "aim", "with", "lookAt", "inheritVelocity", "team", "data",   \
+        "userId", "weapon", "damageScale"
 
 struct launch {
     salvo_world *world;
@@ -101,6 +103,9 @@ static void read_launch(lua_State *L, struct launch *launch, const char *what, c
     lua_settop(L, 3);
     launch->compiled = compiled_def_of_projectile(L, launch->world->engine, 2);
     int first = launch->first = push_options(L, 3, what, names);
+    if (!lua_isnil(L, first + OPTION_WITH))
+        launch->compiled =
+            combination_find(L, launch->world->engine, launch->compiled, 2, first + OPTION_WITH);
     def->size = sizeof *def;
     def->position = optional_vector(L, first + OPTION_POSITION, "position", def->position);
     read_direction(L, launch);

@@ -36,6 +36,7 @@ struct launchable {
     const char *name;
     uint32_t compiled;
     uint64_t linked_at; /* The compiled def is current while this is the engine's revision. */
+    const char *with;   /* The names of the components that a host has added, or NULL. */
 };
 
 struct salvo_engine {

@@ -10,12 +10,35 @@ struct firing {
     salvo_id target;
 };
 
+int timer_handle_push_method(lua_State *L, int index) {
+    if (lua_getiuservalue(L, index, HANDLE_METHOD) == LUA_TTABLE) {
+        lua_rawgeti(L, -1, CALL_METHOD);
+        lua_remove(L, -2);
+    }
+    return lua_type(L, -1);
+}
+
+static int push_arguments(lua_State *L, int timer) {
+    int call = lua_gettop(L) + 1, count = 0;
+    if (lua_getiuservalue(L, timer, HANDLE_METHOD) == LUA_TTABLE) {
+        lua_rawgeti(L, call, CALL_ARGUMENT_COUNT);
+        /* It may come from a damaged save. */
+        count = (int)clamp((double)lua_tointeger(L, -1), 0, MAX_TIMER_ARGUMENTS);
+        lua_pop(L, 1);
+        luaL_checkstack(L, count + CALL_STACK_SLOTS, "too many arguments");
+    }
+    for (int i = 0; i < count; i++)
+        lua_rawgeti(L, call, CALL_FIRST_ARGUMENT + i);
+    lua_remove(L, call);
+    return count;
+}
+
 static salvo_status call_method(lua_State *L, void *context) {
     const struct firing *firing = context;
     const struct handle *handle = &firing->timer->handle;
     script_world_push_anchored(L, handle->world, handle->reference);
     lua_getiuservalue(L, 1, HANDLE_RECEIVER);
-    lua_getiuservalue(L, 1, HANDLE_METHOD);
+    timer_handle_push_method(L, 1);
     if (lua_gettable(L, 2) == LUA_TNIL) {
         timer_cancel(handle->world->sim, handle->id);
         return SALVO_OK;
@@ -23,7 +46,7 @@ static salvo_status call_method(lua_State *L, void *context) {
     lua_insert(L, 2);
     lua_getiuservalue(L, 1, HANDLE_OWNER);
     if (firing->target) handle_push(L, handle->world, firing->target);
-    callback_invoke(L, handle->world->engine, firing->target ? 3 : 2);
+    callback_invoke(L, handle->world->engine, (firing->target ? 3 : 2) + push_arguments(L, 1));
     return SALVO_OK;
 }
 
@@ -39,7 +62,7 @@ static salvo_status blame_method(lua_State *L, void *context) {
     const struct handle *timer = context;
     script_world_push_anchored(L, timer->world, timer->reference);
     lua_getiuservalue(L, 1, HANDLE_RECEIVER);
-    lua_getiuservalue(L, 1, HANDLE_METHOD);
+    timer_handle_push_method(L, 1);
     lua_gettable(L, 2);
     failure_blame_function(&timer->world->engine->failure, L);
     return SALVO_OK;
