@@ -130,8 +130,54 @@ static bool check_level(struct demo *demo) {
         fprintf(stderr, "%s\n", salvo_engine_error(demo->engine));
         return false;
     }
+    free(demo->scripts.level);
     demo->scripts.level = realpath(demo->options.level, NULL);
     return true;
+}
+
+static bool start_engine(struct demo *demo) {
+    salvo_engine_def def = salvo_engine_def_default();
+    def.allocator = (salvo_allocator){resize_counted, &demo->scripts.heap_bytes};
+    def.log = log_message;
+    def.log_context = demo;
+    def.seed = demo->options.seed;
+    def.import_mesh = mesh_files_import;
+    def.import_mesh_context = &demo->scripts.mesh_files;
+    salvo_status status = salvo_engine_create(&def, &demo->engine);
+    if (status == SALVO_OK) status = host_register(demo);
+    if (status != SALVO_OK)
+        fprintf(stderr, "salvo-demo: cannot start the engine: %s\n", salvo_status_text(status));
+    return status == SALVO_OK;
+}
+
+static void stop_engine(struct demo *demo) {
+    stage_stop(demo);
+    if (demo->engine) salvo_engine_destroy(demo->engine);
+    free(demo->bindings);
+    demo->engine = NULL;
+    demo->bindings = NULL;
+    demo->scripts.level_shape = NULL;
+    demo->scripts.are_loaded = false;
+    mesh_files_forget(&demo->scripts.mesh_files);
+}
+
+/* A script may keep a shape anywhere, so only a new engine is sure to hold none of the old mesh. */
+void scripts_follow_meshes(struct demo *demo) {
+    struct scripts *scripts = &demo->scripts;
+    if (!mesh_files_were_saved(&scripts->mesh_files)) return;
+    if (mesh_files_try(&scripts->mesh_files, demo->engine) != SALVO_OK) {
+        announce_failure(demo, "The mesh was not reloaded", salvo_engine_error(demo->engine));
+        return;
+    }
+    stop_engine(demo);
+    if (!start_engine(demo)) {
+        demo->is_ending = scripts->have_failed = true;
+        return;
+    }
+    if (demo->options.level) check_level(demo);
+    scripts_poll(demo);
+    stage_start(demo, demo->stage.scene);
+    announce(demo, "Reloaded the meshes");
 }
 
 enum exit_status scripts_open(struct demo *demo) {
@@ -143,26 +189,13 @@ enum exit_status scripts_open(struct demo *demo) {
             ".\n");
         return STATUS_FAILURE;
     }
-    salvo_engine_def def = salvo_engine_def_default();
-    def.allocator = (salvo_allocator){resize_counted, &demo->scripts.heap_bytes};
-    def.log = log_message;
-    def.log_context = demo;
-    def.seed = demo->options.seed;
-    salvo_status status = salvo_engine_create(&def, &demo->engine);
-    if (status == SALVO_OK) status = host_register(demo);
-    if (status != SALVO_OK) {
-        fprintf(stderr, "salvo-demo: cannot start the engine: %s\n", salvo_status_text(status));
-        return STATUS_FAILURE;
-    }
-    if (demo->options.level && !check_level(demo)) return STATUS_FAILURE;
+    if (!start_engine(demo) || (demo->options.level && !check_level(demo))) return STATUS_FAILURE;
     scripts_poll(demo);
     return STATUS_SUCCESS;
 }
 
 void scripts_close(struct demo *demo) {
-    history_clear(&demo->stage.history);
-    if (demo->engine) salvo_engine_destroy(demo->engine);
-    free(demo->bindings);
+    stop_engine(demo);
     free(demo->scripts.bundled);
     free(demo->scripts.level);
 }

@@ -108,6 +108,19 @@ typedef struct salvo_file_reader {
     void *context;
 } salvo_file_reader;
 
+/* A mesh file that the host's import_mesh is reading. Its first failure stands, and becomes that of the load.
+ */
+typedef struct salvo_import salvo_import;
+
+/* A file through the engine's file reader, or NULL after a failure. The bytes last until import_mesh returns,
+ * and a zero follows them. */
+SALVO_API const char *salvo_import_read(salvo_import *import, const char *path, size_t *size);
+/* Adds triangles, given as for salvo_shape_mesh. `material` may be NULL. */
+SALVO_API salvo_status salvo_import_add(salvo_import *import, const float *vertices, size_t vertex_count,
+                                        const uint32_t *indices, size_t triangle_count, const char *material);
+/* The message is the file's path and then the reason. */
+SALVO_API void salvo_import_fail(salvo_import *import, const char *reason);
+
 /* A call of a script's function by the engine. The texts last only while the observer runs. */
 typedef struct salvo_callback_info {
     salvo_world *world;
@@ -133,7 +146,7 @@ typedef struct salvo_engine_def {
     uint64_t callback_budget;      /* Lua instructions for one callback and all that it calls. [10,000,000] */
     uint64_t load_budget;          /* Lua instructions for one load. [500,000,000] */
     size_t max_script_bytes;       /* Memory for Lua values. [1 GiB] */
-    size_t max_file_bytes;         /* The largest script or OBJ file. [1 GiB] */
+    size_t max_file_bytes;         /* The largest script or mesh file. [1 GiB] */
     uint32_t max_nesting;          /* Callbacks inside callbacks, 1 to 48. [32] */
     bool force_portable;           /* Leaves AVX2 unused. Results are the same. [false] */
     salvo_file_reader file_reader; /* [the file system] */
@@ -149,6 +162,10 @@ typedef struct salvo_engine_def {
     bool json_string_ids;
     bool json_keys;           /* salvo_event_json writes each event's key. [false] */
     uint32_t sync_test_ticks; /* Each new world starts with this salvo_world_sync_test. [0] */
+    /* Is offered each file of salvo_shape_load_mesh and salvo.loadMesh. It returns false to have it read as
+     * OBJ. Of Salvo it may call only salvo_import_read, salvo_import_add and salvo_import_fail. [none] */
+    bool (*import_mesh)(void *context, salvo_import *import, const char *path);
+    void *import_mesh_context;
 } salvo_engine_def;
 SALVO_DEF(salvo_engine_def)
 
@@ -182,6 +199,10 @@ SALVO_API salvo_status salvo_run_string(salvo_engine *engine, const char *source
                                         const char *const *arguments, size_t argument_count);
 
 SALVO_API salvo_status salvo_prefab_find(salvo_engine *engine, const char *name, salvo_prefab *prefab);
+/* The prefab with these components added, by name, as Lua's `with`. It can be launched, predicted and
+ * combined again, and follows reloads. Events and projectiles report the plain prefab. */
+SALVO_API salvo_status salvo_prefab_with(salvo_engine *engine, salvo_prefab prefab,
+                                         const char *const *components, size_t count, salvo_prefab *combined);
 /* NULL if there is no such prefab. */
 SALVO_API const char *salvo_prefab_name(const salvo_engine *engine, salvo_prefab prefab);
 /* The mask bit of a layer. An engine has up to 64 layers, made as they are first named. */
@@ -270,7 +291,7 @@ typedef struct salvo_host_hit {
     const char *material;
     uint64_t user_id;
     bool started_inside;
-    salvo_id target; /* The target that this surface belongs to, if any. */
+    salvo_id target; /* The target or anchor that this surface belongs to, if any. */
     const char *part;
     salvo_vec3 velocity; /* Of the surface. */
 } salvo_host_hit;
@@ -367,6 +388,8 @@ SALVO_DEF(salvo_damage_def)
 /* Here and below, a pointer for a new id may be NULL. */
 SALVO_API salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, salvo_id *collider);
 SALVO_API salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target);
+/* A collider with no shape, which stands for a moving surface of the host's and carries what sticks to it. */
+SALVO_API salvo_status salvo_anchor_add(salvo_world *world, const salvo_body_def *def, salvo_id *anchor);
 /* One that salvo.target defines, with its components and functions. Each field that `def` leaves at 0, false
  * or NULL is the definition's, so a health of INFINITY is the way to say that it cannot die. `def` may be
  * NULL. */
@@ -376,6 +399,11 @@ SALVO_API salvo_status salvo_body_remove(salvo_world *world, salvo_id body);
 /* Sweeps the body there over the next step. A NULL rotation keeps the present one. */
 SALVO_API salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 position,
                                           const salvo_quat *rotation);
+/* salvo_body_move_to for each, in order. It stops at the first that fails, and `moved` says how many went
+ * before it. `rotations` and `moved` may be NULL. */
+SALVO_API salvo_status salvo_body_move_many(salvo_world *world, const salvo_id *bodies,
+                                            const salvo_vec3 *positions, const salvo_quat *rotations,
+                                            size_t count, size_t *moved);
 SALVO_API salvo_status salvo_body_teleport(salvo_world *world, salvo_id body, salvo_vec3 position,
                                            const salvo_quat *rotation);
 SALVO_API salvo_status salvo_body_set_velocity(salvo_world *world, salvo_id body, salvo_vec3 velocity);
@@ -405,6 +433,9 @@ typedef struct salvo_launch_def {
     salvo_id weapon;     /* Its damage names this one. It does not give the owner or the team. */
     double damage_scale; /* Of all its damage. Used unless it is 0, and then too if has_damage_scale. [1] */
     bool has_damage_scale;
+    /* Copied into a new table, which is the projectile's `data` before any of its scripts run. [none] */
+    const struct salvo_entry *data;
+    size_t data_count;
 } salvo_launch_def;
 SALVO_DEF(salvo_launch_def)
 
@@ -442,6 +473,24 @@ typedef struct salvo_projectile_arrays {
     const float *previous_rotations; /* At the time of the previous positions. */
 } salvo_projectile_arrays;
 
+/* Where salvo_world_draw writes one value for each projectile. It needs no alignment. */
+typedef struct salvo_draw_array {
+    void *first;   /* NULL if it is not wanted, and then it is not worked out. */
+    size_t stride; /* Bytes from one to the next, such as the size of an instance. [0: no gaps] */
+} salvo_draw_array;
+
+typedef struct salvo_draw_def {
+    size_t size;
+    size_t capacity;                        /* How many projectiles each array has room for. */
+    salvo_draw_array ids, owners;           /* A salvo_id each. */
+    salvo_draw_array user_ids;              /* A uint64_t each. */
+    salvo_draw_array prefabs;               /* A salvo_prefab each. */
+    salvo_draw_array positions, velocities; /* Three floats each. */
+    salvo_draw_array rotations;             /* Four floats each: x, y, z, w. */
+    salvo_draw_array previous_positions, previous_rotations; /* As in salvo_projectile_arrays. */
+} salvo_draw_def;
+SALVO_DEF(salvo_draw_def)
+
 SALVO_API salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
                                     salvo_id *projectile);
 /* One for each of an array of defs, in order. It stops at the first that fails, and `launched` says how many
@@ -451,11 +500,17 @@ SALVO_API salvo_status salvo_launch_many(salvo_world *world, salvo_prefab prefab
                                          size_t *launched);
 SALVO_API salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile);
 SALVO_API salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile);
+/* Stops it where it is, to ride along with the body. A `body` of 0 lets it go. */
+SALVO_API salvo_status salvo_projectile_attach(salvo_world *world, salvo_id projectile, salvo_id body);
 /* `info` is valid until the next call on the world. */
 SALVO_API salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
                                              const salvo_projectile_info **info);
 /* Filled when asked for, so a server pays nothing for them. Valid until the next such call. */
 SALVO_API salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_arrays **arrays);
+/* Writes what is asked for of every live projectile into the caller's memory, in the same order. If there are
+ * more than the capacity it writes nothing, and fails with SALVO_ERROR_LIMIT. Either way `count` is how many
+ * there are. */
+SALVO_API salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count);
 
 /* ---- Weapons ---- */
 
@@ -485,6 +540,7 @@ typedef struct salvo_weapon_info {
     double ammo_in_clip, ammo, clip_size, max_ammo; /* Of the mode asked for. Infinite without a limit. */
     uint32_t mode_count;
     uint32_t slot, slot_count; /* Of an inventory. */
+    double yaw, pitch, spread; /* Of a shot that left now: its recoil in degrees, and its miss at 100 m. */
 } salvo_weapon_info;
 
 /* A weapon starts unequipped, and an inventory equips its first. */
@@ -532,6 +588,16 @@ typedef struct salvo_hit {
     uint32_t triangle; /* Counted from 0, in the order given. */
 } salvo_hit;
 
+/* Hits may grow, so step through them with salvo_hit_at. */
+typedef struct salvo_hits {
+    const void *first;
+    size_t count, stride;
+} salvo_hits;
+
+static inline const salvo_hit *salvo_hit_at(salvo_hits hits, size_t index) {
+    return (const salvo_hit *)(const void *)((const char *)hits.first + index * hits.stride);
+}
+
 typedef struct salvo_sweep_def {
     size_t size;
     salvo_vec3 origin, translation;
@@ -540,6 +606,17 @@ typedef struct salvo_sweep_def {
     salvo_id ignore; /* A body to pass through. */
 } salvo_sweep_def;
 SALVO_DEF(salvo_sweep_def)
+
+typedef struct salvo_overlap_def {
+    size_t size;
+    salvo_vec3 position;
+    double radius;            /* Of a sphere, or how much the shape is grown. [0: a point] */
+    const salvo_shape *shape; /* One that a projectile could have: no plane or mesh. [none] */
+    salvo_quat rotation;      /* Of the shape. [identity] */
+    uint64_t mask;            /* [every layer but "projectiles"] */
+    salvo_id ignore;          /* A body to leave out. */
+} salvo_overlap_def;
+SALVO_DEF(salvo_overlap_def)
 
 typedef struct salvo_search_def {
     size_t size;
@@ -555,6 +632,16 @@ SALVO_DEF(salvo_search_def)
 /* Results are valid until the next call on the world. `hit` is set to NULL on a miss. */
 SALVO_API salvo_status salvo_world_sweep(salvo_world *world, const salvo_sweep_def *def,
                                          const salvo_hit **hit);
+/* One for each of an array of defs. It sets hits[0] to hits[count - 1], each to NULL on a miss. */
+SALVO_API salvo_status salvo_world_sweep_many(salvo_world *world, const salvo_sweep_def *defs, size_t count,
+                                              const salvo_hit **hits);
+/* Every hit, nearest first: a target once, and a collider each time that the sweep enters it. */
+SALVO_API salvo_status salvo_world_sweep_all(salvo_world *world, const salvo_sweep_def *def,
+                                             salvo_hits *hits);
+/* The deepest contact with each body, in the order in which they were added. The host's `sweep` is not asked.
+ */
+SALVO_API salvo_status salvo_world_overlap(salvo_world *world, const salvo_overlap_def *def,
+                                           salvo_hits *hits);
 /* Both give the nearest first. */
 SALVO_API salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def *def,
                                                 const salvo_id **ids, size_t *count);
@@ -762,10 +849,12 @@ typedef enum salvo_value_type {
     SALVO_STRING,
     SALVO_VECTOR,
     SALVO_ROTATION,
-    SALVO_OBJECT, /* A projectile, collider, target or weapon, by id. */
-    SALVO_TABLE,  /* Only read: `number` is its length. Read what is inside with a longer path. */
-    SALVO_OTHER,  /* Only read: a function, for example. */
-    SALVO_ENTRIES /* Only given: it becomes a new table. */
+    SALVO_OBJECT,  /* A projectile, collider, target or weapon, by id. */
+    SALVO_TABLE,   /* Only read: `number` is its length. Read what is inside with a longer path. */
+    SALVO_OTHER,   /* Only read: a function, for example. */
+    SALVO_ENTRIES, /* Only given: it becomes a new table. */
+    SALVO_INTEGER  /* Any call takes it. Only salvo_value_... and exact functions give it; the rest give a
+                      number. */
 } salvo_value_type;
 
 /* A string that Salvo gives out is valid until the next call on the engine. */
@@ -774,6 +863,7 @@ typedef struct salvo_value {
     union {
         bool boolean;
         double number;
+        int64_t integer; /* A uint64_t, such as a user id, keeps its bits. */
         const char *string;
         salvo_vec3 vector;
         salvo_quat rotation;
@@ -812,12 +902,42 @@ SALVO_API salvo_status salvo_object_call(salvo_world *world, salvo_id object, co
                                          const salvo_value *arguments, size_t argument_count,
                                          salvo_value *result);
 
+/* Where a path starts: a world, one of its objects or events, or a definition. */
+typedef struct salvo_subject_def {
+    size_t size;
+    salvo_world *world;
+    salvo_id object; /* [0: the world itself] */
+    const salvo_event
+        *event; /* In place of an object: one of salvo_world_events or salvo_world_replay_events. */
+    const char *kind, *name; /* In place of a world: a definition. */
+    const char *component;   /* The object's or definition's first component of this name. [none] */
+} salvo_subject_def;
+SALVO_DEF(salvo_subject_def)
+
+/* As the calls above, for any subject, and with Lua's integers as SALVO_INTEGER. Events and definitions can
+ * only be read. */
+SALVO_API salvo_status salvo_value_get(salvo_engine *engine, const salvo_subject_def *subject,
+                                       const char *path, salvo_value *value);
+SALVO_API salvo_status salvo_value_set(salvo_engine *engine, const salvo_subject_def *subject,
+                                       const char *path, salvo_value value);
+SALVO_API salvo_status salvo_value_call(salvo_engine *engine, const salvo_subject_def *subject,
+                                        const char *method, const salvo_value *arguments,
+                                        size_t argument_count, salvo_value *result);
+/* A table's keys, and their values unless `values` is NULL: numbers in order, then strings in order, then the
+ * rest. Nil has none. Both lists are valid until the next call on the engine. */
+SALVO_API salvo_status salvo_value_list(salvo_engine *engine, const salvo_subject_def *subject,
+                                        const char *path, const salvo_value **keys,
+                                        const salvo_value **values, size_t *count);
+
 /* Returns NULL, or a message that becomes an error at the script's line. `result` starts as nil. */
 typedef const char *salvo_host_function(void *context, const salvo_value *arguments, size_t argument_count,
                                         salvo_value *result);
 /* Offers a function to scripts as salvo.host.<name>. It takes up to 16 arguments. */
 SALVO_API salvo_status salvo_register_function(salvo_engine *engine, const char *name,
                                                salvo_host_function *function, void *context);
+/* The same for one that gets Lua's integers as SALVO_INTEGER. */
+SALVO_API salvo_status salvo_register_exact_function(salvo_engine *engine, const char *name,
+                                                     salvo_host_function *function, void *context);
 
 /* ---- A host with its own Lua 5.4 state ---- */
 

@@ -43,6 +43,8 @@ salvo.loadMesh = native.keepCaller(loader.loadMesh)
 local core = native.core
 core.advise = advise
 core.link = linker.link
+core.linkCombination = linker.linkCombination
+core.addedComponents = linker.addedComponents
 core.linkTarget = linker.linkTarget
 core.linkChanged = linker.linkChanged
 core.findPart = linker.findPart
@@ -69,6 +71,8 @@ function core.describeLayout(...) return require "salvo.core.savedLayouts".descr
 function core.linkSavedLayout(...) return require "salvo.core.savedLayouts".link(...) end
 core.find = reference.find
 core.list = reference.list
+function core.findComponent(...) return require "salvo.core.hostValues".findComponent(...) end
+function core.listEntries(...) return require "salvo.core.hostValues".listEntries(...) end
 
 for _, module in ipairs(native.stockModules()) do
   if module:find "^salvo%.components%." or module == "salvo.weapons.init" then require(module) end

@@ -235,10 +235,14 @@ local salvo = {}
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
 ---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
 ---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field raycastAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit[] # All hits, nearest first.
+---@field sweepAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit[] # The same for a sphere.
+---@field overlap fun(self: salvo.World, position: salvo.Vector, volume: number|salvo.Shape, options?: salvo.OverlapOptions): salvo.Hit[] # A hit for each body that a sphere of that radius, or a shape, overlaps.
 ---@field sweepBlade fun(self: salvo.World, from: table, to: table, options?: salvo.BladeOptions): salvo.Hit[] # Each body's first hit, in order, as a blade turns the short way between two `{ hilt, tip }` poses.
 ---@field findTargets fun(self: salvo.World, center: salvo.Vector, radius: number, options?: salvo.SearchOptions): salvo.Body[] # The targets in range, nearest first.
 ---@field findProjectiles fun(self: salvo.World, center: salvo.Vector, radius: number): salvo.Projectile[] # The same for projectiles.
 ---@field addCollider fun(self: salvo.World, options: salvo.ColliderOptions): salvo.Body # An obstacle.
+---@field addAnchor fun(self: salvo.World, options?: salvo.ColliderOptions): salvo.Body # A collider with no shape, for a host's moving surface.
 ---@field addTarget fun(self: salvo.World, definition?: string|salvo.Definition|salvo.TargetOptions, options?: salvo.TargetOptions): salvo.Body # Something to seek and hurt. It takes a definition, options, or both.
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
@@ -254,6 +258,7 @@ local salvo = {}
 ---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
 ---@field speed? number # [the prefab's `startSpeed`]
 ---@field inheritVelocity? salvo.Vector # Is added.
+---@field with? (table|string)[] # Components for this shot alone, after the prefab's own.
 ---@field aim? salvo.Solid|salvo.Vector|false # A target or a point, for steering.
 ---@field owner? salvo.Handle # What it does not hit, unless the prefab has `hitsOwner`.
 ---@field team? salvo.Team # Seekers and fuses pass over its members, but shots still hit them: friendly fire is on [the owner's team].
@@ -288,6 +293,9 @@ local salvo = {}
 ---@class salvo.SweepOptions
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
+
+---@class salvo.OverlapOptions: salvo.SweepOptions
+---@field rotation? salvo.Quaternion # Of the shape.
 
 ---@class salvo.BladeOptions: salvo.SweepOptions
 ---@field radius? number # The blade is a capsule of this radius.
@@ -433,6 +441,7 @@ local salvo = {}
 ---@field maxLifeTime number|false # Can be assigned.
 ---@field damageScale number # Scales all the damage that names it as the `projectile`. Can be assigned.
 ---@field prefab salvo.Definition
+---@field with? table[] # The components that its launch added. Pass it on to give fragments the same.
 ---@field weapon? salvo.Weapon|salvo.Object # What fired it.
 ---@field age number # Seconds since the launch.
 ---@field generation integer # 0, or one more than the projectile that launched it.
@@ -462,11 +471,13 @@ local salvo = {}
 
 ---@class salvo.TimerOptions
 ---@field awaitsInput? boolean # If it is due at a step's end, it waits for the next step.
+---@field args? any[] # Further arguments for the method, up to 250. `table.pack` keeps nils.
 
 ---@class salvo.WatchOptions
 ---@field closest? boolean # At the closest approach, instead of on entry.
 ---@field mask? string[] # As for a sweep.
 ---@field searchPeriod? number # Spaces out the search for new enemies [every step].
+---@field args? any[] # Further arguments for the method, after the enemy.
 
 ---@class salvo.Timer
 ---@field alive boolean # False once it has ended, which it does with its owner.
@@ -532,18 +543,27 @@ local salvo = {}
 ---@field setBlade fun(self: salvo.Weapon, hilt: salvo.Vector, tip: salvo.Vector) # It moves there over the next step.
 ---@field getBlade fun(self: salvo.Weapon): salvo.Vec3?, salvo.Vec3? # The hilt and the tip.
 ---@field shoot fun(self: salvo.Weapon, mode?: salvo.Mode, launchOptions?: salvo.LaunchOptions): boolean
+---@field play fun(self: salvo.Weapon, pattern: any, options?: table): salvo.Timer # Plays a bullet pattern from its eye, until it is removed.
 ---@field canShoot fun(self: salvo.Weapon, mode?: salvo.Mode): boolean # Whether the state, the clip and the cooldown allow a shot.
 ---@field isTriggerHeld fun(self: salvo.Weapon, mode?: salvo.Mode): boolean
 ---@field previewLaunch fun(self: salvo.Weapon, mode?: salvo.Mode): salvo.Prefab?, salvo.LaunchOptions? # For `world:predict`.
+---@field getAim fun(self: salvo.Weapon, mode?: salvo.Mode): number, number, number # The yaw, pitch and spread of a shot that left now.
 ---@field getAmmo fun(self: salvo.Weapon, mode?: salvo.Mode): number, number # The clip and the reserve.
 ---@field addAmmo fun(self: salvo.Weapon, count: integer, mode?: salvo.Mode): integer # Gives how many it had room for.
 ---@field getField fun(self: salvo.Weapon, field: string, mode?: salvo.Mode): any # The value in force.
----@field addModifier fun(self: salvo.Weapon, name: string, fields: table, seconds?: number, mode?: salvo.Mode) # With no mode it changes all.
+---@field addModifier fun(self: salvo.Weapon, name: string, fields: table, seconds?: number, mode?: salvo.Mode) # With no mode it changes all. `fields` may have `multiply` and `add`.
 ---@field removeModifier fun(self: salvo.Weapon, name: string): boolean
 ---@field modifierTimeLeft fun(self: salvo.Weapon, name: string): number?
 
+---@class salvo.ShotAim
+---@field mode integer
+---@field yaw number # Degrees to the right of the crosshair. Can be assigned.
+---@field pitch number # Degrees above it. Can be assigned.
+---@field spread number # It starts as `aimSpread`. Can be assigned.
+
 ---@class salvo.WeaponMessages
 ---@field onTrigger? fun(self: table, w: salvo.Weapon, mode: integer, down: boolean) # At each press and release, in any state.
+---@field onAimShot? fun(self: table, w: salvo.Weapon, shot: salvo.ShotAim) # Change `shot`, and nothing else: previews ask too. A shot asks before its `onFire`.
 ---@field onFire? fun(self: table, w: salvo.Weapon, mode: integer) # A shot has been paid for, and is about to leave.
 ---@field onShot? fun(self: table, w: salvo.Weapon, p: salvo.Projectile) # After each projectile's launch.
 ---@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit or the blade has landed.

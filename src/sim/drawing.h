@@ -9,5 +9,7 @@ struct world;
 /* Appends every live projectile. */
 salvo_status projectile_list(struct world *world, id_list *ids);
 salvo_status projectile_arrays(struct world *world, const salvo_projectile_arrays **arrays);
+/* `count` is set even if the capacity is too small. */
+salvo_status projectiles_draw(struct world *world, salvo_draw_def def, size_t *count);
 
 #endif

@@ -51,7 +51,8 @@ local function requireEveryStockComponent()
     end
   end
   for _, component in ipairs(salvo.definitions "component") do
-    assert(used[component.name] or not salvo.describe("component", component.name).stock, component.name)
+    local isForShots = salvo.describe("component", component.name).stock and not component.onFire
+    assert(used[component.name] or not isForShots, component.name)
   end
 end
 

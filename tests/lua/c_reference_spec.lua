@@ -14,7 +14,7 @@ end
 describe("the C reference", function()
   it("lists the header's functions, and no others", function()
     local declared = namesIn(read "src/salvo.h", "\nSALVO_API [^(;]-(salvo_[%w_]+)%(")
-    declared.salvo_event_at = true
+    declared.salvo_event_at, declared.salvo_hit_at = true, true
     local index = read("docs/c-reference.md"):match "## Functions\n\n(.-)\n\n"
     assert.same(declared, namesIn(index, "`(salvo_[%w_]+)`"))
   end)

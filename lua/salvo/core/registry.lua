@@ -18,8 +18,9 @@ local registry = {}
 ---@field memos table<string, salvo.Memo|false>
 ---@field isLeaving? boolean Its file is being loaded again, and may yet define it.
 ---@field usedVersion? integer Its version when a script last used it, and so heard of any mistake in it.
----@field layouts? table
----@field applied? table
+---@field layouts? table|false
+---@field applied? table|false
+---@field combinations? { count: integer, byText: table<string, salvo.Combination> }
 
 ---A slot, or the presence of a name.
 ---@class salvo.Versioned

@@ -33,6 +33,7 @@ local resolver = {}
 ---@field configured? salvo.Configured
 ---@field places? table<string, salvo.Place> Where the component defines each field and function.
 ---@field child? table
+---@field isAdded? boolean By a launch's `with`.
 ---@field program? salvo.kernel.Program
 
 ---@param slot salvo.Slot
@@ -105,6 +106,7 @@ local function merge(slot)
   end
   if slot.kind == "component" and steering.steers(merged.members) then
     declared.activationDelay = declared.activationDelay or kinds.activationDelay
+    if steering.canBeLayered(merged.members) then declared.layered = declared.layered or kinds.layered end
   end
   return merged
 end
@@ -162,6 +164,10 @@ function resolver.configure(configured, isFinal)
     end
     -- It may yet be given a calculateVelocity.
     declared = tables.assign(declared, { activationDelay = kinds.activationDelay })
+  end
+  if not declared.layered and configured.given.layered ~= nil then
+    if isFinal then steering.refuseLayer(slot.name, merged.members, configured.place) end
+    declared = tables.assign(declared, { layered = kinds.layered })
   end
   local function placeOf(key) return places.field(configured.place, key) end
   local values = fields.convertAll(declared, configured.given, placeOf, checking)
@@ -288,9 +294,20 @@ function resolver.checkStockParts(slot)
   steering.checkDelays(resolver.title(slot), parts)
 end
 
-local function resolve(slot)
+local function withAdded(components, added, title)
+  local all = table.move(components, 1, #components, 1, {})
+  for _, component in ipairs(added) do
+    all[#all + 1] = fields.types.component.convert(component, {}, nil, { owner = title, isFinal = true })
+    getmetatable(all[#all]).part.isAdded = true
+  end
+  return tables.readOnly(all, "components")
+end
+
+local function resolve(slotOrCombination)
+  local slot, added = slotOrCombination.base or slotOrCombination, slotOrCombination.added
   local merged, title, place = resolver.merged(slot), resolver.title(slot), slot.record.place
   local values = ownValues(slot, true)
+  if added then values.components = withAdded(values.components, added, title) end
   local view = tables.readOnly(tables.assign(values, { name = slot.name }), slot.name)
   local validate = kinds.byName[slot.kind].validate
   if validate then
@@ -316,13 +333,15 @@ local function resolve(slot)
 
   local resolved = { values = values, parts = parts, warnings = {} }
   for _, part in ipairs(parts) do
+    -- A combination does not repeat the warnings of its definition.
+    local warnings = added and not part.isAdded and {} or resolved.warnings
     if part.configured then
-      resolved.warnings[#resolved.warnings + 1] = consult(part, view)
-      resolved.warnings[#resolved.warnings + 1] = findMisplacement(slot, part)
+      warnings[#warnings + 1] = consult(part, view)
+      warnings[#warnings + 1] = findMisplacement(slot, part)
     end
-    addNearMisses(resolved.warnings, slot, part, part.places or merged.places)
+    addNearMisses(warnings, slot, part, part.places or merged.places)
   end
-  addStrayMessages(resolved.warnings, slot, merged)
+  if not added then addStrayMessages(resolved.warnings, slot, merged) end
   if slot.kind == "projectile" then
     local mask, message = native.layerMask(values.collisionMask)
     resolved.mask = mask or places.fail(merged.places.collisionMask, "%s: %s", title, message)

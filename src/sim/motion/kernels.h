@@ -7,20 +7,22 @@
 
 struct world;
 struct projectile;
+struct kernel;
 
 #ifndef SALVO_NO_KERNELS
 
 #define HAS_KERNELS true
 
 /* Returns whether a kernel did the `steer` hook's work. */
-bool kernel_tick(struct world *world, struct projectile *p, double time, double dt);
+bool kernel_tick(struct world *world, struct projectile *p, const struct kernel *kernel, double time,
+                 double dt);
 /* Steers every projectile that has one, in batches. It may call hooks. */
 void kernel_tick_all(struct world *world);
 
 #else
 
 #define HAS_KERNELS false
-#define kernel_tick(world, p, time, dt) false
+#define kernel_tick(world, p, kernel, time, dt) false
 #define kernel_tick_all(world) ((void)(world))
 
 #endif

@@ -18,13 +18,7 @@ static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, 
                               0};
     salvo_host_hit theirs;
     if (!host_sweep(world, &sweep, &theirs) || (*found && hit->fraction <= theirs.fraction)) return SALVO_OK;
-    struct contact contact = {
-        .point = theirs.point, .normal = theirs.normal, .started_inside = theirs.started_inside};
-    TRY(catalog_name(world->env.catalog, theirs.part, &contact.part));
-    TRY(catalog_name(world->env.catalog, theirs.material, &contact.material));
-    *hit = hit_from_contact(world, bodies_find(world, theirs.target), &contact);
-    hit->fraction = theirs.fraction;
-    if (theirs.user_id) hit->user_id = theirs.user_id;
+    TRY(hit_from_host(world, &theirs, hit));
     *found = true;
     return SALVO_OK;
 }
