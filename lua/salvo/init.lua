@@ -1,11 +1,13 @@
 ---Puts the `salvo` module together. The functions written in C are in it already.
 local advise = require "salvo.core.advice"
+local conditions = require "salvo.core.conditions"
 local definitions = require "salvo.core.definitions"
 local fields = require "salvo.core.fields"
 local kernels = require "salvo.core.kernels"
 local kinds = require "salvo.core.kinds"
 local linker = require "salvo.core.linker"
 local loader = require "salvo.core.loader"
+local multipliers = require "salvo.core.multipliers"
 local native = require "salvo.core.native"
 local plainTables = require "salvo.core.plainTables"
 local reference = require "salvo.core.reference"
@@ -20,6 +22,7 @@ local salvo = native.module
 
 salvo.field = fields.declare
 salvo.check = fields.check
+salvo.onlyWith = conditions.onlyWith
 salvo.kernel = kernels.declare
 salvo.movement = steering.movement
 salvo.kind = definitions.addKind
@@ -56,6 +59,7 @@ core.runPostponed = loader.runPostponed
 core.reload = reloader.reload
 core.worldMethods = kinds.worldMethods
 core.copy = tables.copy
+core.checkMultipliers = multipliers.check
 core.renewMethods = plainTables.renewMethods
 core.describeValue = savedValues.describe
 core.findValue = savedValues.find
@@ -65,6 +69,8 @@ function core.describeLayout(...) return require "salvo.core.savedLayouts".descr
 function core.linkSavedLayout(...) return require "salvo.core.savedLayouts".link(...) end
 core.find = reference.find
 core.list = reference.list
+function core.findComponent(...) return require "salvo.core.hostValues".findComponent(...) end
+function core.listEntries(...) return require "salvo.core.hostValues".listEntries(...) end
 
 for _, module in ipairs(native.stockModules()) do
   if module:find "^salvo%.components%." or module == "salvo.weapons.init" then require(module) end

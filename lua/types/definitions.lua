@@ -133,6 +133,7 @@
 ---@class salvo.TargetFields: salvo.TargetMessages
 ---@field center? salvo.Vector # The offset that is sought and measured to. In m. Default: the shape's centre.
 ---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
+---@field damageMultipliers? table # Scales damage by its kind, such as { fire = 0.5 }. Default: none.
 ---@field data? table # Anything that scripts want to read. Default: none.
 ---@field doc? string # What it is for. Default: none.
 ---@field health? number # Default: it cannot die.
@@ -161,11 +162,20 @@
 ---@field extends? string|salvo.Definition # What it inherits from.
 ---@field [string] function|"no such field"
 
+---@class salvo.ArmorFields
+---@field absorption? number # The part of the rest that it stops too. Default: 0.
+---@field capacity? number # The damage that it stops in all, and its first points. Default: math.huge.
+---@field kinds? string[] # The kinds of damage that it stops. Default: all.
+---@field parts? string[] # The hit zones that it covers. Default: all.
+---@field reduction? number # The damage that it takes off each blow. Default: 0.
+---@field [string] "no such field"
+
 ---@class salvo.BallisticMovementFields
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
 ---@field ballisticCoefficient? number # As published for the drag model. In lb/in². Default: 0.5.
 ---@field dragModel? "G1"|"G7"|number[][] # A standard drag curve, or a list of { Mach number, drag coefficient } in rising order. Default: "G1".
 ---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field [string] "no such field"
 
 ---@class salvo.ChaseMovementFields
@@ -207,6 +217,7 @@
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
 ---@field drag? number # Slows it by this much of its velocity each second. In 1/s. Default: 0.
 ---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field [string] "no such field"
 
 ---@class salvo.HomingMovementFields
@@ -214,6 +225,7 @@
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
 ---@field angularTrackingSpeed? number # The fastest that it turns. In °/s. Default: 90.
 ---@field guidance? "pursuit"|"lead"|"proportional" # Whether it heads for the aim, heads for where they will meet, or holds the bearing steady. Default: "pursuit".
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field navigationConstant? number # Proportional guidance turns this many times as fast as the bearing. Default: 4.
 ---@field speed? number # Its cruising speed. In m/s. Default: startSpeed.
 ---@field whenTargetLost? "straight"|"destroy"|"explode" # What it does if its target goes. Default: "straight".
@@ -274,12 +286,20 @@
 ---@field maxBounces? integer # How many times it can bounce. Default: 1.
 ---@field [string] "no such field"
 
+---@class salvo.ShieldFields
+---@field capacity? number # The charge when it is full, as at first. Default: 100.
+---@field kinds? string[] # The kinds of damage that it stops. Default: all.
+---@field rechargeDelay? number # The time from the last blow until it recharges. In s. Default: 3.
+---@field rechargeRate? number # The charge that it regains. In 1/s. Default: 0.
+---@field [string] "no such field"
+
 ---@class salvo.StickyFields
 ---@field [string] "no such field"
 
 ---@class salvo.ThrustMovementFields
 ---@field acceleration? number # How hard it pushes. In m/s². Default: 20.
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field maxSpeed? number # The thrust ends at this speed. In m/s. Default: no limit.
 ---@field [string] "no such field"
 
@@ -298,6 +318,7 @@
 ---@field [string] "no such field"
 
 ---@class salvo.Stock
+---@field Armor salvo.Component|(fun(fields?: salvo.ArmorFields): salvo.Configured) # For a target: stops a part of each blow, until it is worn out. What is left of it is `points`.
 ---@field BallisticMovement salvo.Component|(fun(fields?: salvo.BallisticMovementFields): salvo.Configured) # Flies as a bullet does, through the world's air and wind.
 ---@field ChaseMovement salvo.Component|(fun(fields?: salvo.ChaseMovementFields): salvo.Configured) # Moves straight at its aim with no turn limit and no overshoot, so a slower target is never missed.
 ---@field DamagingExplosion salvo.Component|(fun(fields?: salvo.DamagingExplosionFields): salvo.Configured) # Hurts and pushes the targets round the explosion. One that it strikes or is stuck to takes it all.
@@ -311,6 +332,7 @@
 ---@field ProjectileSplit salvo.Component|(fun(fields?: salvo.ProjectileSplitFields): salvo.Configured) # Launches fragments at the explosion. They take over the projectile's owner, team and aim.
 ---@field ProximityFuse salvo.Component|(fun(fields?: salvo.ProximityFuseFields): salvo.Configured) # Explodes the projectile as it passes an enemy, at the exact moment whatever the tick rate.
 ---@field Ricochet salvo.Component|(fun(fields?: salvo.RicochetFields): salvo.Configured) # Bounces off glancing hits, with the projectile's bounciness and friction. It leaves alone a hit whose response an earlier component has changed.
+---@field Shield salvo.Component|(fun(fields?: salvo.ShieldFields): salvo.Configured) # For a target: takes damage in place of its health, and recharges. What is left is `charge`. When a blow empties it, the target gets the message onShieldBreak.
 ---@field Sticky salvo.Component|(fun(fields?: salvo.StickyFields): salvo.Configured) # Stays where it hits and rides along with that body. It drops if the body dies or is removed. It leaves alone a hit whose response an earlier component has changed.
 ---@field ThrustMovement salvo.Component|(fun(fields?: salvo.ThrustMovementFields): salvo.Configured) # Speeds up along its course.
 ---@field TimedFuse salvo.Component|(fun(fields?: salvo.TimedFuseFields): salvo.Configured) # Explodes the projectile after a delay.

@@ -1,5 +1,6 @@
 /* Where to aim, and where a shot will go. */
 #include "api/api.h"
+#include "api/launch_data.h"
 #include "geometry/math/intercept.h"
 #include "script/defs/compiled_def.h"
 #include "script/runtime/call.h"
@@ -45,14 +46,14 @@ salvo_status salvo_intercept(salvo_engine *engine, const salvo_intercept_def *de
 }
 
 static salvo_status describe_ghost(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
-                                   struct prediction_def *ghost) {
+                                   struct prediction_def *ghost, struct ghost_data *data) {
     ghost->launch = api_default_launch_def();
     TRY(api_read_def(&world->engine->catalog.error, launch, &ghost->launch, sizeof ghost->launch));
     TRY(compiled_def_of_prefab(world->engine, prefab, &ghost->prefab));
     worlds_catch_up(world->engine);
     ghost->finish = undo_prediction;
     ghost->finish_context = world;
-    return SALVO_OK;
+    return api_give_ghosts_data(world, ghost, data);
 }
 
 salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
@@ -64,7 +65,8 @@ salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, cons
     salvo_aim_def whole = salvo_aim_def_default();
     TRY(api_read_def(&engine->catalog.error, def, &whole, sizeof whole));
     struct prediction_def ghost = {.dt = whole.dt, .max_time = whole.max_time};
-    TRY(describe_ghost(world, prefab, launch, &ghost));
+    struct ghost_data data;
+    TRY(describe_ghost(world, prefab, launch, &ghost, &data));
 
     salvo_aim solution;
     engine_enter(engine);
@@ -72,6 +74,7 @@ salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, cons
         world_solve_aim(world->sim, &ghost, whole.point_velocity, whole.high_arc, &solution);
     engine_leave(engine);
     TRY(status);
+    TRY(data.status);
     engine->aim = solution;
     *aim = &engine->aim;
     return SALVO_OK;
@@ -87,7 +90,8 @@ salvo_status salvo_world_predict(salvo_world *world, salvo_prefab prefab, const 
     TRY(api_read_def(&engine->catalog.error, def, &whole, sizeof whole));
     struct prediction_def ghost = {
         .dt = whole.dt, .max_time = whole.max_time, .through_hits = whole.through_hits};
-    TRY(describe_ghost(world, prefab, launch, &ghost));
+    struct ghost_data data;
+    TRY(describe_ghost(world, prefab, launch, &ghost, &data));
 
     struct prediction flown;
     engine_enter(engine);
@@ -96,6 +100,7 @@ salvo_status salvo_world_predict(salvo_world *world, salvo_prefab prefab, const 
     TRY(status);
     array_free(&engine->def.allocator, &world->predicted_points);
     world->predicted_points = flown.points;
+    TRY(data.status);
     world->hit = flown.hit;
     world->prediction = (salvo_prediction){flown.points.items, flown.points.count, flown.time,
                                            flown.has_hit ? &world->hit : NULL};

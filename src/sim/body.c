@@ -3,15 +3,12 @@
 #include "sim/motion/body_motion.h"
 #include "sim/projectile.h"
 #include "sim/rules/body_removal.h"
-#include "sim/rules/damage.h"
 #include "sim/rules/sides.h"
 #include "sim/space/body_index.h"
 #include "sim/store/check.h"
 #include "sim/store/host_events.h"
 
-static salvo_status check_def(struct error *error, const salvo_body_def *def, bool is_target,
-                              quaternion *rotation) {
-    if (!is_target && !def->shape) return error_set(error, SALVO_ERROR_ARGUMENT, "a collider needs a shape");
+static salvo_status check_def(struct error *error, const salvo_body_def *def, quaternion *rotation) {
     TRY(check_coordinates(error, "position", def->position));
     TRY(check_coordinates(error, "velocity", def->velocity));
     TRY(check_quaternion(error, "rotation", def->rotation, rotation));
@@ -25,7 +22,7 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
     unsigned layer = is_target ? LAYER_TARGETS : LAYER_WORLD;
     name_id names[3];
     *body = 0;
-    TRY(check_def(error_of(world), def, is_target, &rotation));
+    TRY(check_def(error_of(world), def, &rotation));
     if (def->layer) TRY(catalog_layer(catalog, def->layer, &layer));
     TRY(catalog_name(catalog, def->team, &names[0]));
     TRY(catalog_name(catalog, def->material, &names[1]));
@@ -197,31 +194,6 @@ salvo_status target_set_health(struct world *world, salvo_id target, double heal
     damage_kill(
         world, found,
         &(salvo_damage_def){.point = body_center(found, world->state.clock.shown), .has_point = true});
-    events_give_keys(world, first_event);
-    defer_end(world);
-    return SALVO_OK;
-}
-
-salvo_status target_damage(struct world *world, salvo_id target, const salvo_damage_def *def) {
-    struct body *found = NULL;
-    salvo_damage_def damage = *def;
-    TRY(check_range(error_of(world), "amount", def->amount, 0, 1e30));
-    TRY(check_coordinates(error_of(world), "impulse", def->impulse));
-    if (def->has_point) TRY(check_coordinates(error_of(world), "point", def->point));
-    TRY(find_target(world, target, &found));
-    TRY(catalog_keep_text(world->env.catalog, def->part, &damage.part));
-    TRY(catalog_keep_text(world->env.catalog, def->kind, &damage.kind));
-    if (is_predicting(world) || chain_is_cut(world)) return SALVO_OK;
-    if (!def->has_point) damage.point = body_center(found, world->state.clock.shown);
-    damage.has_point = true;
-    const struct projectile *p = projectiles_find(&world->state.projectiles, def->projectile);
-    if (p && !damage.source) damage.source = p->owner;
-
-    size_t first_event = world->state.raised.count;
-    defer_begin(world);
-    found->health -= damage.amount;
-    damage_announce(world, found, false, &damage);
-    if (found->health <= 0) damage_kill(world, found, &damage);
     events_give_keys(world, first_event);
     defer_end(world);
     return SALVO_OK;

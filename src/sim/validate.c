@@ -46,6 +46,9 @@ static const char *check_cold(const struct world *world, const struct projectile
     REQUIRE(cold->proxy < world->state.bodies.pool.count + (cold->proxy == 0));
     tally->colds++;
     tally->tunings += cold->tuning != 0;
+    const struct steering *tunings = world->state.projectiles.tunings.items;
+    for (uint32_t index = cold->tuned_layers; index; index = tunings[index].next_tuned)
+        tally->tunings++;
     for (unsigned role = 0; role < LINK_ROLES; role++) {
         const struct body *body = link_body(world, p, role);
         REQUIRE(!body || body_is_live(body));

@@ -251,15 +251,39 @@ static salvo_status step(struct session *session) {
 }
 
 void call_world(struct session *session) {
-    static salvo_status (*const calls[])(struct session *) = {
-        step,        step,        step,        launch,         launch,      launch,      add_body,
-        add_body,    change_body, damage,      end_projectile, read_all,    sweep,       search,
-        get_field,   set_field,   call_method, call_method,    launch_many, call_weapon, call_weapon,
-        call_weapon, call_aiming, call_state,  call_state};
+    static salvo_status (*const calls[])(struct session *) = {step,
+                                                              step,
+                                                              step,
+                                                              launch,
+                                                              launch,
+                                                              launch,
+                                                              add_body,
+                                                              add_body,
+                                                              change_body,
+                                                              damage,
+                                                              end_projectile,
+                                                              read_all,
+                                                              sweep,
+                                                              search,
+                                                              get_field,
+                                                              set_field,
+                                                              call_method,
+                                                              call_method,
+                                                              launch_many,
+                                                              call_weapon,
+                                                              call_weapon,
+                                                              call_weapon,
+                                                              call_aiming,
+                                                              call_state,
+                                                              call_state,
+                                                              call_host_extras,
+                                                              call_host_extras,
+                                                              call_host_extras};
     salvo_status (*call)(struct session *) = PICK(session, calls);
     /* The others may first run scripts, or apply a change of definition that was waiting. */
     bool is_atomic = call != step && call != search && call != call_method && call != call_weapon &&
-                     call != launch_many && call != call_aiming && call != call_state;
+                     call != launch_many && call != call_aiming && call != call_state &&
+                     call != call_host_extras;
     uint64_t hash = salvo_world_hash(session->world);
     salvo_status status = call(session);
     succeeded(session, status);

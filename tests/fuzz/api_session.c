@@ -73,7 +73,8 @@ salvo_value draw_value(struct session *session) {
     static const salvo_entry entries[] = {{NULL, {SALVO_STRING, {.string = "gun1"}}},
                                           {NULL, {SALVO_STRING, {.string = "gun2"}}},
                                           {"fireRate", {SALVO_NUMBER, {.number = 30}}}};
-    salvo_value value = {.type = (salvo_value_type)draw(session, SALVO_ENTRIES + 2)};
+    salvo_value value = {.type = (salvo_value_type)draw(session, SALVO_INTEGER + 2)};
+    if (value.type == SALVO_INTEGER) value.as.integer = (int64_t)(UINT64_MAX << draw(session, 64));
     if (value.type == SALVO_BOOLEAN) value.as.boolean = draw(session, 2);
     if (value.type == SALVO_NUMBER) value.as.number = draw_number(session);
     if (value.type == SALVO_STRING)

@@ -58,6 +58,7 @@ salvo_launch_def draw_launch(struct session *session);
 salvo_status call_weapon(struct session *session);
 salvo_status call_aiming(struct session *session);
 salvo_status call_state(struct session *session);
+salvo_status call_host_extras(struct session *session);
 
 /* Makes one call on `session->world`. */
 void call_world(struct session *session);

@@ -1,6 +1,7 @@
 ---The kinds of definition, with their fields and messages.
 local fields = require "salvo.core.fields"
 local journal = require "salvo.core.journal"
+local multipliers = require "salvo.core.multipliers"
 local native = require "salvo.core.native"
 local places = require "salvo.core.places"
 local registry = require "salvo.core.registry"
@@ -56,6 +57,10 @@ kinds.commonFields = fields.fromAll {
 kinds.activationDelay = fields.from(field {
   default = 0, min = 0, max = LARGEST, orFalse = true, unit = "s",
   doc = "When this steering takes over, counted from the launch. With false, only setSteering starts it.",
+})
+
+kinds.layered = fields.from(field {
+  default = false, doc = "If true it never takes over, and acts on top of the active steering instead.",
 })
 
 ---@param name string
@@ -188,6 +193,7 @@ kinds.add("target", {
   messages = { "onUpdate", "onReload" },
   -- Scripts have long had functions and fields of their own with such names as onDeath.
   unreserved = native.targetMessages,
+  validate = function(target) return multipliers.findFault(target.damageMultipliers), "damageMultipliers" end,
   fields = {
     shape = field { type = "shape", doc = "What can be hit. Without one it is only sought and blasted." },
     health = field { above = 0, max = math.huge, defaultDoc = "it cannot die" },
@@ -199,6 +205,7 @@ kinds.add("target", {
     },
     material = field { type = "string", doc = "Hits report it." },
     ragdoll = field { type = "string", doc = "The death event carries it." },
+    damageMultipliers = field { type = "table", doc = "Scales damage by its kind, such as { fire = 0.5 }." },
   },
 }, true)
 

@@ -88,6 +88,7 @@ return {
     { "team?: Team", "Seekers and fuses pass over its members, but shots still hit them: friendly fire "
       .. "is on [the owner's team]." },
     { "weapon?: Weapon|Object", "Becomes `p.weapon`, and gives the defaults for `owner` and `team`." },
+    { "damageScale?: number", "Scales [its damage](damage.md), and that of its fragments.", default = 1 },
     { "data?: table", "The table is the projectile's own, not a copy." },
     { "userId?: integer", default = 0 },
   },
@@ -124,6 +125,12 @@ return {
       "The nearest [hit](#hits), as for a hitscan weapon." },
     { ":sweep(origin: Vector, translation: Vector, radius: number, options?: SweepOptions): Hit?",
       "The same for a sphere." },
+    { ":raycastAll(origin: Vector, translation: Vector, options?: SweepOptions): Hit[]",
+      "[All hits](queries.md#all-hits-along-a-ray), nearest first." },
+    { ":sweepAll(origin: Vector, translation: Vector, radius: number, options?: SweepOptions): Hit[]",
+      "The same for a sphere." },
+    { ":overlap(position: Vector, volume: number|Shape, options?: OverlapOptions): Hit[]",
+      "A hit for each body that a sphere of that radius, or a shape, [overlaps](queries.md#overlaps)." },
     { ":sweepBlade(from: table, to: table, options?: BladeOptions): Hit[]",
       "Each body's first hit, in order, as a blade turns the short way between two `{ hilt, tip }` poses." },
     { ":findTargets(center: Vector, radius: number, options?: SearchOptions): Body[]",
@@ -134,6 +141,10 @@ return {
     class = "SweepOptions",
     { "mask?: string[]", 'Layer names [all but `"projectiles"`].' },
     { "ignore?: Handle", "A body to pass through." },
+  },
+  {
+    class = "OverlapOptions: SweepOptions",
+    { "rotation?: Quaternion", "Of the shape." },
   },
   {
     class = "BladeOptions: SweepOptions",

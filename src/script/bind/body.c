@@ -8,6 +8,7 @@
 #include "script/runtime/rotation.h"
 #include "script/runtime/vector.h"
 #include "script/state/undo.h"
+#include "script/world/blows.h"
 #include "script/world/handle_state.h"
 #include "script/world/targets.h"
 #include "sim/body.h"
@@ -28,6 +29,7 @@ enum {
     BODY_DEFINITION,
     BODY_CENTER,
     BODY_HEALTH,
+    BODY_MULTIPLIERS,
     BODY_TEAM
 };
 
@@ -69,6 +71,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case BODY_HEALTH:
         push_health(L, handle->class == &target_class ? read_body(handle).health : INFINITY);
         break;
+    case BODY_MULTIPLIERS: target_push_multipliers(L, handle); break;
     default: push_team(L, handle->world, read_body(handle).team);
     }
 }
@@ -95,6 +98,8 @@ static void set_field(lua_State *L, void *object, int field) {
         status = body_teleport(sim, handle->id, NULL, &rotation);
     } else if (field == BODY_VELOCITY) {
         status = body_set_velocity(sim, handle->id, check_vector(L, 3, "velocity"));
+    } else if (field == BODY_MULTIPLIERS) {
+        status = target_assign_multipliers(L, handle, 3);
     } else if (field == BODY_TEAM) {
         status = target_set_team(sim, handle->id, optional_team(L, handle->world, 3));
     } else {
@@ -195,7 +200,8 @@ int body_push_method(lua_State *L) {
 }
 
 int body_damage_method(lua_State *L) {
-    static const char *const names[] = {"impulse", "point", "part", "kind", "projectile", "source", NULL};
+    static const char *const names[] = {"impulse", "point",  "part",        "kind", "projectile",
+                                        "source",  "weapon", "damageScale", NULL};
     struct handle *handle = body_self(L, true);
     salvo_world *world = handle->world;
     if (handle->class == &collider_class)
@@ -210,10 +216,17 @@ int body_damage_method(lua_State *L) {
     def.kind = optional_text(L, first + 3, "kind");
     def.projectile = handle_id(optional_projectile(L, world, first + 4));
     def.source = handle_id(optional_handle(L, world, first + 5, "source"));
-    if (!handle_may_end(L, handle) || !has_live_body(handle)) return 0;
-    engine_charge(world->engine, L, COST_OF_QUERY);
-    script_check(L, world->engine, target_damage(world->sim, handle->id, &def));
-    return 0;
+    blows_read_credit(L, world, first + 4, first + 6, first + 7, &def);
+    double dealt = 0;
+    if (handle_may_end(L, handle) && has_live_body(handle)) {
+        engine_charge(world->engine, L, COST_OF_QUERY);
+        lua_State *previous = engine_switch_thread(world->engine, L);
+        salvo_status status = damage_deal(world->sim, handle->id, &def, &dealt);
+        engine_switch_thread(world->engine, previous);
+        script_check(L, world->engine, status);
+    }
+    lua_pushnumber(L, dealt);
+    return 1;
 }
 
 /* A collider reads as a target with no health and no team, so that a script need not tell them apart. */
@@ -228,6 +241,7 @@ int body_damage_method(lua_State *L) {
             {"data", .field = BODY_DATA, .is_writable = true},                                               \
             {"health", .field = BODY_HEALTH, .is_writable = is_target},                                      \
             {"team", .field = BODY_TEAM, .is_writable = is_target},                                          \
+            {"damageMultipliers", .field = BODY_MULTIPLIERS, .is_writable = is_target},                      \
             {"definition", .field = BODY_DEFINITION}, {"getComponent", .method = handle_get_component},      \
             {"sendMessage", .method = handle_send_message}, {"remove", .method = remove_body},               \
             {"moveTo", .method = move_to}, {"damage", .method = body_damage_method},                         \
@@ -254,6 +268,8 @@ enum {
     OPTION_TEAM,
     OPTION_HEALTH,
     OPTION_RAGDOLL,
+    OPTION_MULTIPLIERS,
+    OPTION_ON_BEFORE_DAMAGE,
     OPTION_ON_DAMAGE,
     OPTION_ON_DEATH
 };
@@ -266,8 +282,6 @@ static void read_target_options(lua_State *L, salvo_world *world, int first, sal
     double health = optional_number(L, first + OPTION_HEALTH, "health", INFINITY);
     if (health <= 0) script_error(L, "health must be above 0, got %f", health);
     def->health = lua_isnil(L, first + OPTION_HEALTH) ? 0 : health;
-    optional_of_type(L, first + OPTION_ON_DAMAGE, "onDamage", LUA_TFUNCTION);
-    optional_of_type(L, first + OPTION_ON_DEATH, "onDeath", LUA_TFUNCTION);
 }
 
 /* Takes the definition out of the arguments of addTarget, if they start with one. */
@@ -280,14 +294,15 @@ static struct compiled_def *take_definition(lua_State *L, salvo_engine *engine) 
     return compiled;
 }
 
-static int add_body(lua_State *L, bool is_target, const char *const *names) {
+static int add_body(lua_State *L, const char *what, bool is_target, bool needs_shape,
+                    const char *const *names) {
     salvo_world *world = changeable_world_self(L);
     struct compiled_def *compiled = is_target ? take_definition(L, world->engine) : NULL;
     lua_settop(L, 2);
-    int first = push_options(L, 2, is_target ? "addTarget" : "addCollider", names);
+    int first = push_options(L, 2, what, names);
     lua_settop(L, first + OPTION_ON_DEATH);
     salvo_body_def def = {.size = sizeof def};
-    if (!is_target || !lua_isnil(L, first + OPTION_SHAPE))
+    if (needs_shape || !lua_isnil(L, first + OPTION_SHAPE))
         def.shape = read_shape(L, first + OPTION_SHAPE, "shape");
     def.position = optional_vector(L, first + OPTION_POSITION, "position", vec_zero());
     def.rotation = optional_rotation(L, first + OPTION_ROTATION, "rotation");
@@ -299,13 +314,12 @@ static int add_body(lua_State *L, bool is_target, const char *const *names) {
     if (compiled) target_definition_fill(L, world, compiled, &def);
     engine_charge(world->engine, L, COST_OF_OBJECT);
 
-    script_check(L, world->engine, body_handle_add(L, world, &def, is_target, compiled));
-    struct body_handle *body = lua_touserdata(L, -1);
-    body->has_on_damage = !lua_isnil(L, first + OPTION_ON_DAMAGE);
-    body->has_on_death = !lua_isnil(L, first + OPTION_ON_DEATH);
+    message_set callbacks = blows_gather_callbacks(L, first + OPTION_ON_BEFORE_DAMAGE);
+    script_check(L, world->engine,
+                 body_handle_add_with(L, world, &def, is_target, compiled, first + OPTION_MULTIPLIERS));
+    ((struct body_handle *)lua_touserdata(L, -1))->callbacks = callbacks;
     handle_keep(L, HANDLE_DATA, first + OPTION_DATA);
-    handle_keep(L, HANDLE_ON_DAMAGE, first + OPTION_ON_DAMAGE);
-    handle_keep(L, HANDLE_ON_DEATH, first + OPTION_ON_DEATH);
+    handle_keep(L, HANDLE_CALLBACKS, first + OPTION_ON_BEFORE_DAMAGE);
     body_handle_start(L);
     return 1;
 }
@@ -314,11 +328,19 @@ static int add_body(lua_State *L, bool is_target, const char *const *names) {
 
 int world_add_collider(lua_State *L) {
     static const char *const names[] = {COLLIDER_OPTIONS, NULL};
-    return add_body(L, false, names);
+    return add_body(L, "addCollider", false, true, names);
+}
+
+int world_add_anchor(lua_State *L) {
+    static const char *const names[] = {COLLIDER_OPTIONS, NULL};
+    if (lua_istable(L, 2) && lua_getfield(L, 2, "shape") != LUA_TNIL)
+        script_error(L, "an anchor has no shape; add a collider instead");
+    return add_body(L, "addAnchor", false, false, names);
 }
 
 int world_add_target(lua_State *L) {
-    static const char *const names[] = {COLLIDER_OPTIONS, "center",   "team",    "health",
-                                        "ragdoll",        "onDamage", "onDeath", NULL};
-    return add_body(L, true, names);
+    static const char *const names[] = {
+        COLLIDER_OPTIONS,    "center",         "team",     "health",  "ragdoll",
+        "damageMultipliers", "onBeforeDamage", "onDamage", "onDeath", NULL};
+    return add_body(L, "addTarget", true, false, names);
 }

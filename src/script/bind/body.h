@@ -7,6 +7,7 @@
 extern const struct binding collider_binding, target_binding;
 
 int world_add_collider(lua_State *L);
+int world_add_anchor(lua_State *L);
 int world_add_target(lua_State *L);
 
 /* A targetable projectile has these too. */

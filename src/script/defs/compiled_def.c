@@ -127,6 +127,7 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
     struct steering *steering = &compiled->prefab.steerings[*index];
     *steering =
         (struct steering){.kind = STEERING_STRAIGHT, .part = (uint8_t)part, .activation_delay = INFINITY};
+    compiled->prefab.layers &= ~part_bit(*index);
     if (!steers) return;
     if (compiled->listeners[MESSAGE_VELOCITY] & part_bit(part)) {
         steering->kind = STEERING_SCRIPT;
@@ -137,6 +138,9 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
     steering->part = (uint8_t)part;
     bool waits = lua_getfield(L, values, "activationDelay") == LUA_TBOOLEAN;
     steering->activation_delay = waits ? INFINITY : lua_tonumber(L, -1);
+    steering->layered =
+        boolean_field(L, values, "layered") && lua_getfield(L, values, "layered") == LUA_TBOOLEAN;
+    if (steering->layered) compiled->prefab.layers |= part_bit(*index);
     steering->listens = (compiled->listeners[MESSAGE_ACTIVATE] & part_bit(part)) != 0;
 }
 

@@ -42,6 +42,8 @@ static void archive_last_flight(struct references *references, struct projectile
     if (FLAG("aimPoint", last->has_aim_point)) VECTOR("aimPoint", last->aim_point);
     TEXT("team", last->team);
     INTEGER("userId", last->user_id, UINT64_MAX);
+    last->damage_scale =
+        archive_has(archive, 2) ? archive_number(archive, "damageScale", last->damage_scale, 0, INFINITY) : 1;
 }
 
 static void archive_projectile(struct references *references, struct projectile_handle *projectile) {
@@ -133,13 +135,13 @@ static bool is_body(const struct handle *handle) {
 bool handle_slot_is_state(const struct handle *handle, int slot) {
     if (!handle->is_released) return true;
     return handle->class != &timer_class &&
-           !(is_body(handle) && (slot == HANDLE_ON_DAMAGE || slot == HANDLE_ON_DEATH));
+           !(is_body(handle) && (slot == HANDLE_CALLBACKS || slot == HANDLE_STATUSES));
 }
 
 const char *handle_slot_name(const struct handle *handle, int slot) {
     static const char *const names[][3] = {{"data", "owner", "state"},
-                                           {"data", "onDamage", "onDeath"},
-                                           {"data", "onDamage", "onDeath"},
+                                           {"data", "options", "statuses"},
+                                           {"data", "options", "statuses"},
                                            {"data", "owner", "weapon"},
                                            {"receiver", "owner", "method"}};
     if (slot < HANDLE_FIRST_SELF) return names[handle_class_number(handle->class)][slot - HANDLE_DATA];

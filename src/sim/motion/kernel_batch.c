@@ -27,13 +27,13 @@ static bool reads(const struct batch *batch, enum kernel_input input) {
     return batch->kernel->program.inputs_read >> input & 7;
 }
 
-/* Starts an empty batch for the kernel of `first`. False if it has none, or memory runs out. */
-static bool open_batch(struct batch *batch, const struct projectile *first) {
+/* Starts an empty batch for a kernel of `first`. False if that is NULL, or memory runs out. */
+static bool open_batch(struct batch *batch, const struct projectile *first, const struct kernel *kernel) {
     enum {
         ALIGNMENT = 64
     };
     struct world *world = batch->world;
-    batch->kernel = kernel_of(world, first);
+    batch->kernel = kernel;
     batch->life_time = prefab_of(world, first)->max_life_time;
     batch->count = batch->members = batch->unusual = batch->failed = batch->steered = batch->turned = 0;
     if (!batch->kernel) return false;
@@ -151,11 +151,12 @@ static void run(struct batch *batch) {
 
 /* ---- Choosing batches ---- */
 
-bool kernel_tick(struct world *world, struct projectile *p, double time, double dt) {
-    if (!kernel_of(world, p)) return false;
+bool kernel_tick(struct world *world, struct projectile *p, const struct kernel *kernel, double time,
+                 double dt) {
+    if (!kernel || p->bars_kernels) return false;
     struct batch batch = {world, projectiles_page(&world->state.projectiles, p->slot), .time = time,
                           .dt = dt};
-    if (!open_batch(&batch, p)) return false;
+    if (!open_batch(&batch, p, kernel)) return false;
     batch.blocks[0] = p->slot % PAGE_SLOTS / LANES;
     batch.count = LANES;
     batch.members = batch.unusual = (uint64_t)1 << p->slot % LANES;
@@ -198,7 +199,7 @@ static void add_block(struct batch *batch, struct page_work *work, size_t block,
 static void run_batch_from(struct batch *batch, struct page_work *work, size_t block) {
     unsigned place = (unsigned)__builtin_ctz(work->waiting[block]);
     const struct projectile *first = &batch->page->projectiles[block * LANES + place];
-    if (!open_batch(batch, first)) {
+    if (!open_batch(batch, first, kernel_of(batch->world, first))) {
         work->waiting[block] ^= 1U << place;
         work->alone[block] |= 1U << place;
         return;

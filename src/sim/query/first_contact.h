@@ -22,5 +22,7 @@ void search_first_contact(struct first_contact *search, enum set_name name);
 /* Stands for the search of the static set if it finds a contact. The look ahead ended at `clear_time`. */
 bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time);
 salvo_hit hit_from_contact(const struct world *world, const struct body *body, const struct contact *contact);
+/* About how many of a shape's triangles a probe of this radius looks at. */
+double triangles_under(const salvo_shape *shape, double radius);
 
 #endif

@@ -1,5 +1,6 @@
 #include "sim/query/host_physics.h"
 
+#include "sim/query/first_contact.h"
 #include "sim/store/check.h"
 #include "sim/store/flight.h"
 
@@ -31,6 +32,17 @@ bool host_sweep(struct world *world, const salvo_host_sweep *sweep, salvo_host_h
     if (!world->env.host_erred) world->env.host_fault = *error;
     world->env.host_erred = true;
     return false;
+}
+
+salvo_status hit_from_host(struct world *world, const salvo_host_hit *theirs, salvo_hit *hit) {
+    struct contact contact = {
+        .point = theirs->point, .normal = theirs->normal, .started_inside = theirs->started_inside};
+    TRY(catalog_name(world->env.catalog, theirs->part, &contact.part));
+    TRY(catalog_name(world->env.catalog, theirs->material, &contact.material));
+    *hit = hit_from_contact(world, bodies_find(world, theirs->target), &contact);
+    hit->fraction = theirs->fraction;
+    if (theirs->user_id) hit->user_id = theirs->user_id;
+    return SALVO_OK;
 }
 
 static salvo_host_sweep sweep_for(const struct world *world, const struct projectile *p) {

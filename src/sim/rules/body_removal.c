@@ -4,6 +4,7 @@
 #include "sim/space/body_index.h"
 #include "sim/store/deferred.h"
 #include "sim/store/links.h"
+#include "sim/store/multipliers.h"
 
 void links_body_gone(struct world *world, struct body *body) {
     world->cache.ranked.count = 0;
@@ -50,6 +51,7 @@ void bodies_release(struct world *world, uint32_t slot) {
         world->env.hooks.released(world->env.hooks.context, body->id);
     shape_release(body->shape);
     body->shape = NULL;
+    multipliers_clear(&world->state.bodies, &body->multipliers);
     body->life = BODY_UNUSED;
     pool_give(&world->state.bodies.pool, slot);
 }

@@ -28,6 +28,13 @@ struct hooks {
     /* False leaves the velocity as it is. One that is set must have passed check_coordinates. */
     bool (*steer)(void *context, salvo_id projectile, unsigned steering, double dt, vector *velocity);
 
+    /* Weapons are scripted objects, so a projectile's is kept with its handle. The first is false if memory
+     * runs out. The second fills in the damage's `weapon` from its projectile, and `weapon_name`. No script
+     * runs. */
+    bool (*give_weapon)(void *context, salvo_id projectile, salvo_id weapon);
+    void (*name_weapon)(void *context, salvo_damage_def *damage);
+    /* For a watched target, before its health changes. It may change the amount and the impulse. */
+    void (*before_damage)(void *context, salvo_id target, salvo_damage_def *damage);
     /* For a watched target, after the message in which it was hurt. `damage` always has its point. */
     void (*damaged)(void *context, salvo_id target, const salvo_damage_def *damage);
     void (*died)(void *context, salvo_id target, const salvo_damage_def *damage);

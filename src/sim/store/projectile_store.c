@@ -84,6 +84,9 @@ void projectiles_give(struct projectile_store *store, struct projectile *p) {
     ASSERT(p->alive);
     if (p->cold) {
         projectiles_drop_tuning(store, p);
+        for (uint32_t index = projectiles_cold(store, p->cold)->tuned_layers; index;
+             index = ((struct steering *)store->tunings.items)[index].next_tuned)
+            pool_give(&store->tunings, index);
         marks_clear(store, &projectiles_cold(store, p->cold)->passing);
         pool_give(&store->colds, p->cold);
     }
