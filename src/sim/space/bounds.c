@@ -47,3 +47,8 @@ double bounds_exit_time(const struct world *world, const struct projectile *p) {
                                                 -vec_dot(arc.acceleration, side->inward)));
     return flight_start(world, p) + soonest;
 }
+
+bool bounds_have_ended(const struct world *world, const struct projectile *p) {
+    return world_has_bounds(&world->env.settings) &&
+           bounds_exit_time(world, p) < p->birth + flight_life_time(world, p);
+}

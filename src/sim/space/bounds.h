@@ -22,5 +22,7 @@ salvo_status bounds_check(struct error *error, const salvo_world_def *settings);
 size_t bounds_list_sides(const salvo_world_def *settings, struct bounds_side sides[MAX_BOUNDS_SIDES]);
 /* When its present segment is first outside and moving away. May be infinite. */
 double bounds_exit_time(const struct world *world, const struct projectile *p);
+/* For one that is expiring: whether that is because it has left. */
+bool bounds_have_ended(const struct world *world, const struct projectile *p);
 
 #endif
