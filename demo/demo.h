@@ -8,6 +8,7 @@
 #include "history.h"
 #include "hud.h"
 #include "input.h"
+#include "mesh_files.h"
 #include "options.h"
 #include "render.h"
 #include "scrub.h"
@@ -27,8 +28,9 @@ struct scripts {
     char *bundled;            /* The folder that comes with the demo. */
     char *level;              /* The full path of the mesh given with --level. */
     salvo_shape *level_shape; /* That mesh, for a save to name instead of holding a copy. */
-    bool are_loaded;          /* False until they first load without an error. */
-    size_t heap_bytes;        /* What the engine has allocated. */
+    struct mesh_files mesh_files;
+    bool are_loaded;   /* False until they first load without an error. */
+    size_t heap_bytes; /* What the engine has allocated. */
     struct scene_entry scenes[MAX_SCENES];
     int scene_count;
     char load_error[MAX_MESSAGE], callback_error[MAX_MESSAGE];
@@ -90,10 +92,14 @@ enum exit_status scripts_open(struct demo *demo);
 void scripts_close(struct demo *demo);
 /* Loads what has been saved, and says whether anything new is in use. */
 bool scripts_poll(struct demo *demo);
+/* Starts the engine and the scene again if a mesh has been saved, and can be read. */
+void scripts_follow_meshes(struct demo *demo);
 void scripts_report(struct demo *demo, salvo_log_level level, const char *text);
 
 /* stage.c */
 void stage_start(struct demo *demo, const char *scene);
+/* Lets go of the world. */
+void stage_stop(struct demo *demo);
 /* Plays a world that was loaded, in place of the present one. */
 void stage_adopt(struct demo *demo, const char *scene, salvo_world *world, struct stance stance);
 void stage_keep_moment(struct demo *demo);

@@ -108,6 +108,19 @@ typedef struct salvo_file_reader {
     void *context;
 } salvo_file_reader;
 
+/* A mesh file that the host's import_mesh is reading. Its first failure stands, and becomes that of the load.
+ */
+typedef struct salvo_import salvo_import;
+
+/* A file through the engine's file reader, or NULL after a failure. The bytes last until import_mesh returns,
+ * and a zero follows them. */
+SALVO_API const char *salvo_import_read(salvo_import *import, const char *path, size_t *size);
+/* Adds triangles, given as for salvo_shape_mesh. `material` may be NULL. */
+SALVO_API salvo_status salvo_import_add(salvo_import *import, const float *vertices, size_t vertex_count,
+                                        const uint32_t *indices, size_t triangle_count, const char *material);
+/* The message is the file's path and then the reason. */
+SALVO_API void salvo_import_fail(salvo_import *import, const char *reason);
+
 /* A call of a script's function by the engine. The texts last only while the observer runs. */
 typedef struct salvo_callback_info {
     salvo_world *world;
@@ -133,7 +146,7 @@ typedef struct salvo_engine_def {
     uint64_t callback_budget;      /* Lua instructions for one callback and all that it calls. [10,000,000] */
     uint64_t load_budget;          /* Lua instructions for one load. [500,000,000] */
     size_t max_script_bytes;       /* Memory for Lua values. [1 GiB] */
-    size_t max_file_bytes;         /* The largest script or OBJ file. [1 GiB] */
+    size_t max_file_bytes;         /* The largest script or mesh file. [1 GiB] */
     uint32_t max_nesting;          /* Callbacks inside callbacks, 1 to 48. [32] */
     bool force_portable;           /* Leaves AVX2 unused. Results are the same. [false] */
     salvo_file_reader file_reader; /* [the file system] */
@@ -149,6 +162,10 @@ typedef struct salvo_engine_def {
     bool json_string_ids;
     bool json_keys;           /* salvo_event_json writes each event's key. [false] */
     uint32_t sync_test_ticks; /* Each new world starts with this salvo_world_sync_test. [0] */
+    /* Is offered each file of salvo_shape_load_mesh and salvo.loadMesh. It returns false to have it read as
+     * OBJ. Of Salvo it may call only salvo_import_read, salvo_import_add and salvo_import_fail. [none] */
+    bool (*import_mesh)(void *context, salvo_import *import, const char *path);
+    void *import_mesh_context;
 } salvo_engine_def;
 SALVO_DEF(salvo_engine_def)
 
@@ -182,6 +199,10 @@ SALVO_API salvo_status salvo_run_string(salvo_engine *engine, const char *source
                                         const char *const *arguments, size_t argument_count);
 
 SALVO_API salvo_status salvo_prefab_find(salvo_engine *engine, const char *name, salvo_prefab *prefab);
+/* The prefab with these components added, by name, as Lua's `with`. It can be launched, predicted and
+ * combined again, and follows reloads. Events and projectiles report the plain prefab. */
+SALVO_API salvo_status salvo_prefab_with(salvo_engine *engine, salvo_prefab prefab,
+                                         const char *const *components, size_t count, salvo_prefab *combined);
 /* NULL if there is no such prefab. */
 SALVO_API const char *salvo_prefab_name(const salvo_engine *engine, salvo_prefab prefab);
 /* The mask bit of a layer. An engine has up to 64 layers, made as they are first named. */
@@ -519,6 +540,7 @@ typedef struct salvo_weapon_info {
     double ammo_in_clip, ammo, clip_size, max_ammo; /* Of the mode asked for. Infinite without a limit. */
     uint32_t mode_count;
     uint32_t slot, slot_count; /* Of an inventory. */
+    double yaw, pitch, spread; /* Of a shot that left now: its recoil in degrees, and its miss at 100 m. */
 } salvo_weapon_info;
 
 /* A weapon starts unequipped, and an inventory equips its first. */

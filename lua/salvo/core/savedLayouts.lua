@@ -1,5 +1,6 @@
 ---What a save holds of a definition that is in use: the parts that its objects have, enough to make a part
 ---that the script has since dropped, and a fingerprint that tells whether its fields have been edited.
+local combinations = require "salvo.core.combinations"
 local fields = require "salvo.core.fields"
 local linker = require "salvo.core.linker"
 local native = require "salvo.core.native"
@@ -88,7 +89,7 @@ function savedLayouts.describe(number, isUntold)
   end
   return {
     kind = layout.slot.kind, name = layout.slot.name, parts = parts, fingerprint = fingerprint(layout),
-    isUntold = isUntold,
+    isUntold = isUntold, with = layout.slot.text,
   }
 end
 
@@ -96,7 +97,7 @@ local field = fields.declare
 local DESCRIPTION = field {
   required = true,
   fields = {
-    kind = "", name = "", isUntold = false, fingerprint = field { type = "any" },
+    kind = "", name = "", with = "", isUntold = false, fingerprint = field { type = "any" },
     parts = field {
       required = true,
       of = field {
@@ -133,7 +134,8 @@ end
 ---@return boolean isUntold
 function savedLayouts.link(description)
   if not isWellFormed(description) then error("the save is damaged: a definition is malformed", 0) end
-  local layout = linker.linkParts(savedValues.needSlot(description.kind, description.name), description.parts,
+  local slot = savedValues.needSlot(description.kind, description.name)
+  local layout = linker.linkParts(combinations.fromSave(slot, description.with), description.parts,
     function(name) return savedValues.needSlot("component", name) end)
   return layout.number, fingerprint(layout) ~= description.fingerprint, description.isUntold
 end

@@ -83,6 +83,7 @@ return {
     { "lookAt?: Vector|Solid", "A point or a target, instead of a direction." },
     { "speed?: number", "[the prefab's `startSpeed`]" },
     { "inheritVelocity?: Vector", "Is added." },
+    { "with?: (table|string)[]", "Components for this shot alone, after the prefab's own." },
     { "aim?: Solid|Vector|false", "A target or a point, for steering." },
     { "owner?: Handle", "What it does not hit, unless the prefab has `hitsOwner`." },
     { "team?: Team", "Seekers and fuses pass over its members, but shots still hit them: friendly fire "

@@ -1,7 +1,5 @@
 #include "script/runtime/files.h"
 
-#include "geometry/import/obj_mesh.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,8 +8,7 @@
 #include <unistd.h>
 
 enum {
-    SCRATCH_BYTES_KEPT = 1 << 20,
-    COST_OF_OBJ_BYTE = 4 /* In instructions, for parsing it and for its share of the tree. */
+    SCRATCH_BYTES_KEPT = 1 << 20
 };
 
 static salvo_status cannot_read(salvo_engine *engine, const char *path, int reason) {
@@ -69,15 +66,4 @@ bool file_exists(salvo_engine *engine, const char *path) {
     size_t size;
     if (!file_has_reader(engine)) return access(path, F_OK) == 0;
     return engine->def.file_reader.read(engine->def.file_reader.context, path, &size) != NULL;
-}
-
-salvo_status file_load_mesh(salvo_engine *engine, const char *path, salvo_shape **shape) {
-    const char *bytes = NULL;
-    size_t size = 0;
-    struct shape_maker maker = catalog_shape_maker(&engine->catalog);
-    salvo_status status = file_read(engine, path, &bytes, &size);
-    engine_spend_on_request(engine, size * COST_OF_OBJ_BYTE);
-    if (status == SALVO_OK) status = shape_from_obj(&maker, bytes, size, path, shape);
-    file_trim_scratch(engine);
-    return status;
 }
