@@ -17,21 +17,24 @@ static salvo_status check_def(struct world *world, const salvo_play_def *def) {
     TRY(aim_check(world, def->aim, def->has_aim_point ? &def->aim_point : NULL));
     enum id_kind kind = id_kind(def->carrier);
     if (kind == ID_PROJECTILE && (!vec_is_zero(def->position) || !vec_is_zero(def->direction)))
-        return error_set(error, SALVO_ERROR_ARGUMENT, "a projectile plays with its own position and direction");
+        return error_set(error, SALVO_ERROR_ARGUMENT,
+                         "a projectile plays with its own position and direction");
     if ((kind == ID_PROJECTILE || kind == ID_SCRIPTED) && (def->owner || def->team))
-        return error_set(error, SALVO_ERROR_ARGUMENT, "a projectile or weapon plays with its own owner and team");
+        return error_set(error, SALVO_ERROR_ARGUMENT,
+                         "a projectile or weapon plays with its own owner and team");
     return SALVO_OK;
 }
 
-static salvo_status read_arguments(struct world *world, const struct pattern *pattern, const salvo_play_def *def,
-                                   struct cursor *cursor) {
+static salvo_status read_arguments(struct world *world, const struct pattern *pattern,
+                                   const salvo_play_def *def, struct cursor *cursor) {
     for (int i = 0; i < MAX_PATTERN_ARGUMENTS; i++)
         cursor->arguments[i] = NAN;
     for (size_t i = 0; i < def->arg_count; i++) {
         const char *name = def->args ? def->args[i].name : NULL;
         if (!name) return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "each of args needs a name");
         uint32_t index = 0;
-        while (index < pattern->argument_count && strcmp(text_of(world, pattern->argument_names[index]), name) != 0)
+        while (index < pattern->argument_count &&
+               strcmp(text_of(world, pattern->argument_names[index]), name) != 0)
             index++;
         if (index == pattern->argument_count)
             return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "pattern '%s' has no argument '%s'",
@@ -58,8 +61,8 @@ static salvo_status place(struct world *world, const salvo_play_def *def, vector
         double z = def->carrier ? -1 : 1;
         vector direction = vec(def->direction.x, def->direction.y, z * def->direction.z);
         play->origin = vec(def->position.x, def->position.y, z * def->position.z);
-        play->facing =
-            vec_unit_or(direction, play->weapon ? vec(0, 0, -1) : vec_unit_or(usual_direction, compass.ahead));
+        play->facing = vec_unit_or(direction, play->weapon ? vec(0, 0, -1)
+                                                           : vec_unit_or(usual_direction, compass.ahead));
     } else {
         return report_gone(world, "pattern's carrier");
     }
@@ -128,7 +131,8 @@ salvo_status world_cancel_shots(struct world *world, const salvo_cancel_def *def
     TRY(catalog_name(world->env.catalog, def->team, &team));
     if (is_predicting(world)) return SALVO_OK;
     const struct projectile_store *store = &world->state.projectiles;
-    if (!array_reserve(world->env.allocator, &world->frame.actions, world->frame.actions.count + store->count))
+    if (!array_reserve(world->env.allocator, &world->frame.actions,
+                       world->frame.actions.count + store->count))
         return error_out_of_memory(error_of(world));
     world->env.work += WORK_PER_VISIT * store->count;
     defer_begin(world);

@@ -72,7 +72,8 @@ START_TEST(mistakes_are_named) {
     struct host host;
     host_start(&host, NULL, source);
     salvo_play_def def = salvo_play_def_default();
-    ASSERT_FAILS(&host, salvo_play(host.world, "ring", NULL, NULL), SALVO_ERROR_ARGUMENT, "did you mean 'rings'");
+    ASSERT_FAILS(&host, salvo_play(host.world, "ring", NULL, NULL), SALVO_ERROR_ARGUMENT,
+                 "did you mean 'rings'");
     ASSERT_FAILS(&host, salvo_play(host.world, NULL, NULL, NULL), SALVO_ERROR_ARGUMENT, "pattern");
     def.arg_count = 1;
     ASSERT_FAILS(&host, salvo_play(host.world, "rings", &def, NULL), SALVO_ERROR_ARGUMENT, "needs a name");

@@ -51,7 +51,8 @@ describe("bounds", function()
   end)
 
   it("must be a box", function()
-    scripts.assertRaises("must not be above", function() salvo.newWorld { bounds = { min = { 1, 0 }, max = { 0, 1 } } } end)
+    scripts.assertRaises("must not be above",
+      function() salvo.newWorld { bounds = { min = { 1, 0 }, max = { 0, 1 } } } end)
     scripts.assertRaises("the max of bounds", function() salvo.newWorld { bounds = { min = { 1, 0 } } } end)
   end)
 end)
@@ -64,9 +65,11 @@ describe("cancelShots", function()
       shots[x] = world:launch(plain, { position = { x, 0 }, team = x % 2, owner = x > 8 and boss or nil })
     end
     assert.equal(2, world:cancelShots { center = { 3, 0 }, radius = 1.5, team = 0 })
-    assert.same({ "cancelled", true, "cancelled" }, { shots[2].data.reason, shots[3].alive, shots[4].data.reason })
+    assert.same({ "cancelled", true, "cancelled" },
+      { shots[2].data.reason, shots[3].alive, shots[4].data.reason })
     assert.same({ 2, 4, 2, 0 }, {
-      world:cancelShots { owner = boss }, world:cancelShots { team = 1 }, world:cancelShots(), world.projectileCount,
+      world:cancelShots { owner = boss }, world:cancelShots { team = 1 }, world:cancelShots(),
+      world.projectileCount,
     })
     scripts.assertRaises("together", function() world:cancelShots { radius = 1 } end)
   end)

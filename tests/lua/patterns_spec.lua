@@ -46,12 +46,14 @@ describe("fire", function()
       fire { angle = following(5), speed = following(9) }, fire { angle = 30 }, fire { angle = aimed(10) },
       fire { angle = relative(10), speed = 3 }, fire { angle = following(20), speed = following(1) }, fire(),
     }, { position = { 1, 1 }, direction = { 0, -1 }, aim = { 5, 1, 7 } })
-    assertVelocities({ heading(90), heading(30), heading(100), heading(190, 3), heading(210, 4), heading(90) }, world)
+    assertVelocities({ heading(90), heading(30), heading(100), heading(190, 3), heading(210, 4),
+      heading(90) }, world)
   end)
 
   it("makes rings, fans and stacks", function()
     assertVelocities({ heading(10), heading(130), heading(250) }, (play { fire { ring = 3, angle = 10 } }))
-    assertVelocities({ heading(-20), heading(10), heading(40) }, (play { fire { fan = 3, arc = 60, angle = 10 } }))
+    assertVelocities({ heading(-20), heading(10), heading(40) },
+      (play { fire { fan = 3, arc = 60, angle = 10 } }))
     assertVelocities({ heading(0, -1), heading(0, 1), heading(180, -1), heading(180, 1) },
       (play { fire { ring = 2, stack = 2, speed = -1, speedStep = 2 } }))
     assertAt({ 3, 0 }, play { fire { angle = 90, distance = 3 } }:projectiles()[1].position)
@@ -59,7 +61,8 @@ describe("fire", function()
 
   it("aims, fans and makes cones in 3D", function()
     local way = vec3(2, 3, -6) / 7
-    local shots = play({ fire {}, fire { fan = 2, arc = 40 }, fire { ring = 5, cone = 25 } }, { aim = way }, {})
+    local shots = play({ fire {}, fire { fan = 2, arc = 40 }, fire { ring = 5, cone = 25 } }, { aim = way },
+      {})
       :projectiles()
     assertAt(way * 2, shots[1].velocity)
     assertAt(way * 4 * math.cos(math.rad(20)), shots[2].velocity + shots[3].velocity)
@@ -87,7 +90,8 @@ describe("fire", function()
     local world = salvo.newWorld()
     local boss, prey = world:addTarget { team = 7 }, world:addTarget { position = { 9, 0, 0 } }
     local seeker = salvo.projectile "patternSeeker" { components = { salvo.HomingMovement {} } }
-    world:play(pattern { fire { play = { wait(1), fire { prefab = seeker } } } }, { owner = boss, aim = prey, userId = 3 })
+    world:play(pattern { fire { play = { wait(1), fire { prefab = seeker } } } },
+      { owner = boss, aim = prey, userId = 3 })
     boss:remove()
     local child = run(world, 1.1)[2]
     assert.same({ 7, 3, 1 }, { child.team, child.userId, child.generation })
@@ -108,7 +112,8 @@ describe("the order of steps", function()
     assert.is_false(handle.alive)
     local births = {}
     for index, shot in ipairs(world:projectiles()) do
-      births[index] = ("%.6g:%.6g"):format(math.floor((10 - shot.age) * 1e6 + 0.5) / 1e6, shot.velocity:length())
+      births[index] = ("%.6g:%.6g"):format(math.floor((10 - shot.age) * 1e6 + 0.5) / 1e6,
+        shot.velocity:length())
     end
     return table.concat(births, " ")
   end
@@ -130,9 +135,11 @@ describe("the order of steps", function()
   end)
 
   it("calls with arguments, and follows on across the call", function()
-    local callee = pattern { args = { a = 1, b = 2 }, fire { speed = "a" }, wait "b", fire { speed = following "rank" } }
+    local callee = pattern { args = { a = 1, b = 2 }, fire { speed = "a" }, wait "b",
+      fire { speed = following "rank" } }
     assert.equal("0:6 2:6.25 2:7.25 2:1 5:1.25", birthsOf({
-      args = { first = 0 }, call(callee, { a = "first" }), fire { speed = following(1) }, call(callee, { b = 3 }),
+      args = { first = 0 }, call(callee, { a = "first" }), fire { speed = following(1) },
+      call(callee, { b = 3 }),
     }, { args = { first = 6 }, rank = 0.25 }))
   end)
 
@@ -144,7 +151,8 @@ describe("the order of steps", function()
   end)
 
   it("gives a shot's steps the values of its firing", function()
-    assert.equal("0:9 0:9 1:1 1:2", birthsOf { loop { times = 2, fire { speed = 9, play = { wait(1), fire { speed = "i" } } } } })
+    assert.equal("0:9 0:9 1:1 1:2",
+      birthsOf { loop { times = 2, fire { speed = 9, play = { wait(1), fire { speed = "i" } } } } })
   end)
 
   it("stops at vanish or cancel", function()
@@ -156,7 +164,8 @@ describe("the order of steps", function()
   end)
 
   it("draws random numbers from the seed, and apart for each shot", function()
-    local given = pattern { fire { ring = 2, play = changeSpeed { speed = function(v) return v.random(3, 4) end } } }
+    local given = pattern { fire { ring = 2,
+      play = changeSpeed { speed = function(v) return v.random(3, 4) end } } }
     local function speeds(seed)
       local world = salvo.newWorld { seed = seed }
       world:play(given)
@@ -198,22 +207,28 @@ describe("changes", function()
   end)
 
   it("drift beside the heading, and replace an earlier change", function()
-    assertAt({ 2 + 4, 6 }, shotAfter(3, { accelerate { x = 2, over = 2 }, wait(2), accelerate { x = relative(2) } }).position)
-    assertAt({ 0, 3 + 1 }, shotAfter(2, { changeSpeed { speed = 22, over = 10 }, wait(1), changeSpeed { speed = 1 } }).position)
+    assertAt({ 2 + 4, 6 },
+      shotAfter(3, { accelerate { x = 2, over = 2 }, wait(2), accelerate { x = relative(2) } }).position)
+    assertAt({ 0, 3 + 1 },
+      shotAfter(2, { changeSpeed { speed = 22, over = 10 }, wait(1), changeSpeed { speed = 1 } }).position)
   end)
 
   it("move an emitter", function()
-    local world = play({ changeSpeed { speed = 4, over = 1 }, wait(2), fire { speed = 0 } }, { direction = { 1, 0 } })
+    local world = play({ changeSpeed { speed = 4, over = 1 }, wait(2), fire { speed = 0 } },
+      { direction = { 1, 0 } })
     assertAt({ 6, 0 }, run(world, 3)[1].position)
   end)
 
   it("add to gravity, and go on after a bounce", function()
     local stone = salvo.projectile "patternStone" { components = { salvo.GravityMovement { gravity = 10 } } }
-    local world = play { fire { prefab = stone, angle = 90, speed = 1, play = accelerate { x = 4, over = 1 } } }
+    local world = play { fire { prefab = stone, angle = 90, speed = 1,
+      play = accelerate { x = 4, over = 1 } } }
     assertAt({ 2 + 2 + 4, -20 }, run(world, 2)[1].position, 1e-4)
 
-    local ball = salvo.projectile "patternBall" { collisionBehaviour = "bounce", bounciness = 1, friction = 0 }
-    world = play { fire { prefab = ball, angle = 180, speed = 2, play = { wait(1), changeSpeed { speed = relative(3) } } } }
+    local ball = salvo.projectile "patternBall" { collisionBehaviour = "bounce", bounciness = 1,
+      friction = 0 }
+    world = play { fire { prefab = ball, angle = 180, speed = 2,
+      play = { wait(1), changeSpeed { speed = relative(3) } } } }
     world:addCollider { shape = salvo.box { 9, 1, 9 }, position = { 0, -1.5 } }
     assertAt({ 0, 5 }, run(world, 2)[1].velocity)
   end)
@@ -258,7 +273,8 @@ describe("a carried play", function()
   end)
 
   it("is followed by a prediction, which fires nothing", function()
-    local swerve = pattern { wait(0.5), fire { ring = 4 }, turn { angle = aimed(), over = 0.5 }, wait(1), vanish() }
+    local swerve = pattern { wait(0.5), fire { ring = 4 }, turn { angle = aimed(), over = 0.5 }, wait(1),
+      vanish() }
     local prefab = salvo.projectile "patternSwerver" { onLaunch = function(_, p) p:play(swerve) end }
     local world, options = salvo.newWorld(), { aim = { 30, 9, 0 } }
     local before = world:snapshot():hash()
@@ -288,7 +304,8 @@ describe("a busy pattern", function()
     salvo.pattern "busy" { prefab = "busyDot",
       S.changeSpeed { speed = 1, over = 1 },
       S.together {
-        S.loop { S.fire { ring = 3, angle = S.following(13), play = "busyCurl", args = { by = 100 } }, S.wait(0.25) },
+        S.loop { S.fire { ring = 3, angle = S.following(13), play = "busyCurl", args = { by = 100 } },
+          S.wait(0.25) },
         S.loop { times = 9, S.wait(0.11), S.fire { play = { S.changeSpeed { speed = "i", over = 0.3 } } } },
       } }
   ]]
@@ -399,7 +416,9 @@ describe("mistakes", function()
     ["S.loop { S.vanish }"] = "is it missing its brackets",
     ["S.loop { S.wait(1), nil, S.wait(1) }"] = "item 2 is nil",
   } do
-    it("are refused at their line: " .. source, function() scripts.assertLoadFails(3, message, HEAD .. source .. " }") end)
+    it("are refused at their line: " .. source, function()
+      scripts.assertLoadFails(3, message, HEAD .. source .. " }")
+    end)
   end
 
   for source, message in pairs {
@@ -426,10 +445,12 @@ describe("mistakes", function()
 
   it("in play's arguments are the caller's", function()
     local world, empty = salvo.newWorld(), pattern {}
-    scripts.assertRaises("there is no pattern 'bussy'; did you mean 'busy'?", function() world:play "bussy" end)
+    scripts.assertRaises("there is no pattern 'bussy'; did you mean 'busy'?",
+      function() world:play "bussy" end)
     scripts.assertRaises("has no argument 'n'", function() world:play(empty, { args = { n = 1 } }) end)
     scripts.assertRaises("expected a pattern's name", function() world:play(dot) end)
-    scripts.assertRaises("its own position", function() world:launch(dot):play(empty, { position = { 1, 0 } }) end)
+    scripts.assertRaises("its own position",
+      function() world:launch(dot):play(empty, { position = { 1, 0 } }) end)
   end)
 end)
 
@@ -437,7 +458,8 @@ describe("a script's own kind `pattern` and method `play`", function()
   it("take the place of the stock ones", function()
     assert.same({ "3", "true" }, require "fresh_engine".run({}, [[
       local define = salvo.kind("pattern", {
-        fields = { size = 1 }, worldMethods = { play = function(_, name) return salvo.find("pattern", name).size end },
+        fields = { size = 1 },
+        worldMethods = { play = function(_, name) return salvo.find("pattern", name).size end },
       })
       define "mine" { size = 3 }
       print(salvo.newWorld():play "mine")

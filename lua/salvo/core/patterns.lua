@@ -35,7 +35,9 @@ local function withNamedSteps(given, place)
   for key, value in pairs(source) do
     (math.type(key) == "integer" and steps or named)[key] = value
   end
-  if next(steps) and named.steps then places.fail(place, "a pattern has both `steps` and steps with no name") end
+  if next(steps) and named.steps then
+    places.fail(place, "a pattern has both `steps` and steps with no name")
+  end
   named.steps = next(steps) and steps or named.steps
   return named
 end

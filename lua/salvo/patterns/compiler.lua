@@ -22,7 +22,8 @@ local SOURCES = numbered { "constant", "argument", "counter", "rank", "function"
 local BASES = numbered { "absolute", "aimed", "relative", "following", "perSecond" }
 local PLANES = { xy = 1, xz = 2 }
 local CHANGE_FIELDS = { "angle", "pitch", "speed", "x", "y", "z", "over" }
-local FIRE_FIELDS = { "angle", "pitch", "speed", "ring", "cone", "fan", "arc", "stack", "speedStep", "distance" }
+local FIRE_FIELDS = { "angle", "pitch", "speed", "ring", "cone", "fan", "arc", "stack", "speedStep",
+  "distance" }
 local MAX_ARGUMENTS, MAX_LOOPS, MAX_NESTING, MAX_STEPS = 12, 8, 64, 100000
 local RESERVED = { rank = true, random = true }
 
@@ -123,7 +124,9 @@ end
 ---@param place salvo.Place
 function Program:emit(item, place)
   local record, list = tables.secret(item, "step"), tables.plain(item)
-  if self.nesting == MAX_NESTING then places.fail(place, "steps are nested more than %d deep", MAX_NESTING) end
+  if self.nesting == MAX_NESTING then
+    places.fail(place, "steps are nested more than %d deep", MAX_NESTING)
+  end
   self.nesting = self.nesting + 1
   if record then
     emitters[record.name](self, record)
@@ -176,7 +179,9 @@ end
 function emitters.turn(program, record)
   local given = record.given
   program:add("change", record.place)
-  if baseOf(given.angle) == "aimed" and not given.pitch then program:addOperand(record, 1, "pitch", 0, "aimed") end
+  if baseOf(given.angle) == "aimed" and not given.pitch then
+    program:addOperand(record, 1, "pitch", 0, "aimed")
+  end
   for position, key in ipairs(CHANGE_FIELDS) do program:addOperand(record, position - 1, key, given[key]) end
 end
 emitters.changeSpeed, emitters.accelerate = emitters.turn, emitters.turn
@@ -195,7 +200,9 @@ end
 
 function emitters.loop(program, record)
   local place, counter = record.place, record.given.counter or "i"
-  if #program.counters == MAX_LOOPS then places.fail(place, "loops are nested more than %d deep", MAX_LOOPS) end
+  if #program.counters == MAX_LOOPS then
+    places.fail(place, "loops are nested more than %d deep", MAX_LOOPS)
+  end
   if RESERVED[counter] or indexOf(program.argumentNames, counter) then
     places.fail(place, "loop: the counter's name '%s' is taken; give it another with `counter`", counter)
   end
@@ -234,7 +241,8 @@ local function compile(pattern)
   local slot, names = registry.find("pattern", pattern.name), argumentNames(pattern)
   local place = slot and slot.record.place or places.caller()
   local program = setmetatable({
-    pattern = pattern, argumentNames = names, counters = {}, steps = {}, operands = {}, functions = {}, nesting = 0,
+    pattern = pattern, argumentNames = names, counters = {}, steps = {}, operands = {}, functions = {},
+    nesting = 0,
   }, Program)
   program:emit(pattern.steps, place)
   program:add("finish", place)
@@ -244,7 +252,8 @@ local function compile(pattern)
   for index, name in ipairs(names) do arguments[index] = { name = name, default = pattern.args[name] } end
   return {
     steps = program.steps, operands = program.operands, functions = program.functions, arguments = arguments,
-    shape = hash(shape), signature = hash(names), plane = PLANES[pattern.plane], direction = pattern.direction,
+    shape = hash(shape), signature = hash(names), plane = PLANES[pattern.plane],
+    direction = pattern.direction,
   }
 end
 
@@ -259,9 +268,13 @@ function compiler.validate(pattern)
     if type(name) ~= "string" then return "args takes names with defaults, as in { speed = 3 }", "args" end
     if rule then return ("the default of %s must be %s"):format(name, rule), "args" end
     if RESERVED[name] then return ("an argument cannot be called '%s'"):format(name), "args" end
-    if index > MAX_ARGUMENTS then return ("a pattern has at most %d arguments"):format(MAX_ARGUMENTS), "args" end
+    if index > MAX_ARGUMENTS then
+      return ("a pattern has at most %d arguments"):format(MAX_ARGUMENTS), "args"
+    end
   end
-  if pattern.direction and pattern.direction:length() == 0 then return "direction must not be zero", "direction" end
+  if pattern.direction and pattern.direction:length() == 0 then
+    return "direction must not be zero", "direction"
+  end
   compile(pattern)
 end
 

@@ -1,5 +1,5 @@
----What the functions of salvo.steps make. Each takes the place of its call first, and checks all that does not
----depend on the pattern round it.
+---What the functions of salvo.steps make. Each takes the place of its call first, and checks all that does
+---not depend on the pattern round it.
 local fields = require "salvo.core.fields"
 local native = require "salvo.core.native"
 local places = require "salvo.core.places"
@@ -51,7 +51,8 @@ local NUMBER, SECONDS, COUNT = {}, { min = 0 }, { min = 0, isWhole = true }
 
 local function checkArguments(step, key, given)
   if not tables.plain(given) then
-    places.fail(step.place, "%s: %s must be a table of named numbers, got %s", step.name, key, fields.show(given))
+    places.fail(step.place, "%s: %s must be a table of named numbers, got %s", step.name, key,
+      fields.show(given))
   end
   for _, name in ipairs(tables.sortedKeys(given)) do
     if type(name) ~= "string" then places.fail(step.place, "%s: each argument needs a name", step.name) end

@@ -57,7 +57,8 @@ static void read_options(lua_State *L, salvo_world *world, salvo_play_def *def) 
                                         "team",     "userId",    "args", NULL};
     push_options(L, ARGUMENT_OPTIONS, "play", names);
     def->position = optional_vector(L, OPTION_POSITION, "position", vec_zero());
-    if (!lua_isnil(L, OPTION_DIRECTION)) def->direction = value_check_direction(L, OPTION_DIRECTION, "direction");
+    if (!lua_isnil(L, OPTION_DIRECTION))
+        def->direction = value_check_direction(L, OPTION_DIRECTION, "direction");
     salvo_launch_def aiming = {0};
     read_aim(L, world, OPTION_AIM, "aim", &aiming);
     def->aim = aiming.aim;

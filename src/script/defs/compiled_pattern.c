@@ -109,11 +109,13 @@ static salvo_status compile(lua_State *L, void *context) {
     lua_pushstring(L, names_text(&engine->catalog.names, job->name));
     lua_call(L, 1, 2);
     job->is_missing = lua_isnil(L, PROGRAM);
-    if (job->is_missing) return error_set(&engine->catalog.error, SALVO_ERROR_ARGUMENT, "%s", lua_tostring(L, -1));
+    if (job->is_missing)
+        return error_set(&engine->catalog.error, SALVO_ERROR_ARGUMENT, "%s", lua_tostring(L, -1));
     lua_settop(L, PROGRAM);
     const struct pattern *pattern = push_pattern(L, engine);
     while (engine->patterns.count <= job->name)
-        if (!array_push(&engine->def.allocator, &engine->patterns, (struct linked_pattern){.reference = LUA_NOREF}))
+        if (!array_push(&engine->def.allocator, &engine->patterns,
+                        (struct linked_pattern){.reference = LUA_NOREF}))
             return error_out_of_memory(&engine->catalog.error);
     int reference = luaL_ref(L, LUA_REGISTRYINDEX);
     luaL_unref(L, LUA_REGISTRYINDEX, engine->patterns.items[job->name].reference);

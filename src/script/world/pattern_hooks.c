@@ -117,7 +117,8 @@ static salvo_status read_stance(lua_State *L, void *context) {
 
 static bool find_weapon(void *context, salvo_id weapon, struct weapon_stance *stance) {
     struct weapon_search search = {handle_find(context, weapon), stance, false};
-    struct callback callback = {context, .part = NO_PART, .name = "a weapon's pattern", .budget = BUDGET_CALLBACK};
+    struct callback callback = {context, .part = NO_PART, .name = "a weapon's pattern",
+                                .budget = BUDGET_CALLBACK};
     return search.weapon && !search.weapon->is_released &&
            callback_run(&callback, read_stance, &search) == OUTCOME_RETURNED && search.can_fire;
 }
@@ -132,7 +133,8 @@ static void failed(void *context, name_id pattern, const struct pattern_step *st
         const char *file = names_text(&world->engine->catalog.names, step->file);
         failure->line = step->line;
         (void)snprintf(failure->file, sizeof failure->file, "%s", file);
-        (void)snprintf(failure->message, sizeof failure->message, "%.1024s:%d: %.4096s", file, step->line, message);
+        (void)snprintf(failure->message, sizeof failure->message, "%.1024s:%d: %.4096s", file, step->line,
+                       message);
     }
     report_failure(&callback);
     report_tell_scripts(world);

@@ -28,7 +28,8 @@ struct bearing bearing_of(const struct compass *compass, vector direction) {
         rise == 0 ? 0 : elementary_atan2(rise, sqrt(ahead * ahead + right * right)) / RADIANS_PER_DEGREE};
 }
 
-struct bearing bearing_tilt(const struct compass *compass, struct bearing bearing, double degrees, double roll) {
+struct bearing bearing_tilt(const struct compass *compass, struct bearing bearing, double degrees,
+                            double roll) {
     if (degrees == 0 || (bearing.pitch == 0 && roll == 0))
         return (struct bearing){bearing.angle + degrees, bearing.pitch};
     vector forward = bearing_direction(compass, bearing);

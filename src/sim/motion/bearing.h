@@ -19,6 +19,7 @@ struct compass compass_for(salvo_plane plane, vector up);
 vector bearing_direction(const struct compass *compass, struct bearing bearing);
 struct bearing bearing_of(const struct compass *compass, vector direction);
 /* Turned by `degrees` towards a side that is `roll` degrees round from its right, upwards. */
-struct bearing bearing_tilt(const struct compass *compass, struct bearing bearing, double degrees, double roll);
+struct bearing bearing_tilt(const struct compass *compass, struct bearing bearing, double degrees,
+                            double roll);
 
 #endif

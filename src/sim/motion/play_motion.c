@@ -48,7 +48,8 @@ static vector drift_of(const double *values) {
     return vec(values[CHANNEL_DRIFT_X], values[CHANNEL_DRIFT_Y], values[CHANNEL_DRIFT_Z]);
 }
 
-static vector velocity_after(const struct play_motion *motion, const struct compass *compass, double seconds) {
+static vector velocity_after(const struct play_motion *motion, const struct compass *compass,
+                             double seconds) {
     double values[CHANNEL_COUNT];
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         values[channel] = motion->values[channel] + motion->rates[channel] * seconds;

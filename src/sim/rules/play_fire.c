@@ -23,7 +23,8 @@ static bool has_use_for_aim(const struct prefab *prefab) {
     for (unsigned i = 0; i < prefab->steering_count; i++)
         if (prefab->steerings[i].kind == STEERING_SCRIPT || movement_of(&prefab->steerings[i])->follows_aim)
             return true;
-    return prefab->hits_only_aim || prefab_listens(prefab, MESSAGE_AIM) || prefab_listens(prefab, MESSAGE_UPDATE);
+    return prefab->hits_only_aim || prefab_listens(prefab, MESSAGE_AIM) ||
+           prefab_listens(prefab, MESSAGE_UPDATE);
 }
 
 /* Shots take the side and the aim that their carrier has now. */
@@ -96,7 +97,8 @@ static void choose_course(const struct run *run, double course[CHANNEL_SPEED + 1
                                         : base == BASE_FOLLOWING ? cursor->last_shot[channel]
                                                                  : 0);
         }
-        if (channel != CHANNEL_SPEED && fabs(course[channel]) > 360) course[channel] = fmod(course[channel], 360);
+        if (channel != CHANNEL_SPEED && fabs(course[channel]) > 360)
+            course[channel] = fmod(course[channel], 360);
         cursor->last_shot[channel] = course[channel];
     }
     cursor->has_fired = true;
@@ -122,7 +124,8 @@ static void launch(struct run *run, struct volley *volley, struct bearing bearin
     def->direction = speed < 0 ? vec_negate(way) : way;
     def->speed = fabs(speed);
     salvo_id shot = 0;
-    salvo_status status = projectile_create(run->world, run->step.prefab, def, volley->generation, run->carrier, &shot);
+    salvo_status status =
+        projectile_create(run->world, run->step.prefab, def, volley->generation, run->carrier, &shot);
     /* A full world drops the shot, and the pattern goes on. */
     if (status != SALVO_OK && status != SALVO_ERROR_LIMIT) run_fail(run, error_of(run->world)->message);
     if (!shot) return;
@@ -142,11 +145,13 @@ static uint32_t count_of(const struct run *run, int operand) {
 }
 
 void play_fire(struct run *run) {
-    uint32_t ring = count_of(run, FIRE_RING), fan = count_of(run, FIRE_FAN), stack = count_of(run, FIRE_STACK);
+    uint32_t ring = count_of(run, FIRE_RING), fan = count_of(run, FIRE_FAN),
+             stack = count_of(run, FIRE_STACK);
     struct volley volley;
     volley.generation = 0;
     volley.has_play = run->step.callee || run->step.body;
-    if (!run_spend(run, (double)ring * fan * stack) || (volley.has_play && !prepare_cursor(run, &volley.cursor)))
+    if (!run_spend(run, (double)ring * fan * stack) ||
+        (volley.has_play && !prepare_cursor(run, &volley.cursor)))
         return;
     double course[CHANNEL_SPEED + 1];
     choose_course(run, course);

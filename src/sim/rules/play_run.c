@@ -74,7 +74,8 @@ static bool work_out_numbers(struct run *run, const struct pattern *pattern) {
     uint32_t count = run->step.operand_count;
     for (uint32_t i = 0; i < count; i++) {
         operands[i] = pattern->operands[run->step.first_operand + i];
-        if (operands[i].source == OPERAND_ARGUMENT) operands[i].constant = pattern->defaults[operands[i].index];
+        if (operands[i].source == OPERAND_ARGUMENT)
+            operands[i].constant = pattern->defaults[operands[i].index];
     }
     run->given = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -273,8 +274,8 @@ static double choose_cursor(struct run *run) {
 
 /* ---- The carrier ---- */
 
-bool play_find_carrier(struct world *world, salvo_id carrier, const struct compass *compass, struct pose *pose,
-                       struct weapon_stance *stance) {
+bool play_find_carrier(struct world *world, salvo_id carrier, const struct compass *compass,
+                       struct pose *pose, struct weapon_stance *stance) {
     const struct hooks *hooks = &world->env.hooks;
     const struct body *body = bodies_find(world, carrier);
     *pose = body ? body_pose(body, world->state.clock.now) : (struct pose){vec_zero(), quat_identity()};
@@ -349,7 +350,8 @@ void play_wake(struct world *world, salvo_id id, struct effort *effort) {
     if (run_goes_on(&run)) due = plan_motion(&run, p, due);
     timer = timer_find(world, id);
     if (timer) timer->first_due = due;
-    if (timer && !(run_goes_on(&run) && due < INFINITY && remember_failure(world, timer_schedule(world, timer))))
+    if (timer &&
+        !(run_goes_on(&run) && due < INFINITY && remember_failure(world, timer_schedule(world, timer))))
         play_end(world, timer);
     defer_end(world);
 }

@@ -71,7 +71,7 @@ void play_wake(struct world *world, salvo_id timer, struct effort *effort);
 /* A projectile flies on with the velocity that it has. */
 void play_end(struct world *world, struct timer *timer);
 /* False if the carrier has gone. For a weapon it also gives its owner and team. */
-bool play_find_carrier(struct world *world, salvo_id carrier, const struct compass *compass, struct pose *pose,
-                       struct weapon_stance *stance);
+bool play_find_carrier(struct world *world, salvo_id carrier, const struct compass *compass,
+                       struct pose *pose, struct weapon_stance *stance);
 
 #endif

@@ -73,7 +73,8 @@ static void read_play(struct archive *archive, struct world *world, struct timer
         struct cursor cursor = {0};
         archive_cursor(archive, &cursor);
         if (!archive_require(archive, cursor.pattern != 0, "a play has no pattern")) return;
-        if (!hooks->patterns->find(hooks->context, cursor.pattern)) archive_try(archive, error_of(world)->status);
+        if (!hooks->patterns->find(hooks->context, cursor.pattern))
+            archive_try(archive, error_of(world)->status);
         previous = plays_add_cursor(archive->allocator, store, timer->play, previous, &cursor);
         archive_require_memory(archive, previous != 0);
     }

@@ -68,8 +68,8 @@ enum {
 
 struct operand {
     double constant;
-    uint32_t index;    /* Of the argument, the loop or the function. */
-    uint8_t position;  /* Among its step's. Those that are absent are not listed. */
+    uint32_t index;   /* Of the argument, the loop or the function. */
+    uint8_t position; /* Among its step's. Those that are absent are not listed. */
     uint8_t source, base;
     name_id field;
 };

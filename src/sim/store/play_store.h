@@ -1,5 +1,5 @@
-/* A play is a pattern in progress. It belongs to a timer, which gives it its id, wakes it, and ends it with its
- * carrier. */
+/* A play is a pattern in progress. It belongs to a timer, which gives it its id, wakes it, and ends it with
+ * its carrier. */
 #ifndef SALVO_SIM_STORE_PLAY_STORE_H
 #define SALVO_SIM_STORE_PLAY_STORE_H
 
