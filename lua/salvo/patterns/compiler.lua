@@ -22,8 +22,9 @@ local SOURCES = numbered { "constant", "argument", "counter", "rank", "function"
 local BASES = numbered { "absolute", "aimed", "relative", "following", "perSecond" }
 local PLANES = { xy = 1, xz = 2 }
 local CHANGE_FIELDS = { "angle", "pitch", "speed", "x", "y", "z", "over" }
-local FIRE_FIELDS = { "angle", "pitch", "speed", "ring", "cone", "fan", "arc", "stack", "speedStep",
-  "distance" }
+local FIRE_FIELDS = {
+  "angle", "pitch", "speed", "ring", "cone", "fan", "arc", "stack", "speedStep", "distance",
+}
 local MAX_ARGUMENTS, MAX_LOOPS, MAX_NESTING, MAX_STEPS = 12, 8, 64, 100000
 local RESERVED = { rank = true, random = true }
 
