@@ -44,6 +44,8 @@
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
 ---@field newWorld fun(options?: salvo.WorldOptions): salvo.World # The collector takes it when nothing refers to it or to anything in it.
 ---@field startScene fun(scene: string|salvo.Definition): salvo.World # Makes a scene's world and runs its `setup`.
+---@field pattern fun(name: string): fun(fields: table): salvo.Definition # A bullet pattern: its fields, then its steps.
+---@field steps salvo.Steps # What makes the steps.
 ---@field loadWorld fun(save: string, options?: salvo.LoadOptions): salvo.World # A new world, with the same ids.
 local salvo = {}
 
@@ -106,7 +108,7 @@ local salvo = {}
 ---@field onCollisionEnter? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At each later impact, once it is a rigid body.
 ---@field onExplode? fun(self: table, p: salvo.Projectile) # At an explosion. It is the only message that children's components also get.
 ---@field onUpdate? fun(self: table, p: salvo.Projectile, dt: number) # At the end of every step.
----@field onDestroy? fun(self: table, p: salvo.Projectile, reason: "exploded"|"expired"|"destroyed") # Last, and once.
+---@field onDestroy? fun(self: table, p: salvo.Projectile, reason: "exploded"|"expired"|"destroyed"|"cancelled"|"outOfBounds") # Last, and once.
 ---@field onReload? fun(self: table, p: salvo.Projectile) # After its prefab or one of its components was reloaded.
 ---@field setAim? fun(self: table, p: salvo.Projectile, aim: salvo.Body|salvo.Vec3|nil) # When the aim changes.
 ---@field onSidesChange? fun(self: table, p: salvo.Projectile) # Its owner, its team or its target's team changed.
@@ -194,6 +196,7 @@ local salvo = {}
 ---@field gravity? number # It pulls against `up`. [`9.81`]
 ---@field up? salvo.Vector # [`{ 0, 1, 0 }`]
 ---@field plane? "xy"|"xz" # Keeps spread, splits and tumbles flat, for a 2D game.
+---@field bounds? { min: salvo.Vector, max: salvo.Vector } # Ends the shots that leave the field.
 ---@field wind? salvo.Vector # For `BallisticMovement`. [`{ 0, 0, 0 }`]
 ---@field airDensity? number # For `BallisticMovement`. [`1.225`]
 ---@field speedOfSound? number # For `BallisticMovement`. [`340.3`]
@@ -247,6 +250,8 @@ local salvo = {}
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
 ---@field addInventory fun(self: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
+---@field play fun(self: salvo.World, pattern: string|salvo.Definition, options?: salvo.PlayOptions): salvo.Timer # Runs it up to its first wait. `cancel()` on the result stops it, and leaves its shots.
+---@field cancelShots fun(self: salvo.World, options?: salvo.CancelOptions): integer # Destroys every projectile that fits, and counts them.
 ---@field snapshot fun(self: salvo.World, reuse?: salvo.Snapshot): salvo.Snapshot # Its whole state. Giving an old one reuses that one's memory.
 ---@field restore fun(self: salvo.World, snapshot: salvo.Snapshot) # Goes back, or forward, to any of its snapshots.
 ---@field syncTest fun(self: salvo.World, ticks: integer) # Each step first replays this many, and raises if they differ. 0 stops, after a last check.
@@ -388,6 +393,7 @@ local salvo = {}
 ---@field push fun(self: salvo.Solid, impulse: salvo.Vector, options?: salvo.PushOptions) # Sends the host an `impulse` event.
 ---@field closestPoint fun(self: salvo.Solid, point: salvo.Vector): salvo.Vec3 # On its shape.
 ---@field thickness fun(self: salvo.Solid, point: salvo.Vector, direction: salvo.Vector, limit?: number): number # How far a line from the point runs inside it.
+---@field play fun(self: salvo.Solid, pattern: string|salvo.Definition, options?: salvo.PlayOptions): salvo.Timer # The same, carried by this.
 
 ---A collider or a target.
 ---@class salvo.Body: salvo.Solid
@@ -586,6 +592,56 @@ local salvo = {}
 ---@field reload fun(self: salvo.Inventory, mode?: salvo.Mode): boolean
 ---@field setEye fun(self: salvo.Inventory, position: salvo.Vector, direction: salvo.Vector)
 ---@field setBlade fun(self: salvo.Inventory, hilt: salvo.Vector, tip: salvo.Vector)
+
+---@alias salvo.Amount number|string|fun(v: table): number
+---@alias salvo.Measure salvo.Amount|table
+---@alias salvo.Step table
+
+---@class salvo.Steps
+---@field fire fun(fields?: salvo.FireFields): salvo.Step # Launches one shot, or a ring, a fan or a stack of them.
+---@field wait fun(seconds: salvo.Amount): salvo.Step
+---@field loop fun(steps: table): salvo.Step # Repeats its steps `times` times, or for ever. `counter` renames its `i`.
+---@field together fun(branches: salvo.Step[]): salvo.Step # Runs each step or list side by side, and waits for them all.
+---@field call fun(pattern: string|salvo.Definition, args?: table<string, salvo.Amount>): salvo.Step # Runs another pattern in this place, and waits for it.
+---@field turn fun(fields: { angle: salvo.Measure?, pitch: salvo.Measure?, over: salvo.Amount? }): salvo.Step # Changes the heading.
+---@field changeSpeed fun(fields: { speed: salvo.Measure, over: salvo.Amount? }): salvo.Step # Changes the speed along the heading.
+---@field accelerate fun(fields: { x: salvo.Measure?, y: salvo.Measure?, z: salvo.Measure?, over: salvo.Amount? }): salvo.Step # Changes the drift: a second velocity, along the world's axes.
+---@field vanish fun(): salvo.Step # Ends the play, and destroys a projectile that carries it.
+---@field aimed fun(degrees?: salvo.Amount): salvo.Measure # From the way to the aim.
+---@field relative fun(amount?: salvo.Amount): salvo.Measure # From the present heading, speed or drift of what is playing.
+---@field following fun(amount?: salvo.Amount): salvo.Measure # In `fire`: from the last shot. A first shot takes the default.
+---@field perSecond fun(rate?: salvo.Amount): salvo.Measure # In a change: a rate, in place of a goal.
+
+---@class salvo.FireFields
+---@field prefab? salvo.Prefab # [the pattern's]
+---@field angle? salvo.Measure # In degrees [`aimed()`].
+---@field pitch? salvo.Measure # In degrees [0, measured as `angle` is].
+---@field speed? salvo.Measure # [the prefab's `startSpeed`]
+---@field ring? salvo.Amount # This many, evenly round the circle, starting at `angle`.
+---@field cone? salvo.Amount # In 3D: the ring goes round the shot's direction, this many degrees from it.
+---@field fan? salvo.Amount # This many, centred on `angle`.
+---@field arc? salvo.Amount # The degrees from a fan's first shot to its last.
+---@field stack? salvo.Amount # This many in each direction.
+---@field speedStep? salvo.Amount # How much faster each of a stack is than the one before.
+---@field distance? salvo.Amount # How far along its way each shot starts [0].
+---@field play? string|salvo.Definition|salvo.Step[] # A pattern, or steps, for each shot to play.
+---@field args? table<string, salvo.Amount> # For that pattern.
+
+---@class salvo.PlayOptions
+---@field position? salvo.Vector # On a body or weapon, it is right, up and forward of that [zero].
+---@field direction? salvo.Vector # Its first heading, in the same axes [the pattern's, or a weapon's own].
+---@field aim? salvo.Solid|salvo.Vector # What `aimed` points at. With none, or once it is gone, that is the heading.
+---@field rank? number # The difficulty, for the steps to use [0.5].
+---@field args? table<string, number>
+---@field owner? salvo.Handle # Of its shots [a body that carries it].
+---@field team? salvo.Team # Of its shots [the owner's].
+---@field userId? integer # Of its shots.
+
+---@class salvo.CancelOptions
+---@field center? salvo.Vector
+---@field radius? number # Only those whose centres are this near [everywhere].
+---@field team? salvo.Team # Only this team's.
+---@field owner? salvo.Handle # Only this owner's.
 
 ---@class salvo.SaveOptions
 ---@field shapes? salvo.Shape[] # Shapes to name instead of storing, such as the level.

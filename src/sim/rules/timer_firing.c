@@ -1,9 +1,14 @@
 #include "sim/rules/timer_firing.h"
 
+#include "sim/rules/play_run.h"
 #include "sim/store/deferred.h"
 
 void timer_fire(struct world *world, salvo_id timer) {
     struct timer *firing = timer_find(world, timer);
+    if (firing->play) {
+        play_wake(world, timer, NULL);
+        return;
+    }
     salvo_id owner = firing->owner;
     firing->count++;
     bool goes_on = firing->repeats && remember_failure(world, timer_schedule(world, firing));
