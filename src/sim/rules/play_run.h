@@ -65,9 +65,9 @@ bool run_enter_callee(struct run *run, int first, struct cursor *cursor);
 
 /* Makes a play, and gives its timer. The carrier is a projectile, a body or 0. */
 salvo_status play_add(struct world *world, salvo_id carrier, const struct play *play,
-                      const struct cursor *cursor, salvo_id *timer);
+                      const struct cursor *cursor, salvo_id *id);
 /* Runs it as far as it goes now. `effort` is NULL unless another play began it. */
-void play_wake(struct world *world, salvo_id timer, struct effort *effort);
+void play_wake(struct world *world, salvo_id id, struct effort *effort);
 /* A projectile flies on with the velocity that it has. */
 void play_end(struct world *world, struct timer *timer);
 /* False if the carrier has gone. For a weapon it also gives its owner and team. */
