@@ -2,7 +2,9 @@
 #include "api/api.h"
 #include "geometry/shapes/compound.h"
 #include "geometry/shapes/convex.h"
+#include "geometry/shapes/heightfield.h"
 #include "geometry/shapes/mesh.h"
+#include "geometry/shapes/polyhedron.h"
 #include "script/runtime/files.h"
 
 void api_sweep_shapes(salvo_engine *engine) {
@@ -103,6 +105,30 @@ salvo_status salvo_shape_compound_with_materials(salvo_engine *engine, const sal
     TRY(begin(engine, shape, false, &maker));
     TRY(api_check_pointer(engine, parts, "parts"));
     return finish(engine, shape, shape_compound_with_materials(&maker, parts, materials, part_count, shape));
+}
+
+salvo_status salvo_shape_hull(salvo_engine *engine, const salvo_vec3 *points, size_t point_count,
+                              salvo_shape **shape) {
+    HOST_ENTRY(engine);
+    struct shape_maker maker;
+    TRY(begin(engine, shape, false, &maker));
+    TRY(api_check_pointer(engine, points, "points"));
+    return finish(engine, shape, shape_hull(&maker, points, point_count, shape));
+}
+
+salvo_status salvo_shape_heightfield(salvo_engine *engine, const salvo_heightfield_def *def,
+                                     salvo_shape **shape) {
+    HOST_ENTRY(engine);
+    struct shape_maker maker;
+    TRY(begin(engine, shape, true, &maker));
+    TRY(api_check_pointer(engine, def, "def"));
+    salvo_heightfield_def whole = salvo_heightfield_def_default();
+    TRY(api_read_def(maker.error, def, &whole, sizeof whole));
+    return finish(engine, shape, shape_heightfield(&maker, &whole, shape));
+}
+
+const salvo_heightfield_def *salvo_shape_heights(const salvo_shape *shape) {
+    return shape && shape->kind == SHAPE_HEIGHTFIELD ? &shape->as.heightfield->def : NULL;
 }
 
 void salvo_shape_release(salvo_shape *shape) {

@@ -1,6 +1,8 @@
 /* Shapes written to an archive and read back. */
 #include "base/random.h"
 #include "figure.h"
+#include "geometry/shapes/heightfield.h"
+#include "geometry/shapes/polyhedron.h"
 #include "geometry/shapes/shape_archive.h"
 #include "suite.h"
 
@@ -95,6 +97,7 @@ static bool compare_sweep(const struct probe *probe, const struct motion *motion
     bool hits = sweep_first_contact(probe, shape, motion, 1, 1, &a);
     REQUIRE(hits == sweep_first_contact(probe, copy, motion, 1, 1, &b), "only one is hit");
     if (!hits) return false;
+    REQUIRE(a.triangle == b.triangle && a.given_part == b.given_part, "the numbers differ");
     REQUIRE(same_name(a.part, b.part) && same_name(a.material, b.material), "the names differ");
     b.part = a.part;
     b.material = a.material;
@@ -138,6 +141,49 @@ static const salvo_shape *kept_house(const salvo_shape *floor) {
         {floor, {0, 3, 0}, {0, 0, 0, 1}, "roof"}};
     return kept_compound(outer, 4);
 }
+
+/* A heightfield of more than one run of heights, a hull, and a nest so deep that it is flattened. */
+static const salvo_shape *kept_hillside(size_t columns) {
+    uint64_t seed = 8;
+    float heights[4 * 300];
+    uint8_t cells[3 * 300];
+    vector points[9];
+    for (size_t i = 0; i < 4 * columns; i++)
+        heights[i] = (float)random_between(&seed, -1, 0);
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        cells[i] = i % 5 == 4 ? SALVO_HOLE : i % 3;
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        points[i] = random_vector(&seed, 0.5);
+    salvo_heightfield_def def = {0, heights, columns, 4, 0.7, cells, (const char *[]){"sand", "clay"}, 2};
+    salvo_shape *field, *hull;
+    ck_assert(shape_heightfield(test_maker(), &def, &field) == SALVO_OK);
+    ck_assert(shape_hull(test_maker(), points, COUNT_OF(points), &hull) == SALVO_OK);
+    const salvo_shape *nest = hull;
+    for (int depth = 0; depth < 3; depth++)
+        nest = kept_compound(&(salvo_compound_part){.shape = nest, .position.x = 0.1}, 1);
+    const salvo_shape *whole =
+        kept_compound((salvo_compound_part[]){{.shape = field, .position = {-1, 0, -1}}, {.shape = nest}}, 2);
+    shape_release(field);
+    shape_release(hull);
+    return whole;
+}
+
+START_TEST(hulls_and_heightfields_sweep_and_hash_the_same) {
+    uint64_t seed = 4;
+    const salvo_shape *hillside = kept_hillside(300);
+    salvo_shape *copy = copy_of(hillside);
+    ck_assert(shape_hash(copy, &other.names) == shape_hash(hillside, test_maker()->names));
+    ck_assert(shape_hash(copy, &other.names) != shape_hash(kept_hillside(299), test_maker()->names));
+    struct motion still = standing_at(vec_zero());
+    int hits = 0;
+    for (int i = 0; i < 400; i++) {
+        struct probe probe = random_probe(&seed);
+        hits += compare_sweep(&probe, &still, hillside, copy);
+    }
+    ck_assert_int_gt(hits, 200);
+    shape_release(copy);
+}
+END_TEST
 
 START_TEST(random_shapes_sweep_and_hash_the_same) {
     uint64_t seed = 11 + (uint64_t)_i;
@@ -299,7 +345,7 @@ START_TEST(reading_stays_within_its_memory) {
 END_TEST
 
 START_TEST(any_allocation_can_fail) {
-    const salvo_shape *house = kept_house(kept_floor(6, 2));
+    const salvo_shape *house = _i < 2 ? kept_house(kept_floor(6, 2)) : kept_hillside(5);
     struct archive whole = written(house, none);
     long failures = 0;
     for (salvo_status status = SALVO_ERROR_MEMORY; status != SALVO_OK; failures++) {
@@ -309,8 +355,8 @@ START_TEST(any_allocation_can_fail) {
                                   .names = test_maker()->names,
                                   .error = &other.error};
         salvo_shape *shape = NULL;
-        if (_i == 0) shape_write(&archive, house, none);
-        status = _i == 0 ? archive.status : read_back(&whole, none, &shape);
+        if (_i % 2 == 0) shape_write(&archive, house, none);
+        status = _i % 2 == 0 ? archive.status : read_back(&whole, none, &shape);
         ck_assert_int_eq(status, other.allocations_left < 0 ? SALVO_ERROR_MEMORY : SALVO_OK);
         shape_release(shape);
         archive_free(&archive);
@@ -318,14 +364,15 @@ START_TEST(any_allocation_can_fail) {
         other.names = (struct names){0};
         ck_assert_uint_eq(other.bytes, 0);
     }
-    ck_assert_int_gt(failures, 5);
+    ck_assert_int_gt(failures, 2);
     archive_free(&whole);
 }
 END_TEST
 
 START_TEST(damaged_bytes_give_an_error_or_a_shape_that_works) {
     const salvo_shape *floor = kept_floor(3, 2), *known[] = {kept_sphere(0.4)};
-    struct archive archive = written(_i ? kept_house(floor) : floor, (struct known_shapes){known, 1});
+    const salvo_shape *shapes[] = {floor, kept_house(floor), kept_hillside(5)};
+    struct archive archive = written(shapes[_i], (struct known_shapes){known, 1});
     size_t size = archive.written.count;
     salvo_shape *shape = NULL;
     for (size_t length = 0; length < size; length++)
@@ -365,6 +412,7 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(tests, open_other, close_other);
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, random_shapes_sweep_and_hash_the_same, SHAPE_SPHERE, SHAPE_COMPOUND + 1);
+    tcase_add_test(tests, hulls_and_heightfields_sweep_and_hash_the_same);
     tcase_add_test(tests, ties_between_triangles_last_through_two_generations);
     tcase_add_test(tests, nested_parts_keep_their_names_and_poses);
     tcase_add_test(tests, shapes_that_differ_have_different_hashes);
@@ -373,8 +421,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_type_from_a_later_release_is_named);
     tcase_add_test(tests, compounds_nested_too_deeply_are_refused);
     tcase_add_test(tests, reading_stays_within_its_memory);
-    tcase_add_loop_test(tests, any_allocation_can_fail, 0, 2);
-    tcase_add_loop_test(tests, damaged_bytes_give_an_error_or_a_shape_that_works, 0, 2);
+    tcase_add_loop_test(tests, any_allocation_can_fail, 0, 4);
+    tcase_add_loop_test(tests, damaged_bytes_give_an_error_or_a_shape_that_works, 0, 3);
     suite_add_tcase(suite, tests);
     return suite;
 }

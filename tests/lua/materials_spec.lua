@@ -21,7 +21,10 @@ end
 local function rayAt(world, x, y) return world:raycast({ x, y or 0, 5 }, { 0, 0, -10 }) end
 
 describe("materials and triangles", function()
-  salvo.projectile "materialsDart" { startSpeed = 100, onCollision = function(_, p, hit) p.world.data.hit = hit end }
+  salvo.projectile "materialsDart" {
+    startSpeed = 100,
+    onCollision = function(_, p, hit) p.world.data.hit = hit end,
+  }
 
   it("are reported by rays, shots and blades, before and after a save", function()
     local first = salvo.newWorld { data = {} }
@@ -76,7 +79,7 @@ describe("materials and triangles", function()
     local function triangleWith(options)
       return function() salvo.mesh({ { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }, { 1, 2, 3 }, options) end
     end
-    assert.error_matches(triangleWith { materials = { "a", "b" } }, "one for each triangle, which is 1, got 2")
+    assert.error_matches(triangleWith { materials = { "a", "b" } }, "each triangle, which is 1, got 2")
     assert.error_matches(triangleWith { materials = { 7 } }, "materials%[1%] must be a string or false")
     assert.error_matches(triangleWith { material = { "a" } }, "material")
   end)

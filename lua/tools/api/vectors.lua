@@ -61,11 +61,21 @@ return {
     { "capsule(a: Vector, b: Vector, radius: number): Shape" },
     { "box(size: Vector): Shape", "Of these full extents. `{ width, height }` is as deep as the larger." },
     { "plane(normal: Vector): Shape", "Solid behind it." },
+    { "hull(points: Vector[]): Shape", "The [convex hull](shapes.md#hulls) of from 4 to 1,024 points." },
+    { "heightfield(options: HeightfieldOptions): Shape", "[Terrain](shapes.md#heightfields)." },
     { "mesh(vertices: Vector[], indices: integer[], options?: MeshOptions): Shape",
       "Two-sided triangles, from a flat list of indices from 1." },
     { "loadMesh(path: string): Shape",
       "[An OBJ file](meshes.md), from the working folder or else beside the script." },
     { "compound(parts: (CompoundPart|Shape)[]): Shape", "Several in one." },
+  },
+  {
+    class = "HeightfieldOptions",
+    { "heights: number[]|string", "Row by row, along +x and then +z. A string is of little-endian floats." },
+    { "columns: integer", "How many heights a row has." },
+    { "cellSize?: number", "From each height to the next [1]." },
+    { "materials?: (string|false)[]", "One for each cell, with at most 254 different names." },
+    { "holes?: integer[]", "The cells to leave out, counted from 1 row by row." },
   },
   {
     class = "MeshOptions",
@@ -81,9 +91,9 @@ return {
   },
   {
     class = "Shape", doc = "Immutable geometry, which any number of bodies and worlds can share.",
-    { 'kind: "sphere"|"capsule"|"box"|"plane"|"mesh"|"compound"' },
+    { 'kind: "sphere"|"capsule"|"box"|"plane"|"hull"|"heightfield"|"mesh"|"compound"' },
     { "center: Vec3", "Of its bounds." },
     { "size: Vec3", "Of its bounds." },
-    { "triangleCount: integer", "0 unless it is a mesh." },
+    { "triangleCount: integer", "Of a mesh, or of a heightfield with its holes filled. Otherwise 0." },
   },
 }

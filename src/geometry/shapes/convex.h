@@ -1,4 +1,4 @@
-/* Makes and describes the shapes that a few dimensions define: all but meshes and compounds. */
+/* Makes and describes the shapes that a few dimensions define: spheres, capsules, boxes and planes. */
 #ifndef SALVO_GEOMETRY_SHAPES_CONVEX_H
 #define SALVO_GEOMETRY_SHAPES_CONVEX_H
 

@@ -2,12 +2,11 @@
  * are apart, and by separating axes once they overlap. */
 #include "geometry/shapes/hull.h"
 
+#include "geometry/shapes/polyhedron_frame.h"
+
 enum {
     MAX_ROUNDS = 32
 };
-
-/* Hulls nearer than this may overlap. */
-#define APART 1e-9
 
 /* A corner of the Minkowski difference of the hulls. */
 struct vertex {
@@ -79,9 +78,14 @@ static void grow_simplex(const struct simplex *old, const struct vertex *added, 
     offer(grown, *added, 1, &added);
 }
 
+static vector first_corner(const struct hull *hull) {
+    return hull->topology->polyhedron ? polyhedron_lowest_corner(hull, vec(0, 1, 0)) : hull->corners[0];
+}
+
 /* Exact if the hulls are apart. Otherwise the gap is not above 0, and may be less than the true one. */
 static void find_nearest(const struct hull *hull, const struct hull *fixed, struct separation *separation) {
-    struct vertex first = {vec_sub(hull->corners[0], fixed->corners[0]), fixed->corners[0]};
+    vector start = first_corner(fixed);
+    struct vertex first = {vec_sub(first_corner(hull), start), start};
     struct simplex simplex = {1, {first}, first, vec_dot(first.difference, first.difference)};
     *separation = (struct separation){-INFINITY, {0, 1, 0}, first.on_fixed, false};
     for (int round = 0; round < MAX_ROUNDS && simplex.squared_distance > 1e-30; round++) {
@@ -133,9 +137,12 @@ static void find_shallowest(const struct hull *hull, const struct hull *fixed,
         for (int j = 0; j < i; j++)
             try_axis(hull, fixed, vec_cross(edges[i], edges[j]), separation);
     try_axis(hull, fixed, vec_perpendicular(edges[0]), separation);
+}
 
-    /* The point is the one that is nearest once the hull is lifted just clear. */
-    struct hull lifted = {.count = hull->count};
+/* The point of an overlap is the one that is nearest once the hull is lifted just clear. */
+static void find_deepest_point(const struct hull *hull, const struct hull *fixed,
+                               struct separation *separation) {
+    struct hull lifted = {.count = hull->count, .topology = hull->topology};
     for (int i = 0; i < hull->count; i++)
         lifted.corners[i] = vec_add_scaled(hull->corners[i], separation->normal, 1e-6 - separation->gap);
     struct separation clear;
@@ -145,7 +152,12 @@ static void find_shallowest(const struct hull *hull, const struct hull *fixed,
 
 void hull_separate(const struct hull *hull, const struct hull *fixed, struct separation *separation) {
     find_nearest(hull, fixed, separation);
-    if (separation->gap < APART) find_shallowest(hull, fixed, separation);
+    if (separation->gap >= APART) return;
+    if (hull->topology->polyhedron || fixed->topology->polyhedron)
+        polyhedron_find_shallowest(hull, fixed, separation);
+    else
+        find_shallowest(hull, fixed, separation);
+    find_deepest_point(hull, fixed, separation);
 }
 
 bool hull_has_face(const struct hull *hull, vector normal) {

@@ -9,10 +9,16 @@ enum {
     MAX_EDGE_DIRECTIONS = 8
 };
 
+/* Hulls nearer than this may overlap. */
+#define APART 1e-9
+
+struct polyhedron;
+
 /* Each edge is a pair of corner numbers. Of edges that are parallel, only one need be listed. */
 struct hull_topology {
     int corner_count, edge_count;
     uint8_t edges[MAX_EDGE_DIRECTIONS][2];
+    const struct polyhedron *polyhedron; /* If the corners are only those of a box around this. */
 };
 
 struct hull {
@@ -21,8 +27,11 @@ struct hull {
     vector corners[MAX_CORNERS];
 };
 
+vector polyhedron_lowest_corner(const struct hull *box, vector direction);
+
 /* The corner that is furthest against the direction. */
 static inline vector hull_lowest_corner(const struct hull *hull, vector direction) {
+    if (hull->topology->polyhedron) return polyhedron_lowest_corner(hull, direction);
     int lowest = 0;
     double least = vec_dot(hull->corners[0], direction);
     for (int i = 1; i < hull->count; i++) {

@@ -25,8 +25,16 @@ static void free_contents(salvo_shape *shape) {
     mesh_free(&shape->allocator, shape->as.mesh);
 }
 
-static const struct shape_type mesh_type = {
-    .name = "mesh", .kind = SHAPE_MESH, .public_type = SALVO_SHAPE_MESH, .free_contents = free_contents};
+static const float *triangles(const salvo_shape *shape, size_t *count) {
+    *count = shape->as.mesh->triangle_count;
+    return shape->as.mesh->triangles;
+}
+
+static const struct shape_type mesh_type = {.name = "mesh",
+                                            .kind = SHAPE_MESH,
+                                            .public_type = SALVO_SHAPE_MESH,
+                                            .triangles = triangles,
+                                            .free_contents = free_contents};
 
 static salvo_status check_source(struct error *error, const struct mesh_source *source) {
     if (source->triangle_count == 0 || source->triangle_count > TREE_MAX_ITEMS)
@@ -111,8 +119,11 @@ static salvo_shape measure_mesh(struct mesh *mesh) {
         high = vec_max(high, corner);
         furthest_squared = greater(furthest_squared, vec_dot(corner, corner));
     }
-    salvo_shape model = {
-        .type = &mesh_type, .as.mesh = mesh, .is_thin = true, .reach = sqrt(furthest_squared)};
+    salvo_shape model = {.type = &mesh_type,
+                         .as.mesh = mesh,
+                         .is_thin = true,
+                         .triangle_count = mesh->triangle_count,
+                         .reach = sqrt(furthest_squared)};
     shape_set_bounds(&model, low, high);
     return model;
 }
@@ -148,9 +159,4 @@ salvo_status shape_mesh_with_materials(const struct shape_maker *maker, struct m
         has_memory ? shape_mesh_from_source(maker, &source, shape) : error_out_of_memory(maker->error);
     memory_free(maker->allocator, names, source.triangle_count, sizeof *names);
     return status;
-}
-
-const float *shape_triangles(const salvo_shape *shape, size_t *count) {
-    *count = shape->kind == SHAPE_MESH ? shape->as.mesh->triangle_count : 0;
-    return shape->kind == SHAPE_MESH ? shape->as.mesh->triangles : NULL;
 }

@@ -33,7 +33,4 @@ salvo_status shape_mesh(const struct shape_maker *maker, const float *vertices, 
 salvo_status shape_mesh_with_materials(const struct shape_maker *maker, struct mesh_source source,
                                        const char *const *materials, salvo_shape **shape);
 
-/* Nine floats each. NULL unless it is a mesh. */
-const float *shape_triangles(const salvo_shape *shape, size_t *count);
-
 #endif

@@ -2,13 +2,27 @@
 
 #include "geometry/shapes/compound.h"
 #include "geometry/shapes/convex.h"
+#include "geometry/shapes/polyhedron.h"
 
 static vector mirrored(vector point) {
     return vec(point.x, point.y, -point.z);
 }
 
+static salvo_status mirror_hull(const struct shape_maker *maker, const struct polyhedron *solid,
+                                salvo_shape **image) {
+    size_t count = solid->points.count;
+    vector *points = memory_new(maker->allocator, count, sizeof *points);
+    if (!points) return error_out_of_memory(maker->error);
+    for (size_t i = 0; i < count; i++)
+        points[i] = mirrored(solid->points.items[i]);
+    salvo_status status = shape_hull(maker, points, count, image);
+    memory_free(maker->allocator, points, count, sizeof *points);
+    return status;
+}
+
 static salvo_status mirror_part(const struct shape_maker *maker, const salvo_shape *shape,
                                 salvo_shape **image) {
+    if (shape->kind == SHAPE_HULL) return mirror_hull(maker, shape->as.polyhedron, image);
     salvo_shape_part description = {0};
     shape_describe(shape, &description);
     /* Only its ends can make a convex shape differ from its mirror image. */

@@ -1,14 +1,17 @@
 #include "geometry/shapes/primitive.h"
 
+#include "geometry/shapes/polyhedron.h"
+
 void primitive_hull(const struct primitive *primitive, struct hull *hull) {
-    static const struct hull_topology triangle = {3, 3, {{0, 1}, {0, 2}, {1, 2}}};
+    static const struct hull_topology triangle = {3, 3, {{0, 1}, {0, 2}, {1, 2}}, NULL};
     if (primitive->kind == SHAPE_MESH) {
         hull->topology = &triangle;
         hull->corners[0] = primitive->a;
         hull->corners[1] = primitive->b;
         hull->corners[2] = primitive->c;
     } else {
-        hull->topology = &primitive->shape->type->topology;
+        hull->topology = primitive->kind == SHAPE_HULL ? &primitive->shape->as.polyhedron->box
+                                                       : &primitive->shape->type->topology;
         primitive->shape->type->corners(primitive->shape, hull->corners);
     }
     hull->count = hull->topology->corner_count;

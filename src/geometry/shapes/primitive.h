@@ -4,7 +4,7 @@
 
 #include "geometry/shapes/shape_type.h"
 
-/* A convex shape, or one triangle of a mesh. */
+/* A convex shape, or one triangle of a mesh or heightfield, whose kind is SHAPE_MESH. */
 struct primitive {
     enum shape_kind kind;
     double radius;
@@ -12,7 +12,7 @@ struct primitive {
     vector a, b, c, normal;   /* Only of a triangle. */
 };
 
-/* Not for a mesh or compound. */
+/* Only for a convex shape. */
 static inline void primitive_of_shape(const salvo_shape *shape, struct primitive *primitive) {
     primitive->kind = shape->kind;
     primitive->radius = shape->radius;

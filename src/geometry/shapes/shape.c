@@ -42,6 +42,11 @@ void shape_release(salvo_shape *shape) {
     memory_free(&allocator, shape, 1, sizeof *shape);
 }
 
+const float *shape_triangles(const salvo_shape *shape, size_t *count) {
+    *count = 0;
+    return shape->type->triangles ? shape->type->triangles(shape, count) : NULL;
+}
+
 vector shape_turned_extent(const salvo_shape *shape, quaternion rotation) {
     if (shape->kind == SHAPE_SPHERE || quat_is_identity(rotation)) return shape->extent;
     if (shape->type->turned_extent) return shape->type->turned_extent(shape, rotation);

@@ -24,12 +24,16 @@ enum shape_kind {
     SHAPE_PLANE,
     SHAPE_MESH,
     SHAPE_COMPOUND,
-    SHAPE_OTHER_CONVEX
+    SHAPE_OTHER_CONVEX,
+    SHAPE_HULL,
+    SHAPE_HEIGHTFIELD
 };
 
 struct shape_type;
 struct mesh;
 struct compound;
+struct polyhedron;
+struct heightfield;
 
 struct salvo_shape {
     enum shape_kind kind;
@@ -43,13 +47,16 @@ struct salvo_shape {
         vector normal;
         struct mesh *mesh;
         struct compound *compound;
+        struct polyhedron *polyhedron;
+        struct heightfield *heightfield;
     } as;
-    vector center; /* Of its bounds; the origin for a plane. */
-    vector extent; /* Half the size of its bounds, leaving out planes. */
-    double reach;  /* No part is further from the origin. Infinite if it holds a plane. */
-    bool can_fly;  /* Whether a projectile can have it: it holds no plane and no mesh. */
-    bool is_thin;  /* Whether some part is a triangle, or thinner than THIN_HALF_THICKNESS. */
-    uint64_t hash; /* 0 until shape_hash works it out. */
+    vector center;         /* Of its bounds; the origin for a plane. */
+    vector extent;         /* Half the size of its bounds, leaving out planes. */
+    double reach;          /* No part is further from the origin. Infinite if it holds a plane. */
+    bool can_fly;          /* Whether a projectile can have it: it holds no plane, mesh or heightfield. */
+    bool is_thin;          /* Whether some part is a triangle, or thinner than THIN_HALF_THICKNESS. */
+    size_t triangle_count; /* Of a mesh or a heightfield, counting those of holes. Others have none. */
+    uint64_t hash;         /* 0 until shape_hash works it out. */
     size_t references;
     salvo_allocator allocator;
 };
@@ -74,6 +81,9 @@ void shape_release(salvo_shape *shape);
 static inline bool shape_can_fly(const salvo_shape *shape) {
     return shape->can_fly;
 }
+
+/* For drawing: nine floats each. NULL unless it is a mesh, a hull or a heightfield. */
+const float *shape_triangles(const salvo_shape *shape, size_t *count);
 
 /* Half the size of bounds about its centre, once it is turned. */
 vector shape_turned_extent(const salvo_shape *shape, quaternion rotation);

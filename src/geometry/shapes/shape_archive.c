@@ -2,6 +2,8 @@
  *
  *   known     its hash, and its count of triangles or parts
  *   convex    the dimensions that its type lists
+ *   hull      its points as given
+ *   heightfield  see heightfield_archive.c
  *   mesh      its distinct vertices as little-endian floats; three indices a triangle, each counted back from
  *             the first vertex not yet used; and runs of triangles that share a material
  *   compound  its parts as given: a pose, a name, a material, the number of its shape in order of first use,
@@ -9,11 +11,14 @@
  */
 #include "geometry/shapes/shape_archive.h"
 
+#include "base/little_endian.h"
 #include "base/pointer_map.h"
 #include "base/random.h"
 #include "geometry/shapes/compound.h"
 #include "geometry/shapes/convex.h"
+#include "geometry/shapes/heightfield_archive.h"
 #include "geometry/shapes/mesh.h"
+#include "geometry/shapes/polyhedron.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -26,13 +31,8 @@ enum {
     VERTEX_BYTES = 3 * sizeof(float)
 };
 
-static bool is_convex(const salvo_shape *shape) {
-    return shape->kind != SHAPE_MESH && shape->kind != SHAPE_COMPOUND;
-}
-
 static size_t size_of(const salvo_shape *shape) {
-    if (is_convex(shape)) return 0;
-    return shape->kind == SHAPE_MESH ? shape->as.mesh->triangle_count : shape->as.compound->parts.count;
+    return shape->kind == SHAPE_COMPOUND ? shape->as.compound->parts.count : shape->triangle_count;
 }
 
 /* Corners and triangles are numbered as in the mesh's source. */
@@ -42,12 +42,6 @@ static const float *corner_of(const struct mesh *mesh, size_t corner) {
 
 static name_id material_of(const struct mesh *mesh, size_t triangle) {
     return mesh->materials ? mesh->materials[mesh->places[triangle]] : 0;
-}
-
-static uint32_t bits_of(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
 }
 
 /* ---- What is hashed, written and read alike ---- */
@@ -81,10 +75,20 @@ static void put_type(struct archive *archive, const salvo_shape *shape) {
     archive_bytes(archive, "type", shape->type->name, &length);
 }
 
-static void put_dimensions(struct archive *archive, const salvo_shape *shape) {
-    salvo_shape_part description = {0};
-    shape_describe(shape, &description);
-    move_dimensions(archive, shape->type, &description);
+/* For any shape but a mesh or a compound. */
+static void put_description(struct archive *archive, const salvo_shape *shape) {
+    if (shape->kind == SHAPE_HEIGHTFIELD) {
+        heightfield_put(archive, shape->as.heightfield);
+    } else if (shape->kind == SHAPE_HULL) {
+        const struct polyhedron *solid = shape->as.polyhedron;
+        archive_count(archive, "points", solid->points.count, 0);
+        for (size_t i = 0; i < solid->points.count; i++)
+            archive_vector(archive, "a hull's point", solid->points.items[i], MAX_MAGNITUDE);
+    } else {
+        salvo_shape_part description = {0};
+        shape_describe(shape, &description);
+        move_dimensions(archive, shape->type, &description);
+    }
 }
 
 static void put_materials(struct archive *archive, const struct mesh *mesh) {
@@ -114,7 +118,7 @@ uint64_t shape_hash(const salvo_shape *shape, const struct names *names) {
             if (part.material) archive_name(&archive, "material", part.material);
         }
     } else {
-        put_dimensions(&archive, shape);
+        put_description(&archive, shape);
     }
     archive_integer(&archive, "size", size_of(shape), SIZE_MAX);
     /* Like its count of references, this is not part of what is constant about a shape. */
@@ -122,11 +126,11 @@ uint64_t shape_hash(const salvo_shape *shape, const struct names *names) {
 }
 
 static const salvo_shape *find_known(struct known_shapes known, const struct names *names, uint64_t hash,
-                                     bool is_mesh) {
+                                     bool has_triangles) {
     for (size_t i = 0; i < known.count; i++) {
         const salvo_shape *shape = known.items[i];
         if (shape_hash(shape, names) == hash) return shape;
-        for (size_t j = 0; is_mesh && shape->kind == SHAPE_COMPOUND && j < size_of(shape); j++) {
+        for (size_t j = 0; has_triangles && shape->kind == SHAPE_COMPOUND && j < size_of(shape); j++) {
             const salvo_shape *part = shape->as.compound->parts.items[j].shape;
             if (shape_hash(part, names) == hash) return part;
         }
@@ -171,8 +175,7 @@ static size_t number_of(struct numbering *numbering, const void *key) {
 
 static size_t number_vertex(struct numbering *vertices, const float *vertex) {
     uint8_t bytes[VERTEX_BYTES];
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (uint8_t)(bits_of(vertex[i / 4]) >> (i % 4 * 8));
+    encode_floats(vertex, bytes, 3);
     return number_of(vertices, bytes);
 }
 
@@ -225,7 +228,7 @@ static void write_shape(struct writer *writer, const salvo_shape *shape) {
     uint64_t hash = writer->known.count > 0 ? shape_hash(shape, archive->names) : 0;
     put_type(archive, shape);
     if (archive_flag(archive, "known",
-                     find_known(writer->known, archive->names, hash, shape->kind == SHAPE_MESH))) {
+                     find_known(writer->known, archive->names, hash, shape->triangle_count > 0))) {
         archive_integer(archive, "hash", hash, UINT64_MAX);
         archive_integer(archive, "size", size_of(shape), SIZE_MAX);
     } else if (shape->kind == SHAPE_MESH) {
@@ -233,7 +236,7 @@ static void write_shape(struct writer *writer, const salvo_shape *shape) {
     } else if (shape->kind == SHAPE_COMPOUND) {
         write_compound(writer, shape->as.compound);
     } else {
-        put_dimensions(archive, shape);
+        put_description(archive, shape);
     }
 }
 
@@ -314,9 +317,10 @@ static int shown_length(struct type_name name) {
 static salvo_shape *read_known(struct reader *reader, struct type_name name) {
     struct archive *archive = reader->archive;
     uint64_t hash = archive_integer(archive, "a shape's hash", 0, UINT64_MAX);
-    uint64_t size = archive_integer(archive, "a shape's size", 0, TREE_MAX_ITEMS);
+    uint64_t size = archive_integer(archive, "a shape's size", 0, UINT32_MAX);
     if (!archive_is_ok(archive)) return NULL;
-    const salvo_shape *shape = find_known(reader->known, archive->names, hash, is_named(name, "mesh"));
+    bool has_triangles = is_named(name, "mesh") || is_named(name, "heightfield");
+    const salvo_shape *shape = find_known(reader->known, archive->names, hash, has_triangles);
     if (shape)
         return archive_require(archive, is_named(name, shape->type->name), "a shape has another's hash")
                    ? shape_retain(shape)
@@ -324,7 +328,7 @@ static salvo_shape *read_known(struct reader *reader, struct type_name name) {
     char detail[48] = "";
     if (size > 0)
         (void)snprintf(detail, sizeof detail, " of %" PRIu64 " %s%s", size,
-                       is_named(name, "mesh") ? "triangle" : "part", size == 1 ? "" : "s");
+                       has_triangles ? "triangle" : "part", size == 1 ? "" : "s");
     archive_try(archive, error_set(archive->error, SALVO_ERROR_FILE,
                                    "the save refers to a %.*s%s (hash %016" PRIx64
                                    ") that is not among the shapes given",
@@ -348,14 +352,6 @@ static salvo_shape *read_convex(struct reader *reader, struct type_name name) {
     if (!archive_is_ok(archive)) return NULL;
     salvo_shape *shape = NULL;
     return finish(reader, shape_convex_as_described(&reader->maker, &description, &shape), &shape);
-}
-
-static void decode_floats(const uint8_t *bytes, float *values, size_t count) {
-    for (size_t i = 0; i < count; i++, bytes += 4) {
-        uint32_t bits =
-            bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-        memcpy(&values[i], &bits, sizeof bits);
-    }
 }
 
 static void read_indices(struct archive *archive, uint32_t *indices, size_t count) {
@@ -403,6 +399,27 @@ static salvo_shape *read_mesh(struct reader *reader) {
     memory_free(archive->allocator, indices, count, 3 * sizeof *indices);
     memory_free(archive->allocator, materials, count, sizeof *materials);
     return shape;
+}
+
+static salvo_shape *read_hull(struct reader *reader) {
+    struct archive *archive = reader->archive;
+    size_t count = archive_count(archive, "points", 0, sizeof(vector));
+    vector *points = memory_new(archive->allocator, count, sizeof *points);
+    salvo_shape *shape = NULL;
+    if (archive_require_memory(archive, points != NULL) && points) {
+        for (size_t i = 0; i < count; i++)
+            points[i] = archive_vector(archive, "a hull's point", vec_zero(), MAX_MAGNITUDE);
+        if (archive_is_ok(archive))
+            shape = finish(reader, shape_hull(&reader->maker, points, count, &shape), &shape);
+    }
+    memory_free(archive->allocator, points, count, sizeof *points);
+    return shape;
+}
+
+static salvo_shape *read_heightfield(struct reader *reader) {
+    salvo_shape *shape = NULL;
+    salvo_status status = heightfield_read(reader->archive, &reader->maker, &shape);
+    return archive_is_ok(reader->archive) ? finish(reader, status, &shape) : NULL;
 }
 
 static salvo_shape *read_shape(struct reader *reader, int depth);
@@ -462,6 +479,8 @@ static salvo_shape *read_shape(struct reader *reader, int depth) {
         return NULL;
     if (is_known) return read_known(reader, name);
     if (is_compound) return read_compound(reader, depth);
+    if (is_named(name, "hull")) return read_hull(reader);
+    if (is_named(name, "heightfield")) return read_heightfield(reader);
     return is_named(name, "mesh") ? read_mesh(reader) : read_convex(reader, name);
 }
 

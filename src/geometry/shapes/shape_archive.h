@@ -9,8 +9,8 @@
  * It is worked out once for each shape. */
 uint64_t shape_hash(const salvo_shape *shape, const struct names *names);
 
-/* Shapes that a save names by their hashes instead of holding, wherever they occur. So are the meshes in a
- * known compound, since a compound inside another is flattened. */
+/* Shapes that a save names by their hashes instead of holding, wherever they occur. So are the meshes and
+ * heightfields in a known compound. */
 struct known_shapes {
     const salvo_shape *const *items;
     size_t count;

@@ -1,4 +1,5 @@
-/* What differs between types of shape. Each convex one has a header here, listed in convex.c. */
+/* What differs between types of shape. Each that a few dimensions define has a header here, listed in
+ * convex.c. */
 #ifndef SALVO_GEOMETRY_SHAPES_SHAPE_TYPE_H
 #define SALVO_GEOMETRY_SHAPES_SHAPE_TYPE_H
 
@@ -38,6 +39,7 @@ struct shape_type {
     void (*separate_point)(const salvo_shape *shape, const vector *point, struct separation *separation);
     bool (*is_face_normal)(const salvo_shape *shape, vector normal);
     vector (*turned_extent)(const salvo_shape *shape, quaternion rotation);
+    const float *(*triangles)(const salvo_shape *shape, size_t *count); /* See shape_triangles. */
     /* Frees what `as` points to. */
     void (*free_contents)(salvo_shape *shape);
 };

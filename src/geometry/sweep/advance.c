@@ -3,6 +3,8 @@
  * is the answer; elsewhere it converges as Newton's method does. */
 #include "geometry/sweep/advance.h"
 
+#include "geometry/shapes/polyhedron_frame.h"
+
 #define CONVERGED 1e-11
 /* A contact is reported no longer than this before it is CONTACT_DEPTH deep. That bounds how far a sweep must
  * look past its end, and keeps the time the same however a flight is cut into sweeps. */
@@ -36,9 +38,34 @@ static inline double arc_fall_time(const struct arc *arc, double time, vector no
     return fall_time(height, vec_dot(arc_velocity(arc, time), normal), vec_dot(arc->acceleration, normal));
 }
 
+/* closing_time for a mover whose corners are those of a box around a polyhedron. */
+static double polyhedron_closing_time(const struct mover *mover, double time, vector normal, double gap) {
+    struct hull places = {.topology = mover->topology}, rates = places, pulls = places;
+    for (int i = 0; i < mover->count; i++) {
+        places.corners[i] = arc_position(&mover->corners[i], time);
+        rates.corners[i] = arc_velocity(&mover->corners[i], time);
+        pulls.corners[i] = mover->corners[i].acceleration;
+    }
+    struct polyhedron_frame place = frame_of(&places), rate = frame_of(&rates), pull = frame_of(&pulls);
+    vector heights = frame_slope(&place, normal), speeds = frame_slope(&rate, normal),
+           falls = frame_slope(&pull, normal);
+    double speed = vec_dot(rate.origin, normal), fall = vec_dot(pull.origin, normal);
+    if (vec_is_zero(speeds) && vec_is_zero(falls)) return fall_time(gap, speed, fall);
+    const vector *corners = place.solid->corners.items;
+    double lowest = INFINITY, soonest = INFINITY;
+    for (size_t i = 0; i < place.solid->corners.count; i++)
+        lowest = lesser(lowest, vec_dot(corners[i], heights));
+    for (size_t i = 0; i < place.solid->corners.count; i++)
+        soonest = lesser(soonest,
+                         fall_time(vec_dot(corners[i], heights) - lowest + gap,
+                                   speed + vec_dot(corners[i], speeds), fall + vec_dot(corners[i], falls)));
+    return soonest;
+}
+
 /* How long after `time` the mover has come `gap` nearer along the normal. */
 static inline double closing_time(const struct mover *mover, double time, vector normal, double gap) {
     if (mover->count == 1) return arc_fall_time(&mover->corners[0], time, normal, gap);
+    if (mover->topology->polyhedron) return polyhedron_closing_time(mover, time, normal, gap);
     double heights[MAX_CORNERS], lowest = INFINITY, soonest = INFINITY;
     for (int i = 0; i < mover->count; i++) {
         heights[i] = vec_dot(arc_position(&mover->corners[i], time), normal);

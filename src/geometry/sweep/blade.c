@@ -96,7 +96,7 @@ bool swing_first_contact(const struct tree_walker *walker, const struct swing *s
     struct touch_search search = {.time = INFINITY};
     search.scan = scan_for(&(struct probe){.arc.position = swing->hilt, .walker = walker}, keep_first_cut,
                            false, length);
-    static const struct hull_topology segment = {2, 1, {{0, 1}}};
+    static const struct hull_topology segment = {2, 1, {{0, 1}}, NULL};
     /* Grown by the error of the substeps, so that a blade without a radius finds even a wire. */
     struct mover blade = {.count = 2, .topology = &segment, .radius = swing->radius + SUBSTEP_ERROR};
     struct ends start = ends_in_frame(swing, &body, 0);

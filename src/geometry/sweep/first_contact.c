@@ -64,7 +64,7 @@ static bool search_substep(struct contact_search *search, const struct sweep_sub
         search->covered = search->rise;
         limit = lesser(limit, search->rise);
     }
-    if (shape->kind == SHAPE_MESH || shape->kind == SHAPE_COMPOUND) {
+    if (shape->triangle_count > 0 || shape->kind == SHAPE_COMPOUND) {
         search->rules.shared_overlap = search->deepest_start;
         search->scan.limit = limit;
         search->first.time = INFINITY;
@@ -193,7 +193,7 @@ bool sweep_first_contact(const struct probe *probe, const salvo_shape *shape, co
 
 bool sweep_triangle(const struct probe *probe, const salvo_shape *shape, uint32_t triangle,
                     const struct motion *motion, double duration, double limit, struct contact *contact) {
-    return search_substeps(probe, shape, shape->kind == SHAPE_MESH ? triangle : EVERY_TRIANGLE, motion,
+    return search_substeps(probe, shape, triangle < shape->triangle_count ? triangle : EVERY_TRIANGLE, motion,
                            duration, limit, contact);
 }
 

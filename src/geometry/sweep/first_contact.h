@@ -10,7 +10,7 @@
 bool sweep_first_contact(const struct probe *probe, const salvo_shape *shape, const struct motion *motion,
                          double duration, double limit, struct contact *contact);
 
-/* The same against one triangle of a mesh. Any other shape is swept whole. */
+/* The same against one triangle of a mesh or heightfield. Any other shape is swept whole. */
 bool sweep_triangle(const struct probe *probe, const salvo_shape *shape, uint32_t triangle,
                     const struct motion *motion, double duration, double limit, struct contact *contact);
 
@@ -23,7 +23,7 @@ struct first_touch {
      * slightly early. */
     double time;
     double alone_until; /* Before it, only the primitive that is touched first can be found. */
-    uint32_t triangle;  /* That primitive, if it is part of a mesh. */
+    uint32_t triangle;  /* That primitive, if it is a triangle. */
 };
 
 /* Whether a sweep of that one primitive is enough to find the contact. */

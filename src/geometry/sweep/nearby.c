@@ -1,5 +1,6 @@
 #include "geometry/sweep/nearby.h"
 
+#include "geometry/shapes/heightfield.h"
 #include "geometry/sweep/first_contact.h"
 #include "geometry/sweep/substep.h"
 
@@ -82,7 +83,6 @@ struct nearest_search {
     struct scan scan;
     struct separation separation;
     struct primitive_label label;
-    enum shape_kind kind;
 };
 
 static void keep_nearest(struct scan *scan, const struct mover *mover, const struct primitive *primitive,
@@ -94,23 +94,23 @@ static void keep_nearest(struct scan *scan, const struct mover *mover, const str
     scan->limit = separation.gap;
     search->separation = separation;
     search->label = *label;
-    search->kind = primitive->kind;
 }
 
-/* Moves the probe to the nearest point of the shape, and gives the kind of primitive that is there. */
-static enum shape_kind move_to_nearest(struct probe *probe, const salvo_shape *shape,
-                                       const struct pose *pose) {
-    struct nearest_search search = {.scan = scan_for(probe, keep_nearest, true, INFINITY),
-                                    .kind = SHAPE_MESH};
-    /* The answer for a mesh in which no triangle has an area. */
+/* Moves the probe to the nearest point of the shape, and gives the primitive that is there. */
+static struct primitive_label move_to_nearest(struct probe *probe, const salvo_shape *shape,
+                                              const struct pose *pose) {
+    struct nearest_search search = {.scan = scan_for(probe, keep_nearest, true, INFINITY)};
+    /* The answer if no triangle has an area, or all are holes. */
+    search.label.surface = shape;
     search.separation = (struct separation){.gap = INFINITY, .point = shape->center};
     struct sweep_substep substep;
     substep_whole(&substep, probe, pose, 0);
     scan_substep(&search.scan, &substep, shape);
     struct contact contact;
-    contact_from_separation(&search.separation, &search.label, pose, &contact);
+    contact_from_separation(&search.separation, &(struct primitive_label){.part = search.label.part}, pose,
+                            &contact);
     if (contact.gap > 0) probe->arc.position = contact.point;
-    return search.kind;
+    return search.label;
 }
 
 vector shape_closest_point(const struct tree_walker *walker, const salvo_shape *shape,
@@ -161,18 +161,29 @@ double sweep_exit_time(const struct probe *probe, const salvo_shape *shape, cons
     return exit_time(probe, shape, motion, duration, EXIT_CLEARANCE);
 }
 
+/* Whether a line that crosses this triangle goes under a heightfield. */
+static bool goes_underground(const struct primitive_label *label, const struct pose *pose, vector direction) {
+    if (label->surface->kind != SHAPE_HEIGHTFIELD) return false;
+    vector corners[3];
+    heightfield_triangle(&label->surface->as.heightfield->def, (uint32_t)label->rank, corners);
+    vector up = vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
+    if (label->part) up = quat_rotate(label->part->pose.rotation, up);
+    return vec_dot(quat_rotate(pose->rotation, up), direction) < 0;
+}
+
 double shape_thickness(const struct tree_walker *walker, const salvo_shape *shape, const struct pose *pose,
                        vector point, vector unit_direction, double limit) {
     struct probe probe = {.arc = {.position = point, .velocity = unit_direction}, .walker = walker};
     struct motion still = {.arc.position = pose->position, .rotation = pose->rotation};
-    if (move_to_nearest(&probe, shape, pose) != SHAPE_MESH)
+    struct primitive_label entry = move_to_nearest(&probe, shape, pose);
+    if (!entry.surface)
         return exit_time(&probe, shape, &still, lesser(limit, 4 * MAX_MAGNITUDE),
                          SEAM_WIDTH + rounding_at(point));
     /* Starts past the triangle that it enters by, and past those that share an edge there. */
     probe.arc = arc_from(&probe.arc, EXIT_CLEARANCE);
     double across = 2 * vec_length(shape->extent) + EXIT_CLEARANCE;
     struct contact contact;
-    return sweep_first_contact(&probe, shape, &still, across, across, &contact)
-               ? EXIT_CLEARANCE + contact.time
-               : 0;
+    if (sweep_first_contact(&probe, shape, &still, across, across, &contact))
+        return EXIT_CLEARANCE + contact.time;
+    return goes_underground(&entry, pose, unit_direction) ? INFINITY : 0;
 }

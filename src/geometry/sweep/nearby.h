@@ -20,7 +20,7 @@ vector shape_closest_point(const struct tree_walker *walker, const salvo_shape *
 
 /* How far a line that enters the surface at `point` runs before it leaves: through a solid, or to a mesh's
  * next surface. Infinite if it is still inside a solid after `limit`; 0 for a mesh with no surface behind,
- * which is a sheet. */
+ * which is a sheet. The ground under a heightfield is infinitely deep. */
 double shape_thickness(const struct tree_walker *walker, const salvo_shape *shape, const struct pose *pose,
                        vector point, vector unit_direction, double limit);
 

@@ -1,8 +1,9 @@
 #include "geometry/sweep/scan.h"
 
+#include "geometry/shapes/heightfield_walk.h"
 #include "geometry/shapes/mesh.h"
 
-/* A walk through one mesh or compound. */
+/* A walk through one mesh, heightfield or compound. */
 struct shape_walk {
     struct scan *scan;
     const struct mover *mover;
@@ -32,15 +33,18 @@ static double bound_mover(const struct mover *mover, double duration, struct arc
     return furthest;
 }
 
+/* Sets the walk's radius, and gives the ball's arc, which it may put in `middle`. */
+static inline const struct arc *bound_walk(struct shape_walk *walk, struct arc *middle) {
+    walk->radius = walk->mover->radius + walk->scan->margin;
+    if (walk->mover->count == 1) return &walk->mover->corners[0];
+    walk->radius += bound_mover(walk->mover, walk->scan->at_start ? 0 : walk->scan->limit, middle);
+    return middle;
+}
+
 static inline void start_walk(struct shape_walk *walk, const struct tree *tree, tree_visit *visit) {
     const struct scan *scan = walk->scan;
-    const struct arc *arc = &walk->mover->corners[0];
     struct arc middle;
-    walk->radius = walk->mover->radius + scan->margin;
-    if (walk->mover->count > 1) {
-        walk->radius += bound_mover(walk->mover, scan->at_start ? 0 : scan->limit, &middle);
-        arc = &middle;
-    }
+    const struct arc *arc = bound_walk(walk, &middle);
     if (scan->at_start)
         scan->walker->near(tree, arc->position, walk_limit(walk), visit, walk);
     else
@@ -64,11 +68,8 @@ static inline bool stays_clear(const struct scan *scan, const struct mover *move
     return lowest * fabs(lowest) > reach * reach * vec_dot(normal, normal);
 }
 
-static double visit_triangle(void *context, uint32_t item) {
-    const struct shape_walk *walk = context;
-    const struct mesh *mesh = walk->shape->as.mesh;
-    const float *corners = mesh->triangles + 9 * (size_t)item;
-    vector a = vec_from_floats(corners), b = vec_from_floats(corners + 3), c = vec_from_floats(corners + 6);
+__attribute__((always_inline)) static inline double
+visit_corners(const struct shape_walk *walk, uint32_t item, vector a, vector b, vector c) {
     vector normal = vec_cross(vec_sub(b, a), vec_sub(c, a));
     if (!stays_clear(walk->scan, walk->mover, a, normal)) {
         struct primitive primitive = {
@@ -79,12 +80,43 @@ static double visit_triangle(void *context, uint32_t item) {
     return walk_limit(walk);
 }
 
+static double visit_triangle(void *context, uint32_t item) {
+    const struct shape_walk *walk = context;
+    const float *corners = walk->shape->as.mesh->triangles + 9 * (size_t)item;
+    return visit_corners(walk, item, vec_from_floats(corners), vec_from_floats(corners + 3),
+                         vec_from_floats(corners + 6));
+}
+
+static double visit_ground(void *context, uint32_t item) {
+    const struct shape_walk *walk = context;
+    vector corners[3];
+    heightfield_triangle(&walk->shape->as.heightfield->def, item, corners);
+    return visit_corners(walk, item, corners[0], corners[1], corners[2]);
+}
+
+static void scan_heightfield(struct shape_walk *walk) {
+    const struct scan *scan = walk->scan;
+    const struct heightfield *field = walk->shape->as.heightfield;
+    struct arc middle;
+    const struct arc *arc = bound_walk(walk, &middle);
+    if (scan->only_triangle != EVERY_TRIANGLE)
+        visit_ground(walk, scan->only_triangle);
+    else if (scan->at_start)
+        heightfield_walk_near(field, arc->position, walk_limit(walk), visit_ground, walk);
+    else
+        heightfield_walk_along(field, arc, scan->limit, walk->radius, visit_ground, walk);
+}
+
 static inline void scan_simple_shape(struct shape_walk *walk) {
     if (walk->shape->kind == SHAPE_MESH) {
         if (walk->scan->only_triangle == EVERY_TRIANGLE)
             start_walk(walk, &walk->shape->as.mesh->tree, visit_triangle);
         else
             visit_triangle(walk, walk->scan->only_triangle);
+        return;
+    }
+    if (walk->shape->kind == SHAPE_HEIGHTFIELD) {
+        scan_heightfield(walk);
         return;
     }
     struct primitive primitive;
@@ -135,6 +167,12 @@ static inline void place_contact(const struct pose *pose, struct contact *contac
 }
 
 static void name_triangle(const salvo_shape *surface, uint32_t item, struct contact *contact) {
+    if (surface->kind == SHAPE_HEIGHTFIELD) {
+        const struct heightfield *field = surface->as.heightfield;
+        contact->triangle = item + 1;
+        if (field->def.cells) contact->material = field->materials[field->def.cells[item / 2]];
+        return;
+    }
     const struct mesh *mesh = surface->as.mesh;
     contact->triangle = mesh->origins[item] + 1;
     if (mesh->materials) contact->material = mesh->materials[item];

@@ -1,8 +1,11 @@
 #include "script/bind/shape.h"
 
+#include "base/little_endian.h"
 #include "geometry/shapes/compound.h"
 #include "geometry/shapes/convex.h"
+#include "geometry/shapes/heightfield.h"
 #include "geometry/shapes/mesh.h"
+#include "geometry/shapes/polyhedron.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/files.h"
@@ -20,12 +23,11 @@ enum {
 static void get_field(lua_State *L, void *object, int field) {
     (void)object;
     const salvo_shape *shape = read_shape(L, 1, "the shape");
-    size_t count = 0;
     switch (field) {
     case SHAPE_KIND: lua_pushstring(L, shape->type->name); break;
     case SHAPE_CENTER: push_vector(L, shape->center); break;
     case SHAPE_SIZE: push_vector(L, vec_scale(shape->extent, 2)); break;
-    default: shape_triangles(shape, &count); lua_pushinteger(L, (lua_Integer)count);
+    default: lua_pushinteger(L, (lua_Integer)shape->triangle_count);
     }
 }
 
@@ -52,10 +54,11 @@ static struct making start_shape(lua_State *L) {
 
 static int finish_shape(lua_State *L, const struct making *making, salvo_status status) {
     script_check(L, making->engine, status);
-    size_t triangles = 0;
-    shape_triangles(*making->shape, &triangles);
+    const salvo_shape *shape = *making->shape;
+    size_t bytes = shape->kind == SHAPE_HULL ? 300 * shape->as.polyhedron->points.count
+                                             : shape->triangle_count * (shape->kind == SHAPE_MESH ? 64 : 3);
     /* The collector cannot see the memory behind the userdata, so it is told. */
-    if (triangles > 0) lua_gc(L, LUA_GCSTEP, (int)(triangles / 16 + 1));
+    if (bytes > 0) lua_gc(L, LUA_GCSTEP, (int)(bytes / 1024 + 1));
     return 1;
 }
 
@@ -166,6 +169,107 @@ static int new_mesh(lua_State *L) {
                         shape_mesh_with_materials(&making.maker, source, materials, making.shape));
 }
 
+static int new_hull(lua_State *L) {
+    size_t count = list_length(L, 1, "points");
+    if (count > MAX_HULL_POINTS)
+        script_error(L, "a hull must have from 4 to %d points, not %I", MAX_HULL_POINTS, (lua_Integer)count);
+    engine_charge(engine_of(L), L, count * (COST_OF_TRIANGLE + count));
+    vector *points = lua_newuserdatauv(L, count * sizeof *points, 0);
+    int item = lua_gettop(L) + 1;
+    for (size_t i = 0; i < count; i++) {
+        lua_geti(L, 1, (lua_Integer)i + 1);
+        points[i] = check_vector(L, item, item_name(L, "points", i));
+        lua_settop(L, item - 1);
+    }
+    struct making making = start_shape(L);
+    return finish_shape(L, &making, shape_hull(&making.maker, points, count, making.shape));
+}
+
+/* From a list, or a string of floats. Pushes the array that it returns. */
+static const float *read_heights(lua_State *L, int index, size_t *count) {
+    size_t length = 0;
+    const char *bytes = lua_type(L, index) == LUA_TSTRING ? lua_tolstring(L, index, &length) : NULL;
+    if (!bytes && !lua_istable(L, index)) script_type_error(L, index, "heights", "a list or a string");
+    if (length % sizeof(float) != 0)
+        script_error(L, "heights as a string must have 4 bytes for each, got %I", (lua_Integer)length);
+    *count = bytes ? length / sizeof(float) : list_length(L, index, "heights");
+    if (*count > MAX_HEIGHTS)
+        script_error(L, "a heightfield may have at most %d heights, not %I", MAX_HEIGHTS,
+                     (lua_Integer)*count);
+    engine_charge(engine_of(L), L, *count);
+    float *heights = lua_newuserdatauv(L, *count * sizeof *heights, 0);
+    if (bytes) decode_floats((const uint8_t *)bytes, heights, *count);
+    int item = lua_gettop(L) + 1;
+    for (size_t i = 0; !bytes && i < *count; i++) {
+        double height = lua_geti(L, index, (lua_Integer)i + 1) == LUA_TNUMBER ? lua_tonumber(L, item) : NAN;
+        if (!(fabs(height) <= MAX_MAGNITUDE))
+            read_amount(L, item, item_name(L, "heights", i), -MAX_MAGNITUDE, MAX_MAGNITUDE);
+        heights[i] = (float)height;
+        lua_settop(L, item - 1);
+    }
+    return heights;
+}
+
+/* Lists the distinct names in `names`, and gives each cell the number of its own. */
+static void read_cell_materials(lua_State *L, int list, salvo_heightfield_def *def, const char **names,
+                                uint8_t *cells) {
+    require_length(L, list, "materials", "cell", heightfield_cell_count(def));
+    engine_charge(engine_of(L), L, heightfield_cell_count(def) * COST_OF_TRIANGLE);
+    for (size_t i = 0; i < heightfield_cell_count(def); i++) {
+        lua_geti(L, list, (lua_Integer)i + 1);
+        const char *name = read_material(L, i);
+        lua_pop(L, 1);
+        if (!name) continue;
+        size_t number = 0;
+        while (number < def->material_count && names[number] != name)
+            number++;
+        if (number == MAX_HEIGHTFIELD_MATERIALS)
+            script_error(L, "a heightfield may have at most %d materials", MAX_HEIGHTFIELD_MATERIALS);
+        if (number == def->material_count) names[def->material_count++] = name;
+        cells[i] = (uint8_t)(number + 1);
+    }
+}
+
+static void read_holes(lua_State *L, int list, uint8_t *cells, size_t cell_count) {
+    size_t count = list_length(L, list, "holes"), keys = 0;
+    engine_charge(engine_of(L), L, count * COST_OF_TRIANGLE);
+    for (lua_pushnil(L); keys <= count && lua_next(L, list); lua_pop(L, 1))
+        keys++;
+    if (keys > count) script_error(L, "holes must be a list of cell numbers, such as { 5, 6 }");
+    int item = lua_gettop(L) + 1;
+    for (size_t i = 0; i < count; i++) {
+        lua_Integer cell = lua_geti(L, list, (lua_Integer)i + 1) == LUA_TNUMBER ? lua_tointeger(L, item) : 0;
+        if (cell < 1 || cell > (lua_Integer)cell_count)
+            cell = read_integer(L, item, item_name(L, "holes", i), 1, (lua_Integer)cell_count);
+        cells[cell - 1] = SALVO_HOLE;
+        lua_settop(L, item - 1);
+    }
+}
+
+static int new_heightfield(lua_State *L) {
+    static const char *const options[] = {"heights", "columns", "cellSize", "materials", "holes", NULL};
+    int first = push_options(L, 1, "salvo.heightfield", options), materials = first + 3, holes = first + 4;
+    const char *names[MAX_HEIGHTFIELD_MATERIALS];
+    salvo_heightfield_def def = {.materials = names};
+    def.columns = (size_t)read_integer(L, first + 1, "columns", 2, MAX_HEIGHTS);
+    def.cell_size = optional_number(L, first + 2, "cellSize", 1);
+    size_t count = 0;
+    def.heights = read_heights(L, first, &count);
+    def.rows = count / def.columns;
+    if (def.rows < 2 || count % def.columns != 0)
+        script_error(L, "heights must fill 2 or more rows of %I, got %I", (lua_Integer)def.columns,
+                     (lua_Integer)count);
+    if (!lua_isnil(L, materials) || !lua_isnil(L, holes)) {
+        size_t cell_count = heightfield_cell_count(&def);
+        uint8_t *cells = memset(lua_newuserdatauv(L, cell_count, 0), 0, cell_count);
+        if (!lua_isnil(L, materials)) read_cell_materials(L, materials, &def, names, cells);
+        if (!lua_isnil(L, holes)) read_holes(L, holes, cells, cell_count);
+        def.cells = cells;
+    }
+    struct making making = start_shape(L);
+    return finish_shape(L, &making, shape_heightfield(&making.maker, &def, making.shape));
+}
+
 /* Takes { shape = s, position = p } and { s, position = p } alike, and a bare shape. */
 static salvo_compound_part read_part(lua_State *L, salvo_engine *engine, int index, const char **material) {
     static const char *const names[] = {"shape", "position", "rotation", "name", "material", NULL};
@@ -223,7 +327,11 @@ int load_mesh(lua_State *L) {
 }
 
 void open_shapes(lua_State *L) {
-    static const luaL_Reg functions[] = {{"compound", new_compound}, {"mesh", new_mesh}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"compound", new_compound},
+                                         {"mesh", new_mesh},
+                                         {"hull", new_hull},
+                                         {"heightfield", new_heightfield},
+                                         {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
     for (size_t i = 0; convex_type_at(i); i++) {
         lua_pushinteger(L, (lua_Integer)i);
