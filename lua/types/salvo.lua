@@ -14,6 +14,7 @@
 ---@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition # A name with a `view`.
 ---@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition # A world and what happens in it.
 ---@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
+---@field onlyWith fun(field: string, callback: function): function # Marks a component's callback as idle without that field, so that its message can be left out.
 ---@field movement fun(name: salvo.Movement): table # Selects a builtin movement, as a component's `movement`.
 ---@field kernel fun(steer: salvo.Steer): function # Makes a kernel, which C runs over whole batches.
 ---@field find fun(kind: string, name: string): salvo.Definition? # The definition, or nil.
@@ -114,6 +115,7 @@ local salvo = {}
 
 ---@class salvo.TargetMessages
 ---@field onAdd? fun(self: table, target: salvo.Body) # During `addTarget`, with its position, team and `data` set.
+---@field onBeforeDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Before each blow takes health. It may change `info.amount` and `info.impulse`.
 ---@field onDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # After each blow, the last included, once the present message has ended. The health has been taken.
 ---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
 ---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
@@ -233,10 +235,14 @@ local salvo = {}
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
 ---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
 ---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field raycastAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit[] # All hits, nearest first.
+---@field sweepAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit[] # The same for a sphere.
+---@field overlap fun(self: salvo.World, position: salvo.Vector, volume: number|salvo.Shape, options?: salvo.OverlapOptions): salvo.Hit[] # A hit for each body that a sphere of that radius, or a shape, overlaps.
 ---@field sweepBlade fun(self: salvo.World, from: table, to: table, options?: salvo.BladeOptions): salvo.Hit[] # Each body's first hit, in order, as a blade turns the short way between two `{ hilt, tip }` poses.
 ---@field findTargets fun(self: salvo.World, center: salvo.Vector, radius: number, options?: salvo.SearchOptions): salvo.Body[] # The targets in range, nearest first.
 ---@field findProjectiles fun(self: salvo.World, center: salvo.Vector, radius: number): salvo.Projectile[] # The same for projectiles.
 ---@field addCollider fun(self: salvo.World, options: salvo.ColliderOptions): salvo.Body # An obstacle.
+---@field addAnchor fun(self: salvo.World, options?: salvo.ColliderOptions): salvo.Body # A collider with no shape, for a host's moving surface.
 ---@field addTarget fun(self: salvo.World, definition?: string|salvo.Definition|salvo.TargetOptions, options?: salvo.TargetOptions): salvo.Body # Something to seek and hurt. It takes a definition, options, or both.
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
@@ -252,10 +258,12 @@ local salvo = {}
 ---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
 ---@field speed? number # [the prefab's `startSpeed`]
 ---@field inheritVelocity? salvo.Vector # Is added.
+---@field with? (table|string)[] # Components for this shot alone, after the prefab's own.
 ---@field aim? salvo.Solid|salvo.Vector|false # A target or a point, for steering.
 ---@field owner? salvo.Handle # What it does not hit, unless the prefab has `hitsOwner`.
 ---@field team? salvo.Team # Seekers and fuses pass over its members, but shots still hit them: friendly fire is on [the owner's team].
 ---@field weapon? salvo.Weapon|salvo.Object # Becomes `p.weapon`, and gives the defaults for `owner` and `team`.
+---@field damageScale? number # Scales its damage, and that of its fragments. [`1`]
 ---@field data? table # The table is the projectile's own, not a copy.
 ---@field userId? integer # [`0`]
 
@@ -285,6 +293,9 @@ local salvo = {}
 ---@class salvo.SweepOptions
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
+
+---@class salvo.OverlapOptions: salvo.SweepOptions
+---@field rotation? salvo.Quaternion # Of the shape.
 
 ---@class salvo.BladeOptions: salvo.SweepOptions
 ---@field radius? number # The blade is a capsule of this radius.
@@ -356,7 +367,9 @@ local salvo = {}
 ---@field team? salvo.Team
 ---@field health? number # Without it the target reports damage and cannot die.
 ---@field ragdoll? string # The `death` event carries it.
----@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then, so it is too late to change the damage.
+---@field damageMultipliers? table<string, number> # Scales damage by its kind.
+---@field onBeforeDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # May change `info.amount` and `info.impulse`.
+---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then.
 ---@field onDeath? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended.
 
 ---What bodies and targetable projectiles share.
@@ -371,13 +384,14 @@ local salvo = {}
 ---@field definition? salvo.Definition # A target's, or a projectile's prefab.
 ---@field getComponent fun(self: salvo.Solid, name: string|table): table? # That component's `self`.
 ---@field sendMessage fun(self: salvo.Solid, name: string, ...: any) # To its components and its definition, if it has one.
----@field damage fun(self: salvo.Solid, amount: number, options?: salvo.DamageOptions) # For targets.
+---@field damage fun(self: salvo.Solid, amount: number, options?: salvo.DamageOptions): number # For targets. It returns the amount that reached health.
 ---@field push fun(self: salvo.Solid, impulse: salvo.Vector, options?: salvo.PushOptions) # Sends the host an `impulse` event.
 ---@field closestPoint fun(self: salvo.Solid, point: salvo.Vector): salvo.Vec3 # On its shape.
 ---@field thickness fun(self: salvo.Solid, point: salvo.Vector, direction: salvo.Vector, limit?: number): number # How far a line from the point runs inside it.
 
 ---A collider or a target.
 ---@class salvo.Body: salvo.Solid
+---@field damageMultipliers table<string, number> # By kind. To change one, assign a new table. Can be assigned.
 ---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
 ---@field remove fun(self: salvo.Body)
 
@@ -385,14 +399,20 @@ local salvo = {}
 ---@field point? salvo.Vector # Where it lands [the body's centre].
 ---@field projectile? salvo.Projectile # What did it.
 
----@class salvo.DamageOptions: salvo.PushOptions
+---What the options of `damage` and the `info` of its messages share.
+---@class salvo.Blow: salvo.PushOptions
 ---@field impulse? salvo.Vector # In N s.
 ---@field part? string # The hit zone.
 ---@field kind? string # Any name, which the event carries.
----@field source? salvo.Handle # Who is to blame.
+---@field source? salvo.Handle # Who is to blame [the projectile's owner].
+---@field weapon? salvo.Weapon|salvo.Object # What to name as the weapon [the projectile's].
 
----@class salvo.DamageInfo: salvo.DamageOptions
----@field amount number
+---@class salvo.DamageOptions: salvo.Blow
+---@field damageScale? number # Scales the amount [the projectile's, or 1].
+
+---@class salvo.DamageInfo: salvo.Blow
+---@field amount number # After `damageScale` and the target's multiplier.
+---@field weaponName? string # The name of the weapon's definition.
 ---@field impulse salvo.Vec3
 ---@field point salvo.Vec3
 
@@ -419,7 +439,9 @@ local salvo = {}
 ---@field owner? salvo.Body # Can be assigned.
 ---@field collisionRadius number # Can be assigned.
 ---@field maxLifeTime number|false # Can be assigned.
+---@field damageScale number # Scales all the damage that names it as the `projectile`. Can be assigned.
 ---@field prefab salvo.Definition
+---@field with? table[] # The components that its launch added. Pass it on to give fragments the same.
 ---@field weapon? salvo.Weapon|salvo.Object # What fired it.
 ---@field age number # Seconds since the launch.
 ---@field generation integer # 0, or one more than the projectile that launched it.
@@ -436,7 +458,7 @@ local salvo = {}
 ---@field getVelocity fun(self: salvo.Projectile): number, number, number # With no allocation.
 ---@field setAim fun(self: salvo.Projectile, aim: salvo.Solid|salvo.Vector|nil) # An aim at a dead target becomes nil.
 ---@field setSteering fun(self: salvo.Projectile, component: string|table|nil) # By name, definition or `self`. Nil flies straight.
----@field launch fun(self: salvo.Projectile, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Passes on position, forward, owner, team, aim and weapon. `aim = false` drops the aim.
+---@field launch fun(self: salvo.Projectile, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Passes on position, forward, owner, team, aim, weapon and `damageScale`. `aim = false` drops the aim.
 ---@field addAcceleration fun(self: salvo.Projectile, acceleration: salvo.Vector) # Adds to a standing acceleration on top of any steering.
 ---@field attach fun(self: salvo.Projectile, body: salvo.Solid) # Rides along with a collider or target.
 ---@field detach fun(self: salvo.Projectile)
@@ -449,11 +471,13 @@ local salvo = {}
 
 ---@class salvo.TimerOptions
 ---@field awaitsInput? boolean # If it is due at a step's end, it waits for the next step.
+---@field args? any[] # Further arguments for the method, up to 250. `table.pack` keeps nils.
 
 ---@class salvo.WatchOptions
 ---@field closest? boolean # At the closest approach, instead of on entry.
 ---@field mask? string[] # As for a sweep.
 ---@field searchPeriod? number # Spaces out the search for new enemies [every step].
+---@field args? any[] # Further arguments for the method, after the enemy.
 
 ---@class salvo.Timer
 ---@field alive boolean # False once it has ended, which it does with its owner.
@@ -519,18 +543,27 @@ local salvo = {}
 ---@field setBlade fun(self: salvo.Weapon, hilt: salvo.Vector, tip: salvo.Vector) # It moves there over the next step.
 ---@field getBlade fun(self: salvo.Weapon): salvo.Vec3?, salvo.Vec3? # The hilt and the tip.
 ---@field shoot fun(self: salvo.Weapon, mode?: salvo.Mode, launchOptions?: salvo.LaunchOptions): boolean
+---@field play fun(self: salvo.Weapon, pattern: any, options?: table): salvo.Timer # Plays a bullet pattern from its eye, until it is removed.
 ---@field canShoot fun(self: salvo.Weapon, mode?: salvo.Mode): boolean # Whether the state, the clip and the cooldown allow a shot.
 ---@field isTriggerHeld fun(self: salvo.Weapon, mode?: salvo.Mode): boolean
 ---@field previewLaunch fun(self: salvo.Weapon, mode?: salvo.Mode): salvo.Prefab?, salvo.LaunchOptions? # For `world:predict`.
+---@field getAim fun(self: salvo.Weapon, mode?: salvo.Mode): number, number, number # The yaw, pitch and spread of a shot that left now.
 ---@field getAmmo fun(self: salvo.Weapon, mode?: salvo.Mode): number, number # The clip and the reserve.
 ---@field addAmmo fun(self: salvo.Weapon, count: integer, mode?: salvo.Mode): integer # Gives how many it had room for.
 ---@field getField fun(self: salvo.Weapon, field: string, mode?: salvo.Mode): any # The value in force.
----@field addModifier fun(self: salvo.Weapon, name: string, fields: table, seconds?: number, mode?: salvo.Mode) # With no mode it changes all.
+---@field addModifier fun(self: salvo.Weapon, name: string, fields: table, seconds?: number, mode?: salvo.Mode) # With no mode it changes all. `fields` may have `multiply` and `add`.
 ---@field removeModifier fun(self: salvo.Weapon, name: string): boolean
 ---@field modifierTimeLeft fun(self: salvo.Weapon, name: string): number?
 
+---@class salvo.ShotAim
+---@field mode integer
+---@field yaw number # Degrees to the right of the crosshair. Can be assigned.
+---@field pitch number # Degrees above it. Can be assigned.
+---@field spread number # It starts as `aimSpread`. Can be assigned.
+
 ---@class salvo.WeaponMessages
 ---@field onTrigger? fun(self: table, w: salvo.Weapon, mode: integer, down: boolean) # At each press and release, in any state.
+---@field onAimShot? fun(self: table, w: salvo.Weapon, shot: salvo.ShotAim) # Change `shot`, and nothing else: previews ask too. A shot asks before its `onFire`.
 ---@field onFire? fun(self: table, w: salvo.Weapon, mode: integer) # A shot has been paid for, and is about to leave.
 ---@field onShot? fun(self: table, w: salvo.Weapon, p: salvo.Projectile) # After each projectile's launch.
 ---@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit or the blade has landed.

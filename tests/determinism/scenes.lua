@@ -43,13 +43,16 @@ salvo.projectile "pebble" {
 
 local function requireEveryStockComponent()
   local used = { Launcher = true }
+  -- These leave flights alone, and only add and multiply.
+  for _, name in ipairs { "ApplyStatus", "Armor", "Shield" } do used[name] = true end
   for _, prefab in ipairs(salvo.definitions "projectile") do
     for _, part in ipairs { prefab, table.unpack(prefab.children or {}) } do
       for _, component in ipairs(part.components or {}) do used[component.name] = true end
     end
   end
   for _, component in ipairs(salvo.definitions "component") do
-    assert(used[component.name] or not salvo.describe("component", component.name).stock, component.name)
+    local isForShots = salvo.describe("component", component.name).stock and not component.onFire
+    assert(used[component.name] or not isForShots, component.name)
   end
 end
 

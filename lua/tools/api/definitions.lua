@@ -18,6 +18,8 @@ return {
     { "effect(name: string): fun(fields: EffectFields): Definition", "A name with a `view`." },
     { "scene(name: string): fun(fields: SceneFields): Definition", "A world and what happens in it." },
     { "field(options: FieldOptions): any", "Declares a field with more than a default." },
+    { "onlyWith(field: string, callback: function): function",
+      "Marks a component's callback as idle without that field, so that its message can be left out." },
     { "movement(name: Movement): table", "Selects a builtin movement, as a component's `movement`." },
     { "kernel(steer: Steer): function", "Makes a [kernel](kernels.md), which C runs over whole batches." },
     { "find(kind: string, name: string): Definition?", "The definition, or nil." },
@@ -130,6 +132,8 @@ return {
   {
     class = "TargetMessages",
     { "onAdd?(self: table, target: Body)", "During `addTarget`, with its position, team and `data` set." },
+    { "onBeforeDamage?(self: table, target: Body, info: DamageInfo)",
+      "Before each blow takes health. It may change `info.amount` and `info.impulse`." },
     { "onDamage?(self: table, target: Body, info: DamageInfo)",
       "After each blow, the last included, once the present message has ended. The health has been taken." },
     { "onDeath?(self: table, target: Body, info: DamageInfo)", "Last, and once. `remove` does not send it." },

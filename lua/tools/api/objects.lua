@@ -24,6 +24,8 @@ return {
   {
     class = "World", part = "bodies",
     { ":addCollider(options: ColliderOptions): Body", "An obstacle." },
+    { ":addAnchor(options?: ColliderOptions): Body",
+      "A collider with no shape, for [a host's moving surface](c-hosts.md#moving-surfaces)." },
     { ":addTarget(definition?: string|Definition|TargetOptions, options?: TargetOptions): Body",
       "Something to seek and hurt. It takes a [definition](targets.md), options, or both." },
   },
@@ -45,8 +47,10 @@ return {
     { "team?: Team" },
     { "health?: number", "Without it the target reports damage and cannot die." },
     { "ragdoll?: string", "The `death` event carries it." },
+    { "damageMultipliers?: table<string, number>", "Scales [damage](damage.md) by its kind." },
+    { "onBeforeDamage?(target: Body, info: DamageInfo)", "May change `info.amount` and `info.impulse`." },
     { "onDamage?(target: Body, info: DamageInfo)", "Runs once the present message has ended. The health has "
-      .. "been taken by then, so it is too late to change the damage." },
+      .. "been taken by then." },
     { "onDeath?(target: Body, info: DamageInfo)", "Runs once the present message has ended." },
   },
   {
@@ -61,7 +65,8 @@ return {
     { "definition?: Definition", "A target's, or a projectile's prefab." },
     { ":getComponent(name: string|table): table?", "That component's `self`." },
     { ":sendMessage(name: string, ...: any)", "To its components and its definition, if it has one." },
-    { ":damage(amount: number, options?: DamageOptions)", "For targets." },
+    { ":damage(amount: number, options?: DamageOptions): number",
+      "For targets. It returns the amount that [reached health](damage.md)." },
     { ":push(impulse: Vector, options?: PushOptions)", "Sends the host an `impulse` event." },
     { ":closestPoint(point: Vector): Vec3", "On its shape." },
     { ":thickness(point: Vector, direction: Vector, limit?: number): number",
@@ -69,6 +74,8 @@ return {
   },
   {
     class = "Body: Solid", doc = "A collider or a target.",
+    { "damageMultipliers: table<string, number>", "By kind. To change one, assign a new table.",
+      writable = true },
     { ":moveTo(position: Vector, rotation?: Quaternion)", "Sweeps it there over the next step." },
     { ":remove()" },
   },
@@ -78,15 +85,21 @@ return {
     { "projectile?: Projectile", "What did it." },
   },
   {
-    class = "DamageOptions: PushOptions",
+    class = "Blow: PushOptions", doc = "What the options of `damage` and the `info` of its messages share.",
     { "impulse?: Vector", "In N s." },
     { "part?: string", "The hit zone." },
     { "kind?: string", "Any name, which the event carries." },
-    { "source?: Handle", "Who is to blame." },
+    { "source?: Handle", "Who is to blame [the projectile's owner]." },
+    { "weapon?: Weapon|Object", "What to name as the weapon [the projectile's]." },
   },
   {
-    class = "DamageInfo: DamageOptions",
-    { "amount: number" },
+    class = "DamageOptions: Blow",
+    { "damageScale?: number", "Scales the amount [the projectile's, or 1]." },
+  },
+  {
+    class = "DamageInfo: Blow",
+    { "amount: number", "After `damageScale` and the target's multiplier." },
+    { "weaponName?: string", "The name of the weapon's definition." },
     { "impulse: Vec3" },
     { "point: Vec3" },
   },
@@ -115,7 +128,9 @@ return {
     { "owner?: Body", writable = true },
     { "collisionRadius: number", writable = true },
     { "maxLifeTime: number|false", writable = true },
+    { "damageScale: number", "Scales all the damage that names it as the `projectile`.", writable = true },
     { "prefab: Definition" },
+    { "with?: table[]", "The components that its launch added. Pass it on to give fragments the same." },
     { "weapon?: Weapon|Object", "What fired it." },
     { "age: number", "Seconds since the launch." },
     { "generation: integer", "0, or one more than the projectile that launched it." },
@@ -133,7 +148,8 @@ return {
     { ":setAim(aim: Solid|Vector|nil)", "An aim at a dead target becomes nil." },
     { ":setSteering(component: string|table|nil)", "By name, definition or `self`. Nil flies straight." },
     { ":launch(prefab: Prefab, options?: LaunchOptions): Projectile, string?",
-      "Passes on position, forward, owner, team, aim and weapon. `aim = false` drops the aim." },
+      "Passes on position, forward, owner, team, aim, weapon and `damageScale`. "
+      .. "`aim = false` drops the aim." },
     { ":addAcceleration(acceleration: Vector)", "Adds to a standing acceleration on top of any steering." },
     { ":attach(body: Solid)", "Rides along with a collider or target." },
     { ":detach()" },
@@ -154,6 +170,7 @@ return {
   {
     class = "TimerOptions",
     { "awaitsInput?: boolean", "If it is due at a step's end, it waits for the next step." },
+    { "args?: any[]", "Further arguments for the method, up to 250. `table.pack` keeps nils." },
   },
   {
     class = "Projectile", part = "timers",
@@ -166,6 +183,7 @@ return {
     { "closest?: boolean", "At the closest approach, instead of on entry." },
     { "mask?: string[]", "As for a sweep." },
     { "searchPeriod?: number", "Spaces out the search for new enemies [every step]." },
+    { "args?: any[]", "Further arguments for the method, after the enemy." },
   },
   {
     class = "Timer",

@@ -25,6 +25,7 @@ enum {
     FIELD_ID,
     FIELD_ALIVE,
     FIELD_PREFAB,
+    FIELD_WITH,
     FIELD_WORLD,
     FIELD_WEAPON,
     FIELD_DATA,
@@ -44,6 +45,7 @@ enum {
     FIELD_OWNER,
     FIELD_TEAM,
     FIELD_RADIUS,
+    FIELD_DAMAGE_SCALE,
     FIELD_LIFE_TIME
 };
 
@@ -74,6 +76,14 @@ static void push_prefab(lua_State *L, const struct projectile_handle *p) {
     }
 }
 
+static void push_added_components(lua_State *L, const struct handle *handle) {
+    lua_pushnil(L);
+    if (!handle->compiled) return;
+    engine_push_core(handle->world->engine, L, "addedComponents");
+    lua_pushinteger(L, handle->compiled->prefab.number);
+    lua_call(L, 1, 1);
+}
+
 static void push_owner(lua_State *L, const struct handle *handle, salvo_id owner) {
     lua_getiuservalue(L, 1, HANDLE_OWNER);
     if (handle_id(lua_touserdata(L, -1)) != owner) handle_push(L, handle->world, owner);
@@ -91,6 +101,7 @@ static void get_from_info(lua_State *L, const struct handle *handle, int field) 
     case FIELD_OWNER: push_owner(L, handle, info.owner); break;
     case FIELD_TEAM: push_team(L, handle->world, info.team); break;
     case FIELD_RADIUS: lua_pushnumber(L, info.collision_radius); break;
+    case FIELD_DAMAGE_SCALE: lua_pushnumber(L, info.damage_scale); break;
     case FIELD_AIM_POINT:
         if (info.aim || info.has_aim_point) push_vector(L, info.aim_point);
         break;
@@ -135,6 +146,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_ID: lua_pushinteger(L, (lua_Integer)handle->id); break;
     case FIELD_ALIVE: lua_pushboolean(L, handle_is_alive(handle)); break;
     case FIELD_PREFAB: push_prefab(L, p); break;
+    case FIELD_WITH: push_added_components(L, handle); break;
     case FIELD_WORLD: lua_getiuservalue(L, 1, HANDLE_WORLD); break;
     case FIELD_WEAPON: lua_getiuservalue(L, 1, HANDLE_WEAPON); break;
     case FIELD_DATA: undoable_push_data(L, ((struct handle *)object)->world); break;
@@ -165,6 +177,7 @@ static salvo_status assign(lua_State *L, struct handle *handle, int field) {
     case FIELD_ROTATION: return projectile_set_rotation(sim, id, check_rotation(L, 3, "rotation"));
     case FIELD_TEAM: return projectile_set_team(sim, id, optional_team(L, handle->world, 3));
     case FIELD_RADIUS: return projectile_set_radius(sim, id, read_number(L, 3, "collisionRadius"));
+    case FIELD_DAMAGE_SCALE: return projectile_set_damage_scale(sim, id, read_number(L, 3, "damageScale"));
     case FIELD_HEALTH: assign_health(L, handle); return SALVO_OK;
     case FIELD_OWNER:
         TRY(projectile_set_owner(sim, id, handle_id(optional_handle(L, handle->world, 3, "owner"))));
@@ -343,6 +356,7 @@ static const struct member members[] = {
     {"team", .field = FIELD_TEAM, .is_writable = true},
     {"collisionRadius", .field = FIELD_RADIUS, .is_writable = true},
     {"maxLifeTime", .field = FIELD_LIFE_TIME, .is_writable = true},
+    {"damageScale", .field = FIELD_DAMAGE_SCALE, .is_writable = true},
     {"data", .field = FIELD_DATA, .is_writable = true},
     {"health", .field = FIELD_HEALTH, .is_writable = true},
     {"id", .field = FIELD_ID},
@@ -350,6 +364,7 @@ static const struct member members[] = {
     {"alive", .field = FIELD_ALIVE},
     {"prefab", .field = FIELD_PREFAB},
     {"definition", .field = FIELD_PREFAB},
+    {"with", .field = FIELD_WITH},
     {"world", .field = FIELD_WORLD},
     {"weapon", .field = FIELD_WEAPON},
     {"state", .field = FIELD_STATE},

@@ -8,6 +8,9 @@ extern const struct binding scratch_binding;
 
 int world_raycast(lua_State *L);
 int world_sweep_method(lua_State *L);
+int world_raycast_all(lua_State *L);
+int world_sweep_all_method(lua_State *L);
+int world_overlap_method(lua_State *L);
 int world_sweep_blade_method(lua_State *L);
 int world_find_targets_method(lua_State *L);
 int world_find_projectiles_method(lua_State *L);

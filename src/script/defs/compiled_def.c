@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "geometry/shapes/convex.h"
 #include "geometry/shapes/mirror.h"
+#include "script/defs/combination.h"
 #include "script/defs/movement.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
@@ -127,6 +128,7 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
     struct steering *steering = &compiled->prefab.steerings[*index];
     *steering =
         (struct steering){.kind = STEERING_STRAIGHT, .part = (uint8_t)part, .activation_delay = INFINITY};
+    compiled->prefab.layers &= ~part_bit(*index);
     if (!steers) return;
     if (compiled->listeners[MESSAGE_VELOCITY] & part_bit(part)) {
         steering->kind = STEERING_SCRIPT;
@@ -137,6 +139,9 @@ static void read_steering(lua_State *L, salvo_engine *engine, struct compiled_de
     steering->part = (uint8_t)part;
     bool waits = lua_getfield(L, values, "activationDelay") == LUA_TBOOLEAN;
     steering->activation_delay = waits ? INFINITY : lua_tonumber(L, -1);
+    steering->layered =
+        boolean_field(L, values, "layered") && lua_getfield(L, values, "layered") == LUA_TBOOLEAN;
+    if (steering->layered) compiled->prefab.layers |= part_bit(*index);
     steering->listens = (compiled->listeners[MESSAGE_ACTIVATE] & part_bit(part)) != 0;
 }
 
@@ -332,10 +337,10 @@ struct linking {
 static salvo_status link_prefab(lua_State *L, void *context) {
     const struct linking *linking = context;
     salvo_engine *engine = linking->engine;
-    const char *name = engine->launchables.items[linking->prefab - 1].name;
-    lua_pushstring(L, name);
-    uint32_t number = compiled_def_find(L, engine, "projectile", -1)->prefab.number;
-    engine->launchables.items[linking->prefab - 1] = (struct launchable){name, number, engine->revision};
+    struct launchable launchable = engine->launchables.items[linking->prefab - 1];
+    launchable.compiled = combination_of_launchable(L, engine, launchable)->prefab.number;
+    launchable.linked_at = engine->revision;
+    engine->launchables.items[linking->prefab - 1] = launchable;
     return SALVO_OK;
 }
 

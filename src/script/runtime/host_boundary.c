@@ -83,6 +83,11 @@ static uint64_t call_version(void *engine, const char *path) {
     return given(engine)->file_reader.version(given(engine)->file_reader.context, path);
 }
 
+static bool call_importer(void *engine, salvo_import *import, const char *path) {
+    HOST_CALL(engine);
+    return given(engine)->import_mesh(given(engine)->import_mesh_context, import, path);
+}
+
 struct task {
     void (*run)(void *data, size_t index);
     void *data;
@@ -115,6 +120,8 @@ void host_wrap_engine_def(salvo_engine *engine, const salvo_engine_def *def) {
     if (def->file_reader.read) own->file_reader.read = call_read;
     if (def->file_reader.list) own->file_reader.list = call_list;
     if (def->file_reader.version) own->file_reader.version = call_version;
+    if (def->import_mesh) own->import_mesh = call_importer;
+    own->import_mesh_context = engine;
     own->log_context = own->after_step_context = own->observe_callback_context = own->file_reader.context =
         engine;
 }

@@ -49,7 +49,8 @@ static inline bool event_has_extras(const salvo_event *event) {
 enum event_ids {
     EVENT_ID_PROJECTILE = 1,
     EVENT_ID_BODY = 2,
-    EVENT_ID_SOURCE = 4
+    EVENT_ID_SOURCE = 4,
+    EVENT_ID_WEAPON = 8
 };
 
 /* These may raise. The first pushes a table of the fields that only Lua holds, or nil. */

@@ -15,6 +15,19 @@ struct timer_handle {
     const char *method;   /* Its user value keeps it alive. */
 };
 
+enum {
+    MAX_TIMER_ARGUMENTS = 250
+};
+
+/* A timer with arguments keeps a list in its HANDLE_METHOD, instead of the name alone. */
+enum {
+    CALL_METHOD = 1,
+    CALL_ARGUMENT_COUNT,
+    CALL_FIRST_ARGUMENT
+};
+
+/* The timer is at `index`. Gives the type of what it pushes. */
+int timer_handle_push_method(lua_State *L, int index);
 void timer_handle_fire(salvo_world *world, salvo_id id, salvo_id target);
 /* Gives the engine's failure the line of the timer's method, and switches off the part that has it. False if
  * the timer is not known. */

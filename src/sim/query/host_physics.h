@@ -6,6 +6,7 @@
 
 /* The host's own physics. Each gives false on a miss. */
 bool host_sweep(struct world *world, const salvo_host_sweep *sweep, salvo_host_hit *hit);
+salvo_status hit_from_host(struct world *world, const salvo_host_hit *theirs, salvo_hit *hit);
 bool host_first_contact(struct world *world, const struct projectile *p, double time, double duration,
                         struct next_event *event);
 /* The surface just beneath it, as seen along `down`. */

@@ -38,6 +38,10 @@ static void archive_event(struct references *references, salvo_event *event) {
     FLAG("startedInside", event->started_inside);
     TRIANGLE(event);
     event->payload = archive_payload(references, event->payload);
+    if (archive_has(archive, 2) && (event->type == SALVO_EVENT_DAMAGE || event->type == SALVO_EVENT_DEATH)) {
+        INTEGER("weapon", event->weapon, UINT64_MAX);
+        TEXT("weaponName", event->weapon_name);
+    }
 }
 
 void archive_events(struct references *references, const char *kind, event_list *events) {

@@ -4,6 +4,7 @@
 
 #include "sim/space/projectile_index.h"
 #include "sim/store/marks.h"
+#include "sim/store/multipliers.h"
 
 #include <string.h>
 
@@ -73,6 +74,7 @@ static void copy_bodies(struct copy *copy, struct body_store *to, const struct b
         shape_release(old);
     }
     copy_pool(copy, &to->pool, &from->pool, sizeof(struct body));
+    copy_pool(copy, &to->multipliers, &from->multipliers, sizeof(struct multiplier));
     COPY_ARRAY(active);
     COPY(added);
     COPY(has_had_proxies);

@@ -41,6 +41,7 @@ struct prefab {
     message_set listens;          /* The others cost it nothing. */
     struct steering *steerings;   /* In any order. */
     uint8_t steering_count;
+    uint64_t layers;             /* A bit for each steering that is layered. */
     const uint64_t *column_keys; /* What each of its kernels' columns holds, as a hash of names. None is 0. */
     uint32_t column_count;
     bool changed; /* Set by a reload, for world_refresh_prefabs. */
