@@ -240,9 +240,40 @@ SALVO_API salvo_status salvo_shape_compound_with_materials(salvo_engine *engine,
                                                            const salvo_compound_part *parts,
                                                            size_t part_count, const char *const *materials,
                                                            salvo_shape **shape);
+/* The smallest convex solid that holds from 4 to 1,024 points, which must not all be in one plane. */
+SALVO_API salvo_status salvo_shape_hull(salvo_engine *engine, const salvo_vec3 *points, size_t point_count,
+                                        salvo_shape **shape);
+
+enum {
+    SALVO_HOLE = 255
+};
+
+/* Terrain. Heights, and cells between them, go row by row: along +x from the origin, and then along +z. Cell
+ * n has the two-sided triangles 2n and 2n + 1, of which the first touches its corner of least x and z. */
+typedef struct salvo_heightfield_def {
+    size_t size;
+    const float *heights;
+    size_t columns, rows; /* Of heights: at least 2 each, and at most 100 million heights in all. */
+    double cell_size;     /* [1] */
+    /* One for each of the (columns - 1) * (rows - 1) cells: 0, SALVO_HOLE, or n for materials[n - 1]. [all 0]
+     */
+    const uint8_t *cells;
+    const char *const *materials;
+    size_t material_count; /* At most 254. */
+} salvo_heightfield_def;
+SALVO_DEF(salvo_heightfield_def)
+
+/* The arrays are copied. */
+SALVO_API salvo_status salvo_shape_heightfield(salvo_engine *engine, const salvo_heightfield_def *def,
+                                               salvo_shape **shape);
+/* What a heightfield was made from, for as long as the shape lives. NULL for any other shape. */
+SALVO_API const salvo_heightfield_def *salvo_shape_heights(const salvo_shape *shape);
+
 /* Gives up the caller's hold. Bodies and compounds keep their own. */
 SALVO_API void salvo_shape_release(salvo_shape *shape);
-/* A mesh's triangles as nine floats each, in no particular order. Other shapes have none. */
+/* For drawing: the triangles of a mesh, a hull or a heightfield, as nine floats each, in no particular order.
+ * A heightfield's are made by the first call, from every few heights if it has over 256 cells a side. NULL
+ * for other shapes, or if memory runs out. */
 SALVO_API const float *salvo_shape_triangles(const salvo_shape *shape, size_t *triangle_count);
 
 typedef enum salvo_shape_type {
@@ -250,7 +281,7 @@ typedef enum salvo_shape_type {
     SALVO_SHAPE_CAPSULE,
     SALVO_SHAPE_BOX,
     SALVO_SHAPE_PLANE,
-    SALVO_SHAPE_MESH
+    SALVO_SHAPE_MESH /* Whatever is drawn from salvo_shape_triangles, so hulls and heightfields too. */
 } salvo_shape_type;
 
 /* One piece of a shape, for drawing it. A field that means nothing for the type is zero. */

@@ -39,6 +39,8 @@
 ---@field capsule fun(a: salvo.Vector, b: salvo.Vector, radius: number): salvo.Shape
 ---@field box fun(size: salvo.Vector): salvo.Shape # Of these full extents. `{ width, height }` is as deep as the larger.
 ---@field plane fun(normal: salvo.Vector): salvo.Shape # Solid behind it.
+---@field hull fun(points: salvo.Vector[]): salvo.Shape # The convex hull of from 4 to 1,024 points.
+---@field heightfield fun(options: salvo.HeightfieldOptions): salvo.Shape # Terrain.
 ---@field mesh fun(vertices: salvo.Vector[], indices: integer[], options?: salvo.MeshOptions): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
 ---@field loadMesh fun(path: string): salvo.Shape # An OBJ file, from the working folder or else beside the script.
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
@@ -172,6 +174,13 @@ local salvo = {}
 ---@operator mul(salvo.Rotation): salvo.Rotation
 ---@operator mul(salvo.Vector): salvo.Vec3
 
+---@class salvo.HeightfieldOptions
+---@field heights number[]|string # Row by row, along +x and then +z. A string is of little-endian floats.
+---@field columns integer # How many heights a row has.
+---@field cellSize? number # From each height to the next [1].
+---@field materials? (string|false)[] # One for each cell, with at most 254 different names.
+---@field holes? integer[] # The cells to leave out, counted from 1 row by row.
+
 ---@class salvo.MeshOptions
 ---@field materials? (string|false)[] # One for each triangle, reported as `hit.material`. `false` is none.
 
@@ -184,10 +193,10 @@ local salvo = {}
 
 ---Immutable geometry, which any number of bodies and worlds can share.
 ---@class salvo.Shape
----@field kind "sphere"|"capsule"|"box"|"plane"|"mesh"|"compound"
+---@field kind "sphere"|"capsule"|"box"|"plane"|"hull"|"heightfield"|"mesh"|"compound"
 ---@field center salvo.Vec3 # Of its bounds.
 ---@field size salvo.Vec3 # Of its bounds.
----@field triangleCount integer # 0 unless it is a mesh.
+---@field triangleCount integer # Of a mesh, or of a heightfield with its holes filled. Otherwise 0.
 
 ---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"
 

@@ -270,7 +270,7 @@ kinds.add("projectile", {
   },
   validate = function(prefab)
     if prefab.shape and not native.canFly(prefab.shape) then
-      return "shape cannot be or hold a plane or a mesh", "shape"
+      return "shape cannot be or hold a plane or a mesh, nor a heightfield", "shape"
     end
     local effect = prefab.explosionPrefab
     if type(effect) == "table" and (tables.secret(effect, "definition") or {}).kind ~= "effect" then
