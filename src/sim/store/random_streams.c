@@ -8,7 +8,9 @@ static uint64_t stream_seed(const struct world *world, enum id_kind kind, uint64
 }
 
 uint64_t projectile_random(const struct world *world, struct projectile *p) {
-    return random_nth(stream_seed(world, ID_PROJECTILE, p->serial), p->random_count++);
+    const struct projectile_cold *cold = world->state.replication.replicator ? cold_of(world, p) : NULL;
+    uint64_t seed = cold && cold->tag.shot ? cold->tag.stream : stream_seed(world, ID_PROJECTILE, p->serial);
+    return random_nth(seed, p->random_count++);
 }
 
 uint64_t world_random(struct world *world, salvo_id object) {
