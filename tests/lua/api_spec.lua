@@ -118,6 +118,8 @@ local function namesListedBy(call, ...)
 end
 
 describe("the declared options", function()
+  local server = salvo.newWorld()
+  server:replicate { role = "server" }
   local takers = {
     WorldOptions = salvo.newWorld,
     SaveOptions = function(options) world:save(options) end,
@@ -128,6 +130,8 @@ describe("the declared options", function()
     MeshOptions = function(options) salvo.mesh({}, {}, options) end,
     CompoundPart = function(options) salvo.compound { options } end,
     LaunchOptions = function(options) world:launch(shot, options) end,
+    ShotOptions = function(options) server:launchShot(shot, options) end,
+    ReplicateOptions = function(options) server:replicate(options) end,
     PredictOptions = function(options) world:predict(shot, options) end,
     SolveAimOptions = function(options) world:solveAim(shot, options) end,
     SweepOptions = function(options) world:raycast(X, X, options) end,

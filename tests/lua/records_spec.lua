@@ -3,7 +3,7 @@ local network = require "network"
 local salvo = require "salvo"
 
 local Jink = salvo.component "RecordJink" {
-  onLaunch = function(_, p) p.velocity = p.velocity + salvo.vec3(math.random(), p:random(), 0) end,
+  onLaunch = function(_, p) p.velocity = p.velocity + salvo.vec3(salvo.math.random(), p:random(), 0) end,
 }
 local Litter = salvo.component "RecordLitter" {
   onExplode = function(_, p) p.world:launch("recordShard", { position = p.position, direction = { 0, 1, 0 } }) end,
