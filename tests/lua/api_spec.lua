@@ -97,7 +97,10 @@ describe("the declared members", function()
       shape = salvo.sphere(1), position = { 9, 0, 0 },
       onDamage = function(_, info) results.DamageInfo = info end,
     }
-    victim:damage(1, { impulse = X, part = "head", kind = "fire", projectile = p, source = victim })
+    victim:damage(1, {
+      impulse = X, part = "head", kind = "fire", projectile = p, source = victim,
+      weapon = range:addWeapon(gun),
+    })
     results.Prediction = range:predict(shot, { direction = X })
     results.AimSolution = range:solveAim(shot, { target = victim })
     for _, class in ipairs { "Error", "DamageInfo", "Prediction", "AimSolution" } do
@@ -135,6 +138,7 @@ describe("the declared options", function()
     PredictOptions = function(options) world:predict(shot, options) end,
     SolveAimOptions = function(options) world:solveAim(shot, options) end,
     SweepOptions = function(options) world:raycast(X, X, options) end,
+    OverlapOptions = function(options) world:overlap(X, 1, options) end,
     BladeOptions = function(options) world:sweepBlade({ X, X }, { X, X }, options) end,
     SearchOptions = function(options) world:findTargets(X, 1, options) end,
     ColliderOptions = function(options) world:addCollider(options) end,
@@ -177,7 +181,8 @@ describe("the declared options", function()
     local rise = empty:solveAim(lob, { position = { 0, 9, 0 }, target = { 10, 9, 0 } }).direction.y
     local observed = {
       WorldOptions = empty,
-      LaunchOptions = { position = p.position, direction = p.forward, userId = p.userId },
+      LaunchOptions = { position = p.position, direction = p.forward, userId = p.userId,
+        damageScale = p.damageScale },
       PredictOptions = { maxTime = flight.time, dt = flight.points[2]:length() / shot.startSpeed },
       SolveAimOptions = { arc = rise < math.sqrt(0.5) and "low" or "high" },
       SearchOptions = { measureTo = world:findTargets({ 0, 0, 0 }, 9.5)[1] and "surface" or "center" },

@@ -137,6 +137,7 @@ static void tune(lua_State *L, const struct wanted *wanted, bool is_in_force) {
     tuned.activation_delay = shared->activation_delay;
     tuned.listens = shared->listens;
     tuned.part = shared->part;
+    tuned.layered = shared->layered;
     script_check(L, world->engine, projectile_tune_steering(world->sim, wanted->id, &tuned, is_in_force));
 }
 
@@ -145,32 +146,35 @@ static salvo_status send_tuning(lua_State *L, void *context) {
     return SALVO_OK;
 }
 
-static int active_tuned_part(const struct projectile_handle *projectile) {
+/* Of the active steering and the layered ones. */
+static part_set tuned_parts_in_use(const struct projectile_handle *projectile) {
     const struct handle *handle = &projectile->handle;
     unsigned steering = projectile_steering(handle->world->sim, handle->id);
-    if (steering == NO_STEERING) return NO_PART;
-    unsigned part = handle->compiled->steering_parts[steering];
-    return projectile->tuned & handle->compiled->builtin_movements & part_bit(part) ? (int)part : NO_PART;
+    part_set parts = steering == NO_STEERING ? 0 : part_bit(handle->compiled->steering_parts[steering]);
+    for (uint64_t layers = handle->compiled->prefab.layers; layers; layers &= layers - 1)
+        parts |= part_bit(handle->compiled->steering_parts[first_part(layers)]);
+    return projectile->tuned & handle->compiled->builtin_movements & parts;
 }
 
 void dispatch_retune(salvo_world *world, salvo_id id) {
     struct projectile_handle *projectile = (struct projectile_handle *)handle_find(world, id);
-    int part = projectile && projectile->tuned ? active_tuned_part(projectile) : NO_PART;
-    if (part == NO_PART) return;
-    struct callback callback = {world, &projectile->handle, part, .name = message_names[MESSAGE_ACTIVATE]};
-    prepared(&callback, send_tuning, &(struct wanted){world, id, (unsigned)part}, 0);
+    part_set parts = projectile && projectile->tuned ? tuned_parts_in_use(projectile) : 0;
+    for (; parts; parts &= parts - 1) {
+        struct callback callback = {world, &projectile->handle, (int)first_part(parts),
+                                    .name = message_names[MESSAGE_ACTIVATE]};
+        prepared(&callback, send_tuning, &(struct wanted){world, id, first_part(parts)}, 0);
+    }
 }
 
 void steering_mark_tuned(lua_State *L, struct projectile_handle *projectile, unsigned part) {
     struct handle *handle = &projectile->handle;
     projectile->tuned |= part_bit(part);
     handle->world->has_tuned_steering = true;
-    if (active_tuned_part(projectile) == (int)part)
+    if (tuned_parts_in_use(projectile) & part_bit(part))
         send_tuning(L, &(struct wanted){handle->world, handle->id, part});
 }
 
 void steering_adopt_tuning(lua_State *L, struct projectile_handle *projectile) {
-    int part = active_tuned_part(projectile);
-    if (part != NO_PART)
-        tune(L, &(struct wanted){projectile->handle.world, projectile->handle.id, (unsigned)part}, true);
+    for (part_set parts = tuned_parts_in_use(projectile); parts; parts &= parts - 1)
+        tune(L, &(struct wanted){projectile->handle.world, projectile->handle.id, first_part(parts)}, true);
 }

@@ -200,6 +200,7 @@ static struct projectile_handle *push_dead_projectile(lua_State *L, salvo_world 
     projectile->is_from_events = true;
     projectile->health = projectile->last.max_life_time = INFINITY;
     projectile->last.rotation = quat_identity();
+    projectile->last.damage_scale = 1;
     handle_adopt(L, &projectile->handle, id);
     handle_retain_for_events(&projectile->handle);
     return projectile;
@@ -273,7 +274,8 @@ void handle_push_stand_in(lua_State *L, salvo_world *world, salvo_id id, const s
     if (id_kind(id) == ID_PROJECTILE) {
         struct projectile_handle *p = handle_prepare(L, world, &projectile_class, sizeof *p, NULL);
         p->health = INFINITY;
-        p->last = (salvo_projectile_info){.rotation = quat_identity(), .max_life_time = INFINITY};
+        p->last = (salvo_projectile_info){
+            .rotation = quat_identity(), .max_life_time = INFINITY, .damage_scale = 1};
         if (id == event->projectile) {
             p->last.prefab = event->prefab;
             p->last.user_id = event->projectile_user_id;

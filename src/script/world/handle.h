@@ -16,8 +16,8 @@ enum {
 
     HANDLE_WEAPON = HANDLE_EXTRA,
     HANDLE_STATE = HANDLE_EXTRA,
-    HANDLE_ON_DAMAGE = HANDLE_OWNER,
-    HANDLE_ON_DEATH = HANDLE_EXTRA,
+    HANDLE_CALLBACKS = HANDLE_OWNER, /* The functions among the options of addTarget, by name. */
+    HANDLE_STATUSES = HANDLE_EXTRA,
     HANDLE_RECEIVER = HANDLE_DATA,
     HANDLE_METHOD = HANDLE_EXTRA
 };
@@ -49,7 +49,7 @@ struct projectile_handle {
 
 struct body_handle {
     struct handle handle;
-    bool has_on_damage, has_on_death;
+    message_set callbacks; /* Those in HANDLE_CALLBACKS. */
     const char *layer;
     salvo_body_info last;
 };

@@ -89,11 +89,12 @@ struct lift {
 struct projectile_cold {
     uint32_t slot;
     uint32_t first_timer, first_watch;
-    uint32_t passing;  /* Marks of the bodies that it flies through. */
-    uint32_t proxy;    /* The body that makes it a target. */
-    uint32_t tuning;   /* Its own values for the active steering. */
-    uint32_t sensings; /* How often its watches have fired. */
-    bool has_aim_point, has_life_time, has_radius;
+    uint32_t passing;      /* Marks of the bodies that it flies through. */
+    uint32_t proxy;        /* The body that makes it a target. */
+    uint32_t tuning;       /* Its own values for the active steering. */
+    uint32_t tuned_layers; /* A list of the same for layered steerings. */
+    uint32_t sensings;     /* How often its watches have fired. */
+    bool has_aim_point, has_life_time, has_radius, has_damage_scale;
     bool passes_host_surface, has_teleported;
     bool arriving;   /* The segment ends at the aim. */
     bool flying_out; /* Homing: making room to turn. */
@@ -114,6 +115,7 @@ struct projectile_cold {
     /* Where its first teleport began and its last ended, and the straight lines between teleports. */
     vector first_teleport_from, last_teleport_to;
     double range_between_teleports;
+    double damage_scale;
 };
 
 typedef double page_column[PAGE_SLOTS];
