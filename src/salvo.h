@@ -182,6 +182,10 @@ SALVO_API salvo_status salvo_run_string(salvo_engine *engine, const char *source
                                         const char *const *arguments, size_t argument_count);
 
 SALVO_API salvo_status salvo_prefab_find(salvo_engine *engine, const char *name, salvo_prefab *prefab);
+/* The prefab with these components added, by name, as Lua's `with`. It can be launched, predicted and
+ * combined again, and follows reloads. Events and projectiles report the plain prefab. */
+SALVO_API salvo_status salvo_prefab_with(salvo_engine *engine, salvo_prefab prefab,
+                                         const char *const *components, size_t count, salvo_prefab *combined);
 /* NULL if there is no such prefab. */
 SALVO_API const char *salvo_prefab_name(const salvo_engine *engine, salvo_prefab prefab);
 /* The mask bit of a layer. An engine has up to 64 layers, made as they are first named. */
@@ -519,6 +523,7 @@ typedef struct salvo_weapon_info {
     double ammo_in_clip, ammo, clip_size, max_ammo; /* Of the mode asked for. Infinite without a limit. */
     uint32_t mode_count;
     uint32_t slot, slot_count; /* Of an inventory. */
+    double yaw, pitch, spread; /* Of a shot that left now: its recoil in degrees, and its miss at 100 m. */
 } salvo_weapon_info;
 
 /* A weapon starts unequipped, and an inventory equips its first. */

@@ -1,5 +1,6 @@
 ---Hands resolved definitions to C as layouts. A definition has one layout for each list of components that it
 ---has had, because what is in flight keeps the list that it was launched with.
+local combinations = require "salvo.core.combinations"
 local fields = require "salvo.core.fields"
 local kernels = require "salvo.core.kernels"
 local kinds = require "salvo.core.kinds"
@@ -21,6 +22,7 @@ local function partKeys(parts)
   local keys, occurrences = {}, {}
   for index, part in ipairs(parts) do
     local name = not part.configured and "" or part.name
+    if part.isAdded then name = "+" .. name end
     if part.child then name = ("%s\0%s"):format(part.child.name or "", name) end
     occurrences[name] = (occurrences[name] or 0) + 1
     keys[index] = ("%s\0%d\0"):format(name, occurrences[name])
@@ -98,6 +100,19 @@ function linker.link(kind, reference)
   return linkSlot(slot)
 end
 
+---@param reference any A projectile's name or definition.
+---@param with any The components to add.
+---@return integer
+function linker.linkCombination(reference, with)
+  local file, line = native.caller(true)
+  local place = { file = file, line = line }
+  return linkSlot(combinations.find(fields.findSlot("projectile", reference, place), with, place))
+end
+
+---@param number integer A layout.
+---@return table[]? # What `with` added to it.
+function linker.addedComponents(number) return layoutsByNumber[number].slot.added end
+
 ---@param reference any The first argument of addTarget. Another kind's definition can serve as its options.
 ---@param isRequired boolean
 ---@return integer? # The layout that new targets get, or nil if it is not a target's name or definition.
@@ -142,15 +157,19 @@ function linker.layoutByNumber(number) return layoutsByNumber[number] end
 
 ---@param layout table
 ---@return string
-function linker.layoutName(layout) return layout.slot.kind .. "\0" .. layout.slot.name end
+function linker.layoutName(layout)
+  local slot = layout.slot
+  return slot.kind .. "\0" .. slot.name .. (slot.text and "\0" .. slot.text or "")
+end
 
 ---@param layoutName string
 ---@param key string
 ---@return table? # The metatable of that part's `self`, if the definition still has the part.
 function linker.findMeta(layoutName, key)
-  local slot = registry.find(layoutName:match "^([^\0]*)\0?(.*)$")
+  local kind, name, with = layoutName:match "^([^\0]*)\0?([^\0]*)\0?(.*)$"
+  local slot = registry.find(kind, name)
   if not slot or slot.kind == "component" then return nil end
-  for _, meta in ipairs(layoutsByNumber[linkSlot(slot)].metas) do
+  for _, meta in ipairs(layoutsByNumber[linkSlot(combinations.fromSave(slot, with))].metas) do
     if meta.key == key then return meta end
   end
 end

@@ -25,6 +25,7 @@ enum {
     FIELD_ID,
     FIELD_ALIVE,
     FIELD_PREFAB,
+    FIELD_WITH,
     FIELD_WORLD,
     FIELD_WEAPON,
     FIELD_DATA,
@@ -73,6 +74,14 @@ static void push_prefab(lua_State *L, const struct projectile_handle *p) {
     } else {
         lua_pushnil(L);
     }
+}
+
+static void push_added_components(lua_State *L, const struct handle *handle) {
+    lua_pushnil(L);
+    if (!handle->compiled) return;
+    engine_push_core(handle->world->engine, L, "addedComponents");
+    lua_pushinteger(L, handle->compiled->prefab.number);
+    lua_call(L, 1, 1);
 }
 
 static void push_owner(lua_State *L, const struct handle *handle, salvo_id owner) {
@@ -137,6 +146,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_ID: lua_pushinteger(L, (lua_Integer)handle->id); break;
     case FIELD_ALIVE: lua_pushboolean(L, handle_is_alive(handle)); break;
     case FIELD_PREFAB: push_prefab(L, p); break;
+    case FIELD_WITH: push_added_components(L, handle); break;
     case FIELD_WORLD: lua_getiuservalue(L, 1, HANDLE_WORLD); break;
     case FIELD_WEAPON: lua_getiuservalue(L, 1, HANDLE_WEAPON); break;
     case FIELD_DATA: undoable_push_data(L, ((struct handle *)object)->world); break;
@@ -354,6 +364,7 @@ static const struct member members[] = {
     {"alive", .field = FIELD_ALIVE},
     {"prefab", .field = FIELD_PREFAB},
     {"definition", .field = FIELD_PREFAB},
+    {"with", .field = FIELD_WITH},
     {"world", .field = FIELD_WORLD},
     {"weapon", .field = FIELD_WEAPON},
     {"state", .field = FIELD_STATE},
