@@ -1,5 +1,7 @@
 /* Records and fingerprints. They are written in Lua, so each of these calls what a script would. */
 #include "api/api.h"
+#include "api/value_conversion.h"
+#include "script/defs/combination.h"
 #include "script/runtime/call.h"
 #include "script/runtime/vector.h"
 #include "script/world/handle_state.h"
@@ -90,7 +92,7 @@ salvo_status salvo_world_replicate(salvo_world *world, const salvo_replication_d
 
 struct shot {
     salvo_world *world;
-    const char *prefab;
+    struct launchable prefab;
     salvo_launch_def def;
     bool is_predicted;
     salvo_id id;
@@ -105,6 +107,15 @@ static salvo_status set_object(lua_State *L, salvo_world *world, const char *key
     return SALVO_OK;
 }
 
+static void set_components(lua_State *L, const char *names) {
+    lua_newtable(L);
+    for (const char *end; (end = strchr(names, COMPONENT_NAME_END)) != NULL; names = end + 1) {
+        lua_pushlstring(L, names, (size_t)(end - names));
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+    lua_setfield(L, -2, "with");
+}
+
 static salvo_status push_shot_options(lua_State *L, const struct shot *shot) {
     const salvo_launch_def *def = &shot->def;
     lua_newtable(L);
@@ -115,6 +126,14 @@ static salvo_status push_shot_options(lua_State *L, const struct shot *shot) {
     if (def->has_aim_point) set_vector(L, "aim", def->aim_point);
     TRY(set_object(L, shot->world, "aim", def->aim));
     TRY(set_object(L, shot->world, "owner", def->owner));
+    TRY(set_object(L, shot->world, "weapon", def->weapon));
+    if (def->has_damage_scale || def->damage_scale != 0) set_number(L, "damageScale", def->damage_scale);
+    if (shot->prefab.with) set_components(L, shot->prefab.with);
+    if (def->data_count > 0) {
+        api_push_value(L, shot->world,
+                       &(salvo_value){SALVO_ENTRIES, .as.entries = {def->data, def->data_count}});
+        lua_setfield(L, -2, "data");
+    }
     lua_pushstring(L, def->team);
     lua_setfield(L, -2, "team");
     lua_pushboolean(L, shot->is_predicted);
@@ -128,7 +147,7 @@ static salvo_status push_shot_options(lua_State *L, const struct shot *shot) {
 static salvo_status launch_shot(lua_State *L, void *context) {
     struct shot *shot = context;
     push_method(L, shot->world, "launchShot");
-    lua_pushstring(L, shot->prefab);
+    lua_pushstring(L, shot->prefab.name);
     TRY(push_shot_options(L, shot));
     lua_call(L, 3, 2);
     shot->id = handle_id(handle_test(L, -2));
@@ -141,11 +160,10 @@ salvo_status salvo_launch_shot(salvo_world *world, salvo_prefab prefab, const sa
     WORLD_ENTRY(world);
     if (projectile) *projectile = 0;
     TRY(api_check_change(world));
-    struct shot shot = {world, salvo_prefab_name(world->engine, prefab), api_default_launch_def(),
+    uint32_t compiled;
+    TRY(compiled_def_of_prefab(world->engine, prefab, &compiled));
+    struct shot shot = {world, world->engine->launchables.items[prefab - 1], api_default_launch_def(),
                         is_predicted, 0};
-    if (!shot.prefab)
-        return error_set(&world->engine->catalog.error, SALVO_ERROR_ARGUMENT, "there is no prefab %" PRIu32,
-                         prefab);
     TRY(api_read_def(&world->engine->catalog.error, def, &shot.def, sizeof shot.def));
     TRY(run(world->engine, launch_shot, &shot));
     if (projectile) *projectile = shot.id;

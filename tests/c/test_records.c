@@ -1,9 +1,9 @@
 /* Records and fingerprints through salvo.h, between two engines. */
 #include "host.h"
 
-static const char source[] =
-    SCRIPT("salvo.projectile 'slug' { startSpeed = 100, components = { salvo.ImpactDamage { damage = 25 } } }"
-           "salvo.weapon 'gun' { aimSpread = 2, launchers = { salvo.Launcher { projectilePrefab = 'slug' } } }");
+static const char source[] = SCRIPT(
+    "salvo.projectile 'slug' { startSpeed = 100, components = { salvo.ImpactDamage { damage = 25 } } }"
+    "salvo.weapon 'gun' { aimSpread = 2, launchers = { salvo.Launcher { projectilePrefab = 'slug' } } }");
 static const uint64_t SHOOTER = 7;
 
 struct peer {
@@ -103,6 +103,29 @@ START_TEST(launches_are_taken_in_order_and_can_be_read) {
 }
 END_TEST
 
+START_TEST(a_launch_keeps_its_components_scale_and_data) {
+    struct host *host = &server.host;
+    salvo_prefab slug;
+    salvo_launch_def def = salvo_launch_def_default();
+    def.owner = server.shooter;
+    def.damage_scale = 2;
+    def.data = &(salvo_entry){"charge", {SALVO_NUMBER, .as.number = 0.5}};
+    def.data_count = 1;
+    ASSERT_OK(host, salvo_prefab_find(host->engine, "slug", &slug));
+    ASSERT_OK(host, salvo_prefab_with(host->engine, slug, (const char *[]){"GravityMovement"}, 1, &slug));
+    ASSERT_OK(host, salvo_launch_shot(host->world, slug, &def, false, NULL));
+    ck_assert_int_eq(pass_record(), SALVO_RECORD_NEW);
+
+    const salvo_projectile_arrays *arrays;
+    host_run(&client.host, 1, 0.1);
+    ASSERT_OK(&client.host, salvo_world_projectiles(client.host.world, &arrays));
+    salvo_id id = arrays->ids[0];
+    ck_assert_double_eq_tol(host_get(&client.host, id, "velocity.y").as.number, -0.981, 1e-6);
+    ck_assert_double_eq(host_get(&client.host, id, "damageScale").as.number, 2);
+    ck_assert_double_eq(host_get(&client.host, id, "data.charge").as.number, 0.5);
+}
+END_TEST
+
 START_TEST(mistakes_are_named) {
     struct host *host = &client.host;
     const void *bytes;
@@ -116,7 +139,8 @@ START_TEST(mistakes_are_named) {
     def.owner = 12345;
     ASSERT_FAILS(host, salvo_launch_shot(host->world, slug, &def, true, &id), SALVO_ERROR_STALE_ID, "owner");
     ASSERT_FAILS(host, salvo_launch_shot(host->world, 999, NULL, true, &id), SALVO_ERROR_ARGUMENT, "prefab");
-    ASSERT_FAILS(host, salvo_world_receive_record(host->world, NULL, 0, NULL), SALVO_ERROR_ARGUMENT, "too soon");
+    ASSERT_FAILS(host, salvo_world_receive_record(host->world, NULL, 0, NULL), SALVO_ERROR_ARGUMENT,
+                 "too soon");
     ASSERT_FAILS(host, salvo_world_take_record(host->world, &bytes, &size), SALVO_ERROR_ARGUMENT, "server");
     ASSERT_FAILS(host, salvo_world_replicate(host->world, NULL), SALVO_ERROR_ARGUMENT, "cannot become");
 }
@@ -140,6 +164,7 @@ Suite *test_suite(void) {
     tcase_add_checked_fixture(cases, set_up, tear_down);
     tcase_add_test(cases, a_predicted_shot_is_confirmed_and_only_the_server_loses_health);
     tcase_add_test(cases, launches_are_taken_in_order_and_can_be_read);
+    tcase_add_test(cases, a_launch_keeps_its_components_scale_and_data);
     tcase_add_test(cases, mistakes_are_named);
     tcase_add_test(cases, fingerprints_name_the_file);
     Suite *suite = suite_create("records");

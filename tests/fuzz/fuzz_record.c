@@ -1,5 +1,5 @@
-/* Any bytes must give a shot that flies, or an error and no change to the world. The first byte chooses a true
- * record, and the rest are laid over it, since chance would never find the hash of a name. */
+/* Any bytes must give a shot that flies, or an error and no change to the world. The first byte chooses a
+ * true record, and the rest are laid over it, since chance would never find the hash of a name. */
 #include "salvo.h"
 
 #include <stdio.h>
@@ -12,7 +12,8 @@ static const char source[] =
     "local salvo = require 'salvo'\n"
     "salvo.projectile 'shard' { maxLifeTime = 0.5, components = { salvo.ImpactDamage {} } }\n"
     "salvo.projectile 'bomb' { maxLifeTime = 0.5, components = { salvo.HomingMovement {},\n"
-    "  salvo.TimedFuse { delay = 0.02 }, salvo.ProjectileSplit { projectilePrefab = 'shard', maxCount = 2 } } }\n"
+    "  salvo.TimedFuse { delay = 0.02 }, salvo.ProjectileSplit { projectilePrefab = 'shard', maxCount = 2 } "
+    "} }\n"
     "salvo.weapon 'gun' { aimSpread = 3, fireRate = 1000, fireModes = { {}, { fireType = 'instantHit' } },\n"
     "  launchers = { salvo.Launcher { projectilePrefab = 'shard', count = 3 },\n"
     "    salvo.Launcher { projectilePrefab = 'bomb' } } }\n"

@@ -20,7 +20,8 @@ describe("the fingerprint", function()
   local original = run(FILES, "scripts", 'print("<" .. salvo.fingerprint() .. ">")')
 
   local function differences(files, name)
-    return run(files, name or "scripts", ('print(("<%%s>"):format(salvo.compareFingerprint %q))'):format(original))
+    return run(files, name or "scripts",
+      ('print(("<%%s>"):format(salvo.compareFingerprint %q))'):format(original))
   end
 
   it("lists the version and each file from the folder that was loaded", function()
@@ -51,7 +52,8 @@ describe("the fingerprint", function()
   it("names another version, refuses other text, and repeats no control character", function()
     local own = salvo.fingerprint()
     assert.matches("and 9.9 there", salvo.compareFingerprint((own:gsub("^salvo %S+", "salvo 9.9"))))
-    assert.equal("\\27[2J is loaded only there", salvo.compareFingerprint(own .. ("0"):rep(16) .. " \27[2J\n"))
+    assert.equal("\\27[2J is loaded only there",
+      salvo.compareFingerprint(own .. ("0"):rep(16) .. " \27[2J\n"))
     for _, text in ipairs { "", "hello", own .. "cut", own .. "\n" } do
       assert.error_matches(function() salvo.compareFingerprint(text) end, "not a fingerprint")
     end

@@ -6,7 +6,9 @@ local Jink = salvo.component "RecordJink" {
   onLaunch = function(_, p) p.velocity = p.velocity + salvo.vec3(salvo.math.random(), p:random(), 0) end,
 }
 local Litter = salvo.component "RecordLitter" {
-  onExplode = function(_, p) p.world:launch("recordShard", { position = p.position, direction = { 0, 1, 0 } }) end,
+  onExplode = function(_, p)
+    p.world:launch("recordShard", { position = p.position, direction = { 0, 1, 0 } })
+  end,
 }
 salvo.projectile "recordShard" { startSpeed = 5, components = { Jink, salvo.TumblingMovement {} } }
 salvo.projectile "recordPellet" {
@@ -26,7 +28,8 @@ local function gun(name, fields, launcher)
 end
 
 gun("recordRifle", { fireRate = 10, continuousFire = true, aimSpread = 1 })
-gun("recordShotgun", { aimSpread = 8 }, { projectilePrefab = "recordPellet", count = 9, offset = { 0.2, -0.1, 0.6 } })
+gun("recordShotgun", { aimSpread = 8 },
+  { projectilePrefab = "recordPellet", count = 9, offset = { 0.2, -0.1, 0.6 } })
 gun("recordMortar", { aimSpread = 5 }, { projectilePrefab = "recordCluster", count = 2 })
 gun("recordLaser", { fireType = "instantHit", aimSpread = 2, hitEffect = "spark" }, { count = 3 })
 gun("recordTwin", {
@@ -75,7 +78,7 @@ describe("a record", function()
   end)
 
   for _, rate in ipairs { 10, 60, 240 } do
-    it("gives the same spread, fragments and draws in a world with another past, at " .. rate .. " Hz", function()
+    it("gives the same spread, fragments and draws after another past, at " .. rate .. " Hz", function()
       local server, watcher = network.server(), network.watcher { seed = 77 }
       server.rate, watcher.rate = rate, rate
       for _ = 1, 5 do watcher.world:launch("recordCluster"):destroy() end
@@ -134,13 +137,27 @@ describe("a record", function()
     local server, watcher = network.server(), network.watcher()
     local data = { 1, -2 ^ 60 // 1 | 0, 0.1, "é\0", false, at = salvo.vec3(1, 2, 3), who = server.victim,
       prefab = salvo.find("projectile", "recordShard"), inner = { deep = { true } } }
-    local own = server.world:launchShot("recordMissile", { team = 7, userId = -5, aim = { 9, 8, 7 }, data = data })
+    local own = server.world:launchShot("recordMissile",
+      { team = 7, userId = -5, aim = { 9, 8, 7 }, data = data })
     watcher.world:receiveRecord(server:only())
     local p = watcher.world:projectiles()[1]
     assert.equal(data, own.data)
     assert.same({ 7, -5, salvo.vec3(9, 8, 7) }, { p.team, p.userId, p.aimPoint })
     data.who = watcher.victim
     assert.same(data, p.data)
+  end)
+
+  it("carries added components and the damage scale, of a launch and of a weapon's modifiers", function()
+    local server, watcher = network.server(), network.watcher()
+    local with = { "RecordJink", salvo.GravityMovement { gravity = 2 } }
+    server.world:launchShot("recordPellet", { owner = server.shooter, with = with, damageScale = 1.1 })
+    server:arm("recordRifle", UP):addModifier("heavy", { shotComponents = { salvo.GravityMovement {} } })
+    server.weapon:shoot()
+    for _, record in ipairs(server.world:takeRecords()) do watcher.world:receiveRecord(record) end
+    network.assertSameFlights(server:run(0.2), watcher:run(0.2), 2, 0)
+    assert.near(-2 * 0.2, watcher.world:projectiles()[1].velocity.y, 1)
+    assert.near(100 * math.sqrt(0.5) - 10 * 0.2, watcher.world:projectiles()[2].velocity.y, 0.8)
+    assert.near(30 * 1.1, watcher:run(0.2):events "damage"[1].amount, 1e-9)
   end)
 
   it("keeps the team of an owner who has died", function()
@@ -197,6 +214,7 @@ describe("a record", function()
       ["did you mean 'speed'"] = { sped = 1 },
       ["direction must not be zero"] = { direction = { 0, 0, 0 } },
       ["aim must be a target"] = { aim = world:addCollider { shape = salvo.sphere(1), userId = 5 } },
+      ["steer"] = { with = { salvo.GravityMovement, salvo.HomingMovement } },
       ["needs an owner"] = { predicted = true },
     } do
       assert.error_matches(function() world:launchShot("recordPellet", options) end, message, 1, true)
@@ -263,7 +281,8 @@ describe("a predicted shot", function()
     assert.same(pellets, player.world:projectiles())
     network.assertSameFlights(server:run(0.1), player, 9, 0)
     player:run(1)
-    assert.same({ 9, 1, 0 }, { #player:events "launch", #player:events "fire", #player:events "shotCancelled" })
+    assert.same({ 9, 1, 0 },
+      { #player:events "launch", #player:events "fire", #player:events "shotCancelled" })
     assert.same({ shooter = network.SHOOTER, number = 1 }, player:events "shotConfirmed"[1].data)
   end)
 
@@ -337,7 +356,9 @@ describe("a predicted shot", function()
     server.weapon:shoot()
     local loaded = network.load(player:run(0.15).world:save())
     local record = network.load(server:run(0.15).world:save()):only()
-    for _, client in ipairs { player, loaded } do assert.equal("confirmed", client.world:receiveRecord(record)) end
+    for _, client in ipairs { player, loaded } do
+      assert.equal("confirmed", client.world:receiveRecord(record))
+    end
     network.assertSameFlights(server:run(0.6), player:run(0.6), 14, 0)
     network.assertSameFlights(server, loaded:run(0.6), 14, 0)
   end)

@@ -1,12 +1,12 @@
-/* A client that predicts its shots. It has no window: it shoots at the runners by itself, and then says how many
- * of the hits that it saw the server confirmed. Run it from this folder. */
+/* A client that predicts its shots. It has no window: it shoots at the runners by itself, and then says how
+ * many of the hits that it saw the server confirmed. Run it from this folder. */
 #include "common.h"
 #include "lag.h"
 
 #include <math.h>
 
-static const char usage[] =
-    "usage: online_client [--host 127.0.0.1] [--port 27960] [--shots 500] [--lag ROUND_TRIP_MS JITTER_MS LOSS_%]";
+static const char usage[] = "usage: online_client [--host 127.0.0.1] [--port 27960] [--shots 500] [--lag "
+                            "ROUND_TRIP_MS JITTER_MS LOSS_%]";
 
 enum {
     STATES_KEPT = 1024,
@@ -117,8 +117,8 @@ static void report(void) {
         confirmed += shot->seen_hits > 0 && shot->seen_victim == shot->true_victim;
         twice += shot->launches > 1 || shot->seen_hits > 1 || shot->true_hits > 1;
     }
-    printf("%d shots, %d hits seen, %d confirmed, %d twice, %d corrected, %d shots of others\n", (int)shots_fired,
-           seen, confirmed, twice, (int)mispredicted, (int)others_shots);
+    printf("%d shots, %d hits seen, %d confirmed, %d twice, %d corrected, %d shots of others\n",
+           (int)shots_fired, seen, confirmed, twice, (int)mispredicted, (int)others_shots);
 }
 
 static ENetAddress read_flags(int argc, char **argv, struct lag *lag) {
@@ -173,7 +173,8 @@ int main(int argc, char **argv) {
         played = ticks_passed();
         if (!world) continue;
         play_tick(server);
-        if (shots_fired == shots_wanted && leaves_at == INT64_MAX) leaves_at = played + 5 * (int64_t)TICK_RATE;
+        if (shots_fired == shots_wanted && leaves_at == INT64_MAX)
+            leaves_at = played + 5 * (int64_t)TICK_RATE;
         if (shots_ended >= shots_wanted && played < leaves_at) leaves_at = played;
         if (played >= leaves_at) enet_peer_disconnect(server, 0);
     }

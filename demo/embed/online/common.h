@@ -97,8 +97,8 @@ static inline salvo_status tap_trigger(uint64_t player, salvo_vec3 direction) {
 /* What is sent on each tick is not worth waiting for. The rest is reliable, and in order. */
 static inline void post(ENetPeer *peer, enum message type, const void *bytes, size_t size) {
     bool is_frequent = type == STATE || type == PRESSES;
-    ENetPacket *packet =
-        enet_packet_create(NULL, size + 1, is_frequent ? ENET_PACKET_FLAG_UNSEQUENCED : ENET_PACKET_FLAG_RELIABLE);
+    ENetPacket *packet = enet_packet_create(
+        NULL, size + 1, is_frequent ? ENET_PACKET_FLAG_UNSEQUENCED : ENET_PACKET_FLAG_RELIABLE);
     if (!packet) fail("out of memory");
     packet->data[0] = (enet_uint8)type;
     memcpy(packet->data + 1, bytes, size);
@@ -114,7 +114,8 @@ static inline bool unpack(const ENetPacket *packet, enum message type, void *int
 
 /* NULL unless it is a message of that type, and ends as a text must. */
 static inline const char *unpack_text(const ENetPacket *packet, enum message type) {
-    bool is_text = packet->dataLength > 1 && packet->data[0] == type && packet->data[packet->dataLength - 1] == 0;
+    bool is_text =
+        packet->dataLength > 1 && packet->data[0] == type && packet->data[packet->dataLength - 1] == 0;
     return is_text ? (const char *)packet->data + 1 : NULL;
 }
 

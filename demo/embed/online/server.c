@@ -1,10 +1,11 @@
-/* An authoritative server with lag compensation. Run it from this folder. It ends when its last client leaves. */
+/* An authoritative server with lag compensation. Run it from this folder. It ends when its last client
+ * leaves. */
 #include "common.h"
 
 static const char usage[] = "usage: online_server [--bind 127.0.0.1] [--port 27960] [--no-compensation]";
 
 static struct player {
-    ENetPeer *peer; /* NULL until it has been let in. */
+    ENetPeer *peer;           /* NULL until it has been let in. */
     struct press presses[64]; /* By number. */
     uint64_t last_pressed;
 } players[PLAYERS];
@@ -28,7 +29,8 @@ static void let_in(ENetPeer *peer, const char *fingerprint) {
     post(peer, SEAT, &user_id, sizeof user_id);
     post(peer, WORLD, save, size);
     /* Otherwise ENet takes jitter for congestion, and drops packets of its own accord. */
-    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE,
+                                 0);
 }
 
 static void receive(ENetPeer *peer, const ENetPacket *packet) {
@@ -48,7 +50,8 @@ static void shoot_for(uint64_t user_id) {
         if (other->number > player->last_pressed && (!press || other->number < press->number)) press = other;
     if (!press) return;
     player->last_pressed = press->number;
-    salvo_value rewind = {SALVO_NUMBER, .as.number = compensates ? salvo_world_time(world) - press->seen_at : 0};
+    salvo_value rewind = {SALVO_NUMBER,
+                          .as.number = compensates ? salvo_world_time(world) - press->seen_at : 0};
     /* A client may send nonsense, such as NaN or a time to come. That loses it the shot, and no more. */
     if (salvo_world_skip_shots(world, user_id, press->number - 1) != SALVO_OK ||
         salvo_object_set(world, listed("guns", user_id), "rewind", rewind) != SALVO_OK ||
@@ -67,7 +70,8 @@ static void post_results(uint64_t user_id) {
     for (size_t i = 0; i < events.count; i++) {
         const salvo_event *event = salvo_event_at(events, i);
         struct result result = {event->projectile_user_id, event->body_user_id};
-        if (event->source == body && (event->type == SALVO_EVENT_DAMAGE || event->type == SALVO_EVENT_DESTROY))
+        if (event->source == body &&
+            (event->type == SALVO_EVENT_DAMAGE || event->type == SALVO_EVENT_DESTROY))
             post(players[user_id - 1].peer, RESULT, &result, sizeof result);
     }
 }
@@ -105,7 +109,8 @@ int main(int argc, char **argv) {
     start();
     check(salvo_scene_start(engine, "arena", &world));
     check(salvo_world_replicate(world, NULL));
-    ENetHost *host = enet_address_set_host_ip(&address, name) == 0 ? enet_host_create(&address, PLAYERS, 1, 0, 0) : NULL;
+    ENetHost *host =
+        enet_address_set_host_ip(&address, name) == 0 ? enet_host_create(&address, PLAYERS, 1, 0, 0) : NULL;
     if (!host) fail("cannot listen at that address and port");
     printf("Listening on %s, port %d.\n", name, host->address.port);
     fflush(stdout);

@@ -231,7 +231,9 @@ local function readValue(reader, depth)
     if count < 0 then refuse "it ends too soon" end
     for _ = 1, count do
       local key = readValue(reader, MAX_DEPTH + 1)
-      if type(key) ~= "string" and math.type(key) ~= "integer" then refuse "a key is not text or an integer" end
+      if type(key) ~= "string" and math.type(key) ~= "integer" then
+        refuse "a key is not text or an integer"
+      end
       contents[key] = readValue(reader, depth + 1)
     end
     return contents
@@ -249,5 +251,27 @@ function bytes.value(name)
     read = function(reader) return readValue(reader, 1) end,
   }
 end
+
+---A launch's `with`. A name takes more bytes than the component that it stands for.
+bytes.components = {
+  write = function(list)
+    local text = writeInteger(#list)
+    for _, item in ipairs(list) do
+      text = text .. writeValue(type(item) == "string" and salvo.find("component", item) or item, "with", 1)
+    end
+    return text
+  end,
+  read = function(reader)
+    local list, count = {}, readInteger(reader)
+    if count < 1 or count > native.maxParts then
+      refuse("with must list 1 to %d components", native.maxParts)
+    end
+    for index = 1, count do
+      list[index] = readValue(reader, 1)
+      if not fields.types.component.test(list[index]) then refuse "with lists what is not a component" end
+    end
+    return list
+  end,
+}
 
 return bytes

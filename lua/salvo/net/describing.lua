@@ -16,8 +16,9 @@ local OPTIONS = field {
   partial = true,
   fields = {
     position = VECTOR, direction = VECTOR, lookAt = ANY, inheritVelocity = VECTOR, speed = AMOUNT, aim = ANY,
-    owner = ANY, weapon = ANY, team = field { type = { "string", "integer" } }, data = ANY, with = ANY,
-    userId = field { type = "integer" }, damageScale = AMOUNT, rewind = AMOUNT, predicted = field { type = "boolean" },
+    owner = ANY, weapon = ANY, team = field { type = { "string", "integer" } }, data = ANY,
+    with = field { of = field { type = "any" } },
+    userId = field { type = "integer" }, damageScale = AMOUNT, predicted = field { type = "boolean" },
   },
 }
 local ORIGIN, FORWARD = salvo.vec3(0, 0, 0), salvo.vec3(0, 0, -1)
@@ -52,12 +53,14 @@ local function describeVolley(prefab, options, shooter)
   local volley = {
     prefab = prefab, position = position, direction = directionOf(options, position), speed = options.speed,
     inheritVelocity = options.inheritVelocity and arguments.point(options.inheritVelocity, "inheritVelocity"),
-    damageScale = options.damageScale ~= 1 and options.damageScale or nil, with = options.with,
+    damageScale = options.damageScale ~= 1 and options.damageScale or nil,
+    with = options.with and options.with[1] and options.with or nil,
     userId = options.userId, data = options.data, owner = owner ~= shooter and userIdOf(owner) or nil,
   }
   if not isHandle(target) then
     volley.aimPoint = target and arguments.point(target, "aim") or nil
-  elseif native.typeName(target) ~= "target" and not (native.typeName(target) == "projectile" and target.isTarget) then
+  elseif native.typeName(target) ~= "target"
+    and not (native.typeName(target) == "projectile" and target.isTarget) then
     salvo.fail("aim must be a target, a targetable projectile or a point, got " .. native.typeName(target))
   elseif target.alive and bytes.isNamedBody(target) then
     volley.aim = target.userId
@@ -123,7 +126,8 @@ function describing.discharge(weapon, mode, overrides, announces)
   end
   local shooter = userIdOf(owner)
   return {
-    shooter = shooter, predicted = shooter ~= 0, weapon = weapon.name, mode = mode.number, announces = announces,
+    shooter = shooter, predicted = shooter ~= 0, weapon = weapon.name, mode = mode.number, announces =
+    announces,
     time = timeOf(weapon.world, given[1] and given[1].rewind), volleys = volleys,
   }, given, point
 end

@@ -54,12 +54,18 @@ end
 ---@param other string
 ---@return string? # A line for each difference.
 function fingerprint.compare(other)
-  if type(other) ~= "string" then salvo.fail("a fingerprint must be a string, got " .. native.typeName(other)) end
+  if type(other) ~= "string" then
+    salvo.fail("a fingerprint must be a string, got " .. native.typeName(other))
+  end
   local theirVersion, theirs = parse(other)
-  if not theirVersion or not theirs then salvo.fail "this is not a fingerprint that salvo.fingerprint gave" end
+  if not theirVersion or not theirs then
+    salvo.fail "this is not a fingerprint that salvo.fingerprint gave"
+  end
   local version, ours = parse(fingerprint.take())
   local lines = {}
-  if version ~= theirVersion then lines[1] = ("Salvo is %s here and %s there"):format(version, theirVersion) end
+  if version ~= theirVersion then
+    lines[1] = ("Salvo is %s here and %s there"):format(version, theirVersion)
+  end
   for _, name in ipairs(tables.sortedKeys(tables.assign(ours, tables.assign(theirs)))) do
     local fault = not ours[name] and "is loaded only there" or not theirs[name] and "is loaded only here"
       or ours[name] ~= theirs[name] and "differs"

@@ -14,7 +14,9 @@ function flying.sequenceOf(shot) return shot.predicted and shot.shooter or 0 end
 
 ---@param shot salvo.Shot
 ---@return integer # The same in every world, and whatever else the record holds.
-function flying.keyOf(shot) return native.hashText(string.pack("<i8i8", flying.sequenceOf(shot), shot.number)) end
+function flying.keyOf(shot)
+  return native.hashText(string.pack("<i8i8", flying.sequenceOf(shot), shot.number))
+end
 
 local function streamOf(key, shot, volley, pellet)
   return native.hashText(string.pack("<i8I2I2I2", key, shot.seed, volley, pellet))
@@ -41,12 +43,14 @@ local function fire(world, shot, list, w, launched)
     -- All are drawn first, as an onShot may draw from the same stream, and in one world more than in another.
     local directions = {}
     for pellet = 1, volley.count or 1 do
-      directions[pellet] = volley.spread and sight.scatter(w, volley.direction, volley.spread) or volley.direction
+      directions[pellet] = volley.spread and sight.scatter(w, volley.direction, volley.spread)
+        or volley.direction
     end
     for pellet, direction in ipairs(directions) do
       options.direction = direction
       if volley.prefab then
-        local p, reason = replication.launch(world, volley.prefab, options, key, streamOf(key, shot, index, pellet))
+        local p, reason =
+          replication.launch(world, volley.prefab, options, key, streamOf(key, shot, index, pellet))
         refusal = reason or refusal
         if not p then break end
         launched[#launched + 1] = p
@@ -82,7 +86,9 @@ end
 
 local function findWeapon(owner, name)
   for _, object in ipairs(owner and sight.objectsOwnedBy(owner) or {}) do
-    if object.kind == "weapon" and object.definition.name == name and proxy.stateOf(object) then return object end
+    if object.kind == "weapon" and object.definition.name == name and proxy.stateOf(object) then
+      return object
+    end
   end
 end
 

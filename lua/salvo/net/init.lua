@@ -51,7 +51,9 @@ function methods.replicate(world, options)
   replicator:configure(options)
 end
 
-function methods.launchShot(world, prefab, options) return need(world, "launchShot"):launch(prefab, options) end
+function methods.launchShot(world, prefab, options)
+  return need(world, "launchShot"):launch(prefab, options)
+end
 
 function methods.takeRecords(world)
   local replicator = need(world, "takeRecords", "server")

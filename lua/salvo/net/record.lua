@@ -27,7 +27,7 @@ local OPTIONAL = {
   { "inheritVelocity", bytes.floats },
   { "damageScale", bytes.within(bytes.packed "<d", "damageScale", 0, LARGEST) },
   { "aimPoint", bytes.doubles },
-  { "with", bytes.value "with" },
+  { "with", bytes.components },
   { "team", bytes.value "team" },
   { "userId", integer },
   { "owner", integer },
@@ -53,11 +53,14 @@ end
 ---@return string
 function record.write(shot)
   local several = #shot.volleys > 1
-  if #shot.volleys > MAX_VOLLEYS then salvo.fail(("a record holds up to %d launchers"):format(MAX_VOLLEYS)) end
+  if #shot.volleys > MAX_VOLLEYS then
+    salvo.fail(("a record holds up to %d launchers"):format(MAX_VOLLEYS))
+  end
   local parts = {
     string.char(VERSION),
     integer.write((shot.mode or 0) << MODE_SHIFT | (shot.predicted and IS_PREDICTED or 0)
-      | (shot.weapon and HAS_WEAPON or 0) | (shot.announces and ANNOUNCES or 0) | (several and HAS_SEVERAL or 0)),
+      | (shot.weapon and HAS_WEAPON or 0) | (shot.announces and ANNOUNCES or 0)
+      | (several and HAS_SEVERAL or 0)),
     integer.write(shot.shooter),
     integer.write(shot.number),
     integer.write(math.floor(shot.time * MICROSECONDS + 0.5)),

@@ -56,7 +56,8 @@ function Replicator:configure(options)
     self.untaken, self.taken = {}, 0
     for sequence, count in pairs(self.counts) do self.received[sequence] = numberSet.new(count) end
   end
-  self.role, self.timeout, self.tolerance, self.predicts = options.role, options.timeout, options.tolerance, {}
+  self.role, self.timeout, self.tolerance, self.predicts = options.role, options.timeout, options.tolerance,
+    {}
   for _, userId in ipairs(options.predicts) do self.predicts[userId] = true end
 end
 
@@ -176,7 +177,9 @@ function Replicator:receive(text)
   if pending then
     self.predictions[key] = nil
     pending.timer:cancel()
-    if not record.agree(predicted, shot, self.tolerance) then return correct(world, shot, pending, predicted.time) end
+    if not record.agree(predicted, shot, self.tolerance) then
+      return correct(world, shot, pending, predicted.time)
+    end
     tell(world, "shotConfirmed", shot)
     return "confirmed"
   elseif numberSet.has(self.cancelled[sequence], shot.number) then

@@ -12,7 +12,8 @@ return {
     { ":takeRecords(): string[]", "A server's records since the last call, in order." },
     { ":receiveRecord(record: string): RecordOutcome", "Gives a client one of them." },
     { ":readRecord(record: string): Shot", "What a record holds. It changes nothing, and needs no role." },
-    { ":shotCount(shooter: integer): integer", "The number of the last shot of the owner with that `userId`." },
+    { ":shotCount(shooter: integer): integer",
+      "The number of the last shot of the owner with that `userId`." },
     { ":skipShots(shooter: integer, count: integer)",
       "Raises a server's count to a client's, by up to 1,000. It never lowers it." },
   },
@@ -30,7 +31,8 @@ return {
   {
     class = "Shot",
     { "shooter: integer", "The owner's `userId`, or 0." },
-    { "number: integer", "From 1: among the shooter's if it is `predicted`, and otherwise among all that are not." },
+    { "number: integer",
+      "From 1, among the shooter's if it is `predicted`, and else among all that are not." },
     { "predicted: boolean", "True of every shot of a weapon that has an owner." },
     { "time: number", "When it left, by the server's clock, less its `rewind`." },
     { "seed: integer" },
@@ -42,6 +44,7 @@ return {
   {
     class = "salvo", part = "replication",
     { "fingerprint(): string", "The version, and the name and hash of each loaded script." },
-    { "compareFingerprint(other: string): string?", "A line for each file that differs from this engine's, or nil." },
+    { "compareFingerprint(other: string): string?",
+      "A line for each file that differs from this engine's, or nil." },
   },
 }

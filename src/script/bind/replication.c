@@ -79,7 +79,8 @@ static int reseed(lua_State *L) {
 
 /* (world, function, ...) calls it, and keeps only the events by which a host knows what there is to draw. */
 static int quietly(lua_State *L) {
-    static const uint64_t kept = 1U << SALVO_EVENT_LAUNCH | 1U << SALVO_EVENT_DESTROY | 1U << SALVO_EVENT_ERROR;
+    static const uint64_t kept =
+        1U << SALVO_EVENT_LAUNCH | 1U << SALVO_EVENT_DESTROY | 1U << SALVO_EVENT_ERROR;
     salvo_world *world = changeable_world_self(L);
     uint64_t wanted = world_settings(world->sim)->events;
     world_want_events(world->sim, wanted & kept);
@@ -89,14 +90,9 @@ static int quietly(lua_State *L) {
 }
 
 void push_replication(lua_State *L) {
-    static const luaL_Reg functions[] = {{"attach", attach},
-                                         {"check", check},{"find", find},
-                                         {"findBody", find_body},
-                                         {"launch", launch},
-                                         {"withdraw", withdraw},
-                                         {"quietly", quietly},
-                                         {"reseed", reseed},
-                                         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"attach", attach},      {"check", check},   {"find", find},
+                                         {"findBody", find_body}, {"launch", launch}, {"withdraw", withdraw},
+                                         {"quietly", quietly},    {"reseed", reseed}, {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
 }
