@@ -74,6 +74,7 @@ static enum exit_status play(struct demo *demo) {
         double now = clock_seconds();
         if (now - last_poll >= (demo->scripts.are_loaded ? POLL_SECONDS : RETRY_SECONDS)) {
             last_poll = now;
+            scripts_follow_meshes(demo);
             if (scripts_poll(demo)) stage_refresh(demo);
         }
         if (options->has_random_input) random_player_act(&player, demo->window.handle);

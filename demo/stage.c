@@ -40,12 +40,17 @@ void stage_keep_moment(struct demo *demo) {
                                                       : salvo_engine_error(demo->engine));
 }
 
-static void clear_for(struct demo *demo, const char *scene) {
+void stage_stop(struct demo *demo) {
     struct stage *stage = &demo->stage;
     history_clear(&stage->history);
     if (stage->world) salvo_world_destroy(stage->world);
-    if (scene != stage->scene) snprintf(stage->scene, sizeof stage->scene, "%s", scene);
     stage->world = NULL;
+}
+
+static void clear_for(struct demo *demo, const char *scene) {
+    struct stage *stage = &demo->stage;
+    stage_stop(demo);
+    if (scene != stage->scene) snprintf(stage->scene, sizeof stage->scene, "%s", scene);
     stage->bodies.known.count = stage->steps = 0;
     particles_clear(&stage->effects.particles);
     memset(stage->reads_key, 0, sizeof stage->reads_key);

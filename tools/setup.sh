@@ -37,6 +37,8 @@ find_missing() {
     need check has_library check
     need lua-busted has_lua_module busted.runner
     need lua-dkjson has_lua_module dkjson
+    need libassimp-dev has_library assimp
+    need libjansson-dev has_library jansson
     need libsdl2-dev has_library sdl2
     need libsdl2-ttf-dev has_library SDL2_ttf
     need libepoxy-dev has_library epoxy
