@@ -37,7 +37,8 @@ describe("the fingerprint", function()
   end)
 
   it("names each file that differs, is missing or is extra", function()
-    assert.equal("common/speed.lua differs\nextra.lua is loaded only here\nguns/slug.lua is loaded only there",
+    assert.equal(
+      "common/speed.lua differs\nextra.lua is loaded only here\nguns/slug.lua is loaded only there",
       differences { ["common/speed.lua"] = "return 201\n", ["extra.lua"] = "" })
   end)
 

@@ -126,8 +126,8 @@ function describing.discharge(weapon, mode, overrides, announces)
   end
   local shooter = userIdOf(owner)
   return {
-    shooter = shooter, predicted = shooter ~= 0, weapon = weapon.name, mode = mode.number, announces =
-    announces,
+    shooter = shooter, predicted = shooter ~= 0, weapon = weapon.name, mode = mode.number,
+    announces = announces,
     time = timeOf(weapon.world, given[1] and given[1].rewind), volleys = volleys,
   }, given, point
 end

@@ -56,8 +56,8 @@ function Replicator:configure(options)
     self.untaken, self.taken = {}, 0
     for sequence, count in pairs(self.counts) do self.received[sequence] = numberSet.new(count) end
   end
-  self.role, self.timeout, self.tolerance, self.predicts = options.role, options.timeout, options.tolerance,
-    {}
+  self.role, self.timeout, self.tolerance = options.role, options.timeout, options.tolerance
+  self.predicts = {}
   for _, userId in ipairs(options.predicts) do self.predicts[userId] = true end
 end
 
