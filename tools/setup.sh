@@ -107,6 +107,7 @@ find_missing() {
             need g++ has "${CXX:-c++}"
             need libbullet-dev has_library bullet
             need libembree-dev has_embree
+            need libenet-dev has_library libenet
             ;;
         esac
     done
