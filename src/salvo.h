@@ -240,9 +240,40 @@ SALVO_API salvo_status salvo_shape_compound_with_materials(salvo_engine *engine,
                                                            const salvo_compound_part *parts,
                                                            size_t part_count, const char *const *materials,
                                                            salvo_shape **shape);
+/* The smallest convex solid that holds from 4 to 1,024 points, which must not all be in one plane. */
+SALVO_API salvo_status salvo_shape_hull(salvo_engine *engine, const salvo_vec3 *points, size_t point_count,
+                                        salvo_shape **shape);
+
+enum {
+    SALVO_HOLE = 255
+};
+
+/* Terrain. Heights, and cells between them, go row by row: along +x from the origin, and then along +z. Cell
+ * n has the two-sided triangles 2n and 2n + 1, of which the first touches its corner of least x and z. */
+typedef struct salvo_heightfield_def {
+    size_t size;
+    const float *heights;
+    size_t columns, rows; /* Of heights: at least 2 each, and at most 100 million heights in all. */
+    double cell_size;     /* [1] */
+    /* One for each of the (columns - 1) * (rows - 1) cells: 0, SALVO_HOLE, or n for materials[n - 1]. [all 0]
+     */
+    const uint8_t *cells;
+    const char *const *materials;
+    size_t material_count; /* At most 254. */
+} salvo_heightfield_def;
+SALVO_DEF(salvo_heightfield_def)
+
+/* The arrays are copied. */
+SALVO_API salvo_status salvo_shape_heightfield(salvo_engine *engine, const salvo_heightfield_def *def,
+                                               salvo_shape **shape);
+/* What a heightfield was made from, for as long as the shape lives. NULL for any other shape. */
+SALVO_API const salvo_heightfield_def *salvo_shape_heights(const salvo_shape *shape);
+
 /* Gives up the caller's hold. Bodies and compounds keep their own. */
 SALVO_API void salvo_shape_release(salvo_shape *shape);
-/* A mesh's triangles as nine floats each, in no particular order. Other shapes have none. */
+/* For drawing: the triangles of a mesh, a hull or a heightfield, as nine floats each, in no particular order.
+ * A heightfield's are made by the first call, from every few heights if it has over 256 cells a side. NULL
+ * for other shapes, or if memory runs out. */
 SALVO_API const float *salvo_shape_triangles(const salvo_shape *shape, size_t *triangle_count);
 
 typedef enum salvo_shape_type {
@@ -250,7 +281,7 @@ typedef enum salvo_shape_type {
     SALVO_SHAPE_CAPSULE,
     SALVO_SHAPE_BOX,
     SALVO_SHAPE_PLANE,
-    SALVO_SHAPE_MESH
+    SALVO_SHAPE_MESH /* Whatever is drawn from salvo_shape_triangles, so hulls and heightfields too. */
 } salvo_shape_type;
 
 /* One piece of a shape, for drawing it. A field that means nothing for the type is zero. */
@@ -886,6 +917,61 @@ SALVO_API salvo_status salvo_world_save(salvo_world *world, const salvo_save_def
 /* Makes a new world, with the same ids. The scripts that it names must be loaded. */
 SALVO_API salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size,
                                         const salvo_load_def *def, salvo_world **world);
+
+/* ---- Records: shots for other worlds to fly ---- */
+
+/* Worlds know each other's colliders and targets by user id. */
+typedef struct salvo_replication_def {
+    size_t size;
+    bool is_client;           /* [false: a server] */
+    const uint64_t *predicts; /* The user ids of the shooters whose shots a client fires at once. [none] */
+    size_t predict_count;
+    double timeout;   /* Seconds, up to 60, after which a prediction with no record is cancelled. [1] */
+    double tolerance; /* How far apart a prediction and its record may be after 100 m. [0.05] */
+} salvo_replication_def;
+SALVO_DEF(salvo_replication_def)
+
+typedef enum salvo_record_outcome {
+    SALVO_RECORD_NEW,       /* It was not predicted, and flies from its own time. */
+    SALVO_RECORD_CONFIRMED, /* The prediction was right, and flies on. */
+    SALVO_RECORD_CORRECTED, /* It takes the prediction's place. */
+    SALVO_RECORD_DUPLICATE  /* The world has had it, and nothing happens. */
+} salvo_record_outcome;
+
+typedef struct salvo_record_info {
+    uint64_t shooter; /* The owner's user id, or 0. */
+    uint64_t number;  /* Also the user id of its projectiles, unless the launch gave one. */
+    double time;
+    salvo_vec3 position, direction; /* Of its first launcher. */
+} salvo_record_info;
+
+/* From now on each shot of a weapon has a record. `def` may be NULL. */
+SALVO_API salvo_status salvo_world_replicate(salvo_world *world, const salvo_replication_def *def);
+/* In a cosmetic world damage is reported, and changes no target's health. */
+SALVO_API salvo_status salvo_world_set_cosmetic(salvo_world *world, bool is_cosmetic);
+/* A launch that has a record. With `is_predicted` on both sides, the owner's client launches it too. Any
+ * other client's call launches nothing, and gives the id 0. */
+SALVO_API salvo_status salvo_launch_shot(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
+                                         bool is_predicted, salvo_id *projectile);
+/* A server's oldest record that has not been taken, or NULL. It is valid until the next call on the engine.
+ */
+SALVO_API salvo_status salvo_world_take_record(salvo_world *world, const void **bytes, size_t *size);
+/* For a client. A malformed record is SALVO_ERROR_ARGUMENT. `outcome` may be NULL. */
+SALVO_API salvo_status salvo_world_receive_record(salvo_world *world, const void *bytes, size_t size,
+                                                  salvo_record_outcome *outcome);
+/* `info` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_world_read_record(salvo_world *world, const void *bytes, size_t size,
+                                               const salvo_record_info **info);
+/* The number of a shooter's last shot. A client sends it with each press of the trigger, and the server skips
+ * to it, by up to 1,000, so that a shot which the server refused does not put the rest out of step. */
+SALVO_API salvo_status salvo_world_shot_count(salvo_world *world, uint64_t shooter, uint64_t *count);
+SALVO_API salvo_status salvo_world_skip_shots(salvo_world *world, uint64_t shooter, uint64_t count);
+
+/* The version, and the name and hash of each loaded script. Both texts are valid until the next call on the
+ * engine. `differences` has a line for each file that differs, or is set to NULL. */
+SALVO_API salvo_status salvo_fingerprint(salvo_engine *engine, const char **fingerprint);
+SALVO_API salvo_status salvo_compare_fingerprint(salvo_engine *engine, const char *other,
+                                                 const char **differences);
 
 /* ---- Everything else that scripts can do ---- */
 

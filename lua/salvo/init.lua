@@ -83,6 +83,7 @@ function core.listEntries(...) return require "salvo.core.hostValues".listEntrie
 for _, module in ipairs(native.stockModules()) do
   if module:find "^salvo%.components%." or module == "salvo.weapons.init" then require(module) end
 end
+require "salvo.net.init"
 for name, component in pairs(registry.endStock()) do
   salvo[name] = component
 end

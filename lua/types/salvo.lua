@@ -39,6 +39,8 @@
 ---@field capsule fun(a: salvo.Vector, b: salvo.Vector, radius: number): salvo.Shape
 ---@field box fun(size: salvo.Vector): salvo.Shape # Of these full extents. `{ width, height }` is as deep as the larger.
 ---@field plane fun(normal: salvo.Vector): salvo.Shape # Solid behind it.
+---@field hull fun(points: salvo.Vector[]): salvo.Shape # The convex hull of from 4 to 1,024 points.
+---@field heightfield fun(options: salvo.HeightfieldOptions): salvo.Shape # Terrain.
 ---@field mesh fun(vertices: salvo.Vector[], indices: integer[], options?: salvo.MeshOptions): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
 ---@field loadMesh fun(path: string): salvo.Shape # An OBJ file, from the working folder or else beside the script.
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
@@ -47,6 +49,8 @@
 ---@field pattern fun(name: string): fun(fields: table): salvo.Definition # A bullet pattern: its fields, then its steps.
 ---@field steps salvo.Steps # What makes the steps.
 ---@field loadWorld fun(save: string, options?: salvo.LoadOptions): salvo.World # A new world, with the same ids.
+---@field fingerprint fun(): string # The version, and the name and hash of each loaded script.
+---@field compareFingerprint fun(other: string): string? # A line for each file that differs from this engine's, or nil.
 local salvo = {}
 
 ---@class salvo.Math: mathlib
@@ -172,6 +176,13 @@ local salvo = {}
 ---@operator mul(salvo.Rotation): salvo.Rotation
 ---@operator mul(salvo.Vector): salvo.Vec3
 
+---@class salvo.HeightfieldOptions
+---@field heights number[]|string # Row by row, along +x and then +z. A string is of little-endian floats.
+---@field columns integer # How many heights a row has.
+---@field cellSize? number # From each height to the next [1].
+---@field materials? (string|false)[] # One for each cell, with at most 254 different names.
+---@field holes? integer[] # The cells to leave out, counted from 1 row by row.
+
 ---@class salvo.MeshOptions
 ---@field materials? (string|false)[] # One for each triangle, reported as `hit.material`. `false` is none.
 
@@ -184,10 +195,10 @@ local salvo = {}
 
 ---Immutable geometry, which any number of bodies and worlds can share.
 ---@class salvo.Shape
----@field kind "sphere"|"capsule"|"box"|"plane"|"mesh"|"compound"
+---@field kind "sphere"|"capsule"|"box"|"plane"|"hull"|"heightfield"|"mesh"|"compound"
 ---@field center salvo.Vec3 # Of its bounds.
 ---@field size salvo.Vec3 # Of its bounds.
----@field triangleCount integer # 0 unless it is a mesh.
+---@field triangleCount integer # Of a mesh, or of a heightfield with its holes filled. Otherwise 0.
 
 ---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"
 
@@ -256,6 +267,14 @@ local salvo = {}
 ---@field restore fun(self: salvo.World, snapshot: salvo.Snapshot) # Goes back, or forward, to any of its snapshots.
 ---@field syncTest fun(self: salvo.World, ticks: integer) # Each step first replays this many, and raises if they differ. 0 stops, after a last check.
 ---@field save fun(self: salvo.World, options?: salvo.SaveOptions): string # The same state, as bytes for any machine.
+---@field replicate fun(self: salvo.World, options: salvo.ReplicateOptions) # Makes it a server or a client.
+---@field cosmetic boolean # Damage is reported, and changes no target's health. Can be assigned.
+---@field launchShot fun(self: salvo.World, prefab: string|salvo.Definition, options?: salvo.ShotOptions): salvo.Projectile?, string? # A launch that has a record. A client launches only what it predicts, and otherwise gives nil.
+---@field takeRecords fun(self: salvo.World): string[] # A server's records since the last call, in order.
+---@field receiveRecord fun(self: salvo.World, record: string): salvo.RecordOutcome # Gives a client one of them.
+---@field readRecord fun(self: salvo.World, record: string): salvo.Shot # What a record holds. It changes nothing, and needs no role.
+---@field shotCount fun(self: salvo.World, shooter: integer): integer # The number of the last shot of the owner with that `userId`.
+---@field skipShots fun(self: salvo.World, shooter: integer, count: integer) # Raises a server's count to a client's, by up to 1,000. It never lowers it.
 
 ---@class salvo.LaunchOptions
 ---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
@@ -656,5 +675,27 @@ local salvo = {}
 ---@field world salvo.World
 ---@field hash fun(self: salvo.Snapshot): integer # Covers the scripts' state too, which `world:hash()` does not.
 ---@field diff fun(self: salvo.Snapshot, other: salvo.Snapshot): string? # Names the first object and field that differ, or gives nil.
+
+---@alias salvo.RecordOutcome "new"|"confirmed"|"corrected"|"duplicate"
+
+---@class salvo.ReplicateOptions
+---@field role "server"|"client"
+---@field predicts? integer[] # The `userId` of each shooter whose shots a client fires at once [none].
+---@field timeout? number # Seconds after which a prediction with no record is cancelled, up to 60 [1].
+---@field tolerance? number # How far apart a prediction and its record may be after 100 m [0.05].
+
+---@class salvo.ShotOptions: salvo.LaunchOptions
+---@field predicted? boolean # The owner's client launches it too. Give it on both sides [false].
+
+---@class salvo.Shot
+---@field shooter integer # The owner's `userId`, or 0.
+---@field number integer # From 1, among the shooter's if it is `predicted`, and else among all that are not.
+---@field predicted boolean # True of every shot of a weapon that has an owner.
+---@field time number # When it left, by the server's clock, less its `rewind`.
+---@field seed integer
+---@field weapon? string
+---@field mode? integer # Nil for `launchShot`.
+---@field announces? boolean # It raises a `fire` event.
+---@field volleys table[] # One for each launcher, with the fields of the format.
 
 return salvo

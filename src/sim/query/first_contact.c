@@ -1,7 +1,6 @@
 #include "sim/query/first_contact.h"
 
 #include "geometry/shapes/compound.h"
-#include "geometry/shapes/mesh.h"
 #include "geometry/sweep/first_contact.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
@@ -11,7 +10,7 @@
 double triangles_under(const salvo_shape *shape, double radius) {
     double area = vec_dot(shape->extent, shape->extent);
     double share = radius * radius < area ? radius * radius / area : 1, count = 0;
-    if (shape->kind == SHAPE_MESH) return share * (double)shape->as.mesh->triangle_count;
+    if (shape->triangle_count > 0) return share * (double)shape->triangle_count;
     /* Going through the parts would cost a small probe more than its sweep does. */
     if (shape->kind != SHAPE_COMPOUND || share < 0.01) return 0;
     for (size_t i = 0; i < shape->as.compound->parts.count; i++)

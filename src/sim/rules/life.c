@@ -20,6 +20,7 @@ struct launch {
     vector direction, velocity;
     name_id team;
     double damage_scale;
+    struct shot_tag tag;
 };
 
 static salvo_status check_credit(struct world *world, struct launch *launch) {
@@ -56,6 +57,7 @@ static salvo_status check_launch(struct world *world, uint32_t prefab, const sal
 
 static bool needs_cold(const struct launch *launch) {
     const struct prefab *prefab = launch->prefab;
+    if (launch->tag.shot) return true;
     for (unsigned i = 0; i < prefab->steering_count; i++)
         if (movement_of(&prefab->steerings[i])->needs_course) return true;
     return launch->def->aim || launch->def->has_aim_point || !prefab->auto_rotate || prefab->target_shape ||
@@ -88,6 +90,7 @@ static bool fill_cold(struct world *world, struct projectile *p, const struct la
     cold->course = launch->direction;
     cold->has_damage_scale = launch->damage_scale != 1;
     cold->damage_scale = launch->damage_scale;
+    cold->tag = launch->tag;
     cold->rotation = quat_look(launch->direction, world->env.settings.up);
     aim_store(world, p, def->aim, def->has_aim_point ? &def->aim_point : NULL);
     if (launch->prefab->hits_owner && def->owner &&
@@ -132,6 +135,8 @@ salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo
     *projectile = 0;
     TRY(check_launch(world, prefab, def, &launch));
     if (is_predicting(world) || chain_is_cut(world)) return SALVO_OK;
+    if (world->state.replication.replicator) launch.tag = replication_take_tag(world, launcher);
+    if (launch.tag.shot == NO_LAUNCH) return SALVO_OK;
     if (world->state.projectiles.count >= world->env.settings.max_projectiles)
         return error_set(error_of(world), SALVO_ERROR_LIMIT, "the world is full: maxProjectiles is %u",
                          world->env.settings.max_projectiles);
