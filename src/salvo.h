@@ -352,6 +352,7 @@ typedef struct salvo_world_def {
     uint64_t max_replay_events;
     /* A projectile ends when it leaves this box. An axis on which the two are equal has no bounds. [none] */
     salvo_vec3 bounds_min, bounds_max;
+    double history; /* Seconds of the bodies' past to keep for `at` and `rewind`, up to 60. [0] */
 } salvo_world_def;
 SALVO_DEF(salvo_world_def)
 
@@ -390,6 +391,8 @@ typedef struct salvo_body_def {
     salvo_vec3 center; /* The offset that is sought and measured to, if has_center. [the shape's centre] */
     bool has_center;
     const char *ragdoll; /* A name that the death event carries. [none] */
+    bool survives_death; /* It stays when it dies, and can be revived. [false] */
+    bool is_disabled;    /* For a collider too: see salvo_body_set_enabled. [false] */
 } salvo_body_def;
 SALVO_DEF(salvo_body_def)
 
@@ -400,7 +403,8 @@ typedef struct salvo_body_info {
     uint64_t user_id;
     const char *team;
     bool is_target;
-    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body. */
+    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body has it. */
+    bool is_disabled, is_dead;
 } salvo_body_info;
 
 typedef struct salvo_damage_def {
@@ -449,6 +453,31 @@ SALVO_API salvo_status salvo_target_damage(salvo_world *world, salvo_id target, 
 SALVO_API salvo_status salvo_target_set_damage_multiplier(salvo_world *world, salvo_id target,
                                                           const char *kind, double multiplier);
 
+/* ---- Characters ---- */
+
+/* The parts of a compound in the body's frame, in the order given to salvo_shape_compound. */
+typedef struct salvo_pose_def {
+    size_t size;
+    size_t count;                            /* As many as the compound has. */
+    const float *positions;                  /* x, y, z. NULL keeps them. */
+    const float *rotations;                  /* x, y, z, w. NULL keeps them. */
+    size_t position_stride, rotation_stride; /* Bytes from one part's to the next. [0: packed] */
+    bool teleport; /* They jump there, instead of moving there over the next step. */
+} salvo_pose_def;
+SALVO_DEF(salvo_pose_def)
+
+SALVO_API salvo_status salvo_body_pose(salvo_world *world, salvo_id body, const salvo_pose_def *def);
+/* Another shape undoes the pose. A target's may be NULL. */
+SALVO_API salvo_status salvo_body_set_shape(salvo_world *world, salvo_id body, const salvo_shape *shape);
+/* Nothing hits, finds, seeks or rides on a disabled body. It keeps its id, and can be moved. */
+SALVO_API salvo_status salvo_body_set_enabled(salvo_world *world, salvo_id body, bool enabled);
+/* Starts a new life. A health of 0 is the one that it was added with. */
+SALVO_API salvo_status salvo_target_revive(salvo_world *world, salvo_id target, double health);
+/* Its parts in the world as posed, in the order given; any other shape is one part. `at` is a past time, or
+ * NULL for now. There are none if it was not there. `parts` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_body_hitboxes(salvo_world *world, salvo_id body, const double *at,
+                                           const salvo_compound_part **parts, size_t *count);
+
 /* ---- Projectiles ---- */
 
 typedef struct salvo_launch_def {
@@ -469,6 +498,12 @@ typedef struct salvo_launch_def {
     /* Copied into a new table, which is the projectile's `data` before any of its scripts run. [none] */
     const struct salvo_entry *data;
     size_t data_count;
+    /* It left this many seconds ago, and catches up within the call, against the bodies as they were. [0] */
+    double rewind;
+    bool *clamped; /* Is told whether the world's history was too short for that. May be NULL. */
+    /* It is not clamped, and up to 60 s. Before the history, it meets only bodies that stand still. [false]
+     */
+    bool outruns_history;
 } salvo_launch_def;
 SALVO_DEF(salvo_launch_def)
 
@@ -682,6 +717,9 @@ typedef struct salvo_sweep_def {
     double radius;   /* [0: a ray] */
     uint64_t mask;   /* From salvo_layer_mask. [every layer but "projectiles"] */
     salvo_id ignore; /* A body to pass through. */
+    double at;       /* A past time of the world's, used if has_at. */
+    bool has_at;
+    bool *clamped; /* Is told whether that was older than the history. May be NULL. */
 } salvo_sweep_def;
 SALVO_DEF(salvo_sweep_def)
 
@@ -704,6 +742,9 @@ typedef struct salvo_search_def {
     double max_angle;     /* Degrees from the axis. [180] */
     salvo_id enemies_of;  /* Keeps only the enemies of this projectile or target. */
     uint64_t mask;        /* The layers of the targets. [every layer but "projectiles"] */
+    double at;            /* These three are as in salvo_sweep_def. */
+    bool has_at;
+    bool *clamped;
 } salvo_search_def;
 SALVO_DEF(salvo_search_def)
 

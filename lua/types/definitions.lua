@@ -143,6 +143,7 @@
 ---@field material? string # Hits report it. Default: none.
 ---@field ragdoll? string # The death event carries it. Default: none.
 ---@field shape? salvo.Shape # What can be hit. Without one it is only sought and blasted. Default: none.
+---@field survivesDeath? boolean # It stays when it dies, and can be revived. Default: false.
 ---@field team? string|integer # Default: everyone's enemy.
 ---@field view? table # Anything that a renderer wants to read. Default: none.
 ---@field extends? string|salvo.Definition # What it inherits from.

@@ -122,6 +122,7 @@ local salvo = {}
 ---@class salvo.TargetMessages
 ---@field onAdd? fun(self: table, target: salvo.Body) # During `addTarget`, with its position, team and `data` set.
 ---@field onBeforeDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Before each blow takes health. It may change `info.amount` and `info.impulse`.
+---@field onRevive? fun(self: table, target: salvo.Body) # After `revive`. Its timers ended when it died.
 ---@field onDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # After each blow, the last included, once the present message has ended. The health has been taken.
 ---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
 ---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
@@ -214,6 +215,7 @@ local salvo = {}
 ---@field maxProjectiles? integer # See the limits.
 ---@field maxTimers? integer # See the limits.
 ---@field maxEventChain? integer # See the limits.
+---@field history? number # Seconds of the bodies' past to keep, for lag compensation. [`0`]
 ---@field maxReplayEvents? integer # See the limits.
 ---@field events? salvo.EventType[] # The event types to keep [all].
 ---@field tracker? fun(world: salvo.World, center: salvo.Vec3, radius: number): salvo.Body[] # Finds the targets, in place of the search for everything that seeks, senses or blasts.
@@ -244,11 +246,11 @@ local salvo = {}
 ---@field wind salvo.Vec3
 ---@field airDensity number
 ---@field speedOfSound number
----@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Nil and a reason if the world is full.
+---@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string|boolean? # Nil and a reason if the world is full.
 ---@field predict fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.PredictOptions): salvo.Prediction # Flies a shot ahead, and changes nothing.
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
----@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
----@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The nearest hit, as for a hitscan weapon.
+---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The same for a sphere.
 ---@field raycastAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit[] # All hits, nearest first.
 ---@field sweepAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit[] # The same for a sphere.
 ---@field overlap fun(self: salvo.World, position: salvo.Vector, volume: number|salvo.Shape, options?: salvo.OverlapOptions): salvo.Hit[] # A hit for each body that a sphere of that radius, or a shape, overlaps.
@@ -279,6 +281,8 @@ local salvo = {}
 ---@class salvo.LaunchOptions
 ---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
 ---@field direction? salvo.Vector # Of any length. [`{ 0, 0, -1 }`]
+---@field rewind? number # It left this many seconds ago, and catches up. A second result tells of clamping.
+---@field outrunsHistory? boolean # The rewind is not clamped to the history [false].
 ---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
 ---@field speed? number # [the prefab's `startSpeed`]
 ---@field inheritVelocity? salvo.Vector # Is added.
@@ -314,18 +318,23 @@ local salvo = {}
 ---@field time number # Of the flight.
 ---@field missDistance? number # From `solveAim`.
 
----@class salvo.SweepOptions
+---@class salvo.PastOptions
+---@field at? number # A past time. A second result tells whether it was clamped [now].
+
+---@class salvo.SweepOptions: salvo.PastOptions
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
 
----@class salvo.OverlapOptions: salvo.SweepOptions
+---@class salvo.OverlapOptions
+---@field mask? string[] # Layer names [all but `"projectiles"`].
+---@field ignore? salvo.Handle # A body to pass through.
 ---@field rotation? salvo.Quaternion # Of the shape.
 
 ---@class salvo.BladeOptions: salvo.SweepOptions
 ---@field radius? number # The blade is a capsule of this radius.
 ---@field duration? number # How long the turn takes, while bodies move.
 
----@class salvo.SearchOptions
+---@class salvo.SearchOptions: salvo.PastOptions
 ---@field mask? string[] # As for a sweep.
 ---@field direction? salvo.Vector # The axis of a cone.
 ---@field maxAngle? number # From that axis.
@@ -384,6 +393,7 @@ local salvo = {}
 ---@field material? string # Hits report it.
 ---@field userId? integer # Hits report it.
 ---@field data? table
+---@field enabled? boolean # False adds it switched off [true].
 
 ---@class salvo.TargetOptions: salvo.ColliderOptions
 ---@field layer? string # [`"targets"`]
@@ -391,6 +401,7 @@ local salvo = {}
 ---@field team? salvo.Team
 ---@field health? number # Without it the target reports damage and cannot die.
 ---@field ragdoll? string # The `death` event carries it.
+---@field survivesDeath? boolean # It stays when it dies [false].
 ---@field damageMultipliers? table<string, number> # Scales damage by its kind.
 ---@field onBeforeDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # May change `info.amount` and `info.impulse`.
 ---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then.
@@ -419,6 +430,24 @@ local salvo = {}
 ---@field damageMultipliers table<string, number> # By kind. To change one, assign a new table. Can be assigned.
 ---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
 ---@field remove fun(self: salvo.Body)
+---@field shape? salvo.Shape # Another undoes the pose. Can be assigned.
+---@field enabled boolean # Nothing hits, finds or seeks it while this is false. Can be assigned.
+---@field pose fun(self: salvo.Body, parts: salvo.PartPose[], options?: salvo.PoseOptions) # Moves its compound's parts there over the next step, as a skeleton moves hitboxes.
+---@field hitboxes fun(self: salvo.Body, options?: salvo.PastOptions): salvo.Hitbox[], boolean? # Its parts in the world, as posed.
+---@field revive fun(self: salvo.Body, health?: number) # Respawns a target [with the health that it was added with].
+
+---@class salvo.PartPose
+---@field position? salvo.Vector # In the body's frame [as it was].
+---@field rotation? salvo.Quaternion # The same.
+
+---@class salvo.PoseOptions
+---@field teleport? boolean # The parts jump there [false].
+
+---@class salvo.Hitbox
+---@field shape salvo.Shape
+---@field position salvo.Vec3
+---@field rotation salvo.Rotation
+---@field name? string # The hit zone.
 
 ---@class salvo.PushOptions
 ---@field point? salvo.Vector # Where it lands [the body's centre].

@@ -155,7 +155,13 @@ salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def
     TRY(api_check_world(world));
     salvo_search_def whole = salvo_search_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
-    struct search search = {whole.center, whole.radius, whole.direction, whole.max_angle, .mask = whole.mask};
+    struct search search = {whole.center,
+                            whole.radius,
+                            whole.direction,
+                            whole.max_angle,
+                            .mask = whole.mask,
+                            .at = whole.has_at ? &whole.at : NULL,
+                            .clamped = whole.clamped};
     if (id_kind(whole.enemies_of) == ID_SCRIPTED)
         TRY(call_from_host(world->engine, BUDGET_NONE, read_scripted_allegiance,
                            &(struct asker){world, whole.enemies_of, &search.enemies_of}));

@@ -7,6 +7,7 @@
 #include "sim/space/body_index.h"
 #include "sim/store/check.h"
 #include "sim/store/host_events.h"
+#include "sim/store/past.h"
 
 static salvo_status check_def(struct error *error, const salvo_body_def *def, quaternion *rotation) {
     TRY(check_coordinates(error, "position", def->position));
@@ -42,7 +43,10 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
     added->motion = (struct motion){{.position = def->position}, rotation, vec_zero()};
     added->velocity = def->velocity;
     added->center = def->has_center ? def->center : def->shape ? def->shape->center : vec_zero();
-    if (is_target && def->health > 0) added->health = def->health;
+    added->has_own_center = def->has_center;
+    added->survives_death = is_target && def->survives_death;
+    added->is_disabled = def->is_disabled;
+    if (is_target && def->health > 0) added->health = added->full_health = def->health;
     uint64_t sort = key_join(names_hash(def->team), is_target);
     added->key = (uint32_t)(keys_take_for_object(world, sort, 0, def->user_id, &def->position) >> 32);
     bodies_enter(world, added);
@@ -59,20 +63,29 @@ bool body_is_alive(const struct world *world, salvo_id body) {
     return bodies_find(world, body) != NULL;
 }
 
+bool target_is_dead(const struct world *world, salvo_id target) {
+    const struct body *found = bodies_find(world, target);
+    return found && found->is_dead;
+}
+
 salvo_status body_read(const struct world *world, salvo_id body, salvo_body_info *info) {
     const struct body *found = bodies_find_readable(world, body);
     if (!found) return report_gone(world, "collider or target");
-    struct motion motion = body_motion(found, world->state.clock.shown);
+    const struct body *seen = body_as_seen(world, found);
+    struct motion motion = body_motion(seen, world->state.clock.shown);
     *info = (salvo_body_info){.position = motion.arc.position,
-                              .velocity =
-                                  found->sweeping || found->is_proxy ? motion.arc.velocity : found->velocity,
-                              .center = body_center(found, world->state.clock.shown),
+                              .velocity = seen != found || found->sweeping || found->is_proxy
+                                              ? motion.arc.velocity
+                                              : found->velocity,
+                              .center = body_center(seen, world->state.clock.shown),
                               .rotation = motion.rotation,
                               .health = found->health,
                               .user_id = found->user_id,
                               .team = text_of(world, found->team),
                               .is_target = found->is_target,
-                              .shape = found->shape};
+                              .shape = seen->shape,
+                              .is_disabled = found->is_disabled,
+                              .is_dead = found->is_dead};
     return SALVO_OK;
 }
 
@@ -102,7 +115,7 @@ const char *body_layer(const struct world *world, salvo_id body) {
     return found ? text_of(world, world->env.catalog->layers[found->layer]) : NULL;
 }
 
-static salvo_status find_to_move(const struct world *world, salvo_id id, struct body **body) {
+salvo_status body_find_to_move(const struct world *world, salvo_id id, struct body **body) {
     *body = bodies_find(world, id);
     if (!*body) return report_gone(world, "collider or target");
     if (!(*body)->is_proxy) return SALVO_OK;
@@ -115,7 +128,7 @@ salvo_status body_teleport(struct world *world, salvo_id body, const vector *pos
     quaternion unit;
     if (position) TRY(check_coordinates(error_of(world), "position", *position));
     if (rotation) TRY(check_quaternion(error_of(world), "rotation", *rotation, &unit));
-    TRY(find_to_move(world, body, &found));
+    TRY(body_find_to_move(world, body, &found));
     if (is_predicting(world)) return SALVO_OK;
     struct body_change *change = &found->change;
     if (position) {
@@ -137,7 +150,7 @@ salvo_status body_move_to(struct world *world, salvo_id body, vector position, c
     quaternion unit = quat_identity();
     TRY(check_coordinates(error_of(world), "position", position));
     if (rotation) TRY(check_quaternion(error_of(world), "rotation", *rotation, &unit));
-    TRY(find_to_move(world, body, &found));
+    TRY(body_find_to_move(world, body, &found));
     if (is_predicting(world)) return SALVO_OK;
     /* Hosts move their bodies in the order in which they added them. */
     if (id_slot(body) + 8 < world->state.bodies.pool.count) {
@@ -154,7 +167,7 @@ salvo_status body_move_to(struct world *world, salvo_id body, vector position, c
 salvo_status body_set_velocity(struct world *world, salvo_id body, vector velocity) {
     struct body *found = NULL;
     TRY(check_coordinates(error_of(world), "velocity", velocity));
-    TRY(find_to_move(world, body, &found));
+    TRY(body_find_to_move(world, body, &found));
     if (is_predicting(world)) return SALVO_OK;
     found->change.has_velocity = true;
     found->next_velocity = velocity;
@@ -186,6 +199,9 @@ salvo_status target_set_health(struct world *world, salvo_id target, double heal
     struct body *found = NULL;
     TRY(check_range(error_of(world), "health", health, -INFINITY, INFINITY));
     TRY(find_target(world, target, &found));
+    if (found->is_dead)
+        return error_set(error_of(world), SALVO_ERROR_STATE,
+                         "the target is dead: revive it to give it health");
     if (is_predicting(world)) return SALVO_OK;
     found->health = health;
     if (health > 0) return SALVO_OK;

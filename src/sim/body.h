@@ -7,12 +7,15 @@
 #include "sim/world.h"
 
 struct world;
+struct body;
 
 /* During a prediction nothing is made, and the id is 0. */
 salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_target, salvo_id *body);
 /* Does nothing to one that is gone. */
 void body_remove(struct world *world, salvo_id body);
+/* Also true of a dead target that has stayed. */
 bool body_is_alive(const struct world *world, salvo_id body);
+bool target_is_dead(const struct world *world, salvo_id target);
 
 /* Adds the live ones to a list, leaving out projectiles. */
 salvo_status body_list(const struct world *world, id_list *ids);
@@ -25,6 +28,8 @@ uint64_t body_serial(const struct world *world, salvo_id body);
 const salvo_shape *body_shape(const struct world *world, salvo_id body);
 const char *body_layer(const struct world *world, salvo_id body);
 
+/* Fails for one that is gone, and for a projectile. */
+salvo_status body_find_to_move(const struct world *world, salvo_id id, struct body **body);
 /* NULL leaves that part as it is. */
 salvo_status body_teleport(struct world *world, salvo_id body, const vector *position,
                            const quaternion *rotation);

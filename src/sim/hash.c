@@ -60,6 +60,12 @@ static void add_body(uint64_t *hash, const struct world *world, const struct bod
     add_arc(hash, motion.arc);
     add_rotation(hash, motion.rotation);
     if (body->change.has_goal) add_vector(hash, body->goal.position);
+    if (body->is_disabled) add_bits(hash, 1);
+    const struct stance *stance = body->posture.stance;
+    for (size_t i = 0; stance && i < stance->count; i++) {
+        add_vector(hash, stance->parts[i].pose.position);
+        add_rotation(hash, stance->parts[i].pose.rotation);
+    }
 }
 
 /* A sum, so that it does not depend on their slots. */

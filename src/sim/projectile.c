@@ -3,12 +3,14 @@
 #include "sim/motion/aim.h"
 #include "sim/motion/bare_line.h"
 #include "sim/motion/flight_change.h"
+#include "sim/motion/riding.h"
 #include "sim/motion/steering.h"
 #include "sim/rules/sides.h"
 #include "sim/space/body_index.h"
 #include "sim/store/check.h"
 #include "sim/store/links.h"
 #include "sim/store/marks.h"
+#include "sim/store/past.h"
 
 static struct projectile *at(const struct world *world, salvo_id projectile) {
     ASSERT(projectiles_find(&world->state.projectiles, projectile));
@@ -40,7 +42,9 @@ vector projectile_forward(const struct world *world, salvo_id projectile) {
 }
 
 double projectile_age(const struct world *world, salvo_id projectile) {
-    return greater(0, world->state.clock.shown - at(world, projectile)->birth);
+    const struct projectile *p = at(world, projectile);
+    const struct moment *other = other_moment(world, p);
+    return greater(0, (other ? other->clock.shown : world->state.clock.shown) - p->birth);
 }
 
 unsigned projectile_generation(const struct world *world, salvo_id projectile) {
@@ -129,8 +133,9 @@ salvo_status projectile_set_position(struct world *world, salvo_id projectile, v
     double now = flight_now(world, p);
     note_teleport(cold_of(world, p), flight_position(world, p, now), position);
     if (p->state == SALVO_ATTACHED) {
-        struct pose carrier = body_pose(link_body(world, p, LINK_SUPPORT), now);
-        cold_of(world, p)->attached_at = pose_to_local(&carrier, position);
+        struct motion seat = flight_seat(world, p, now);
+        cold_of(world, p)->attached_at =
+            pose_to_local(&(struct pose){seat.arc.position, seat.rotation}, position);
     }
     struct encounter *encounter = frame_encounter(&world->frame, p);
     if (encounter) encounter->position_set = true;
@@ -279,7 +284,8 @@ static bool rides_on(const struct world *world, const struct body *body, const s
 
 /* Attaching to a body that this very hit has killed ends as it would have in the other order. */
 static salvo_status drop_from(struct world *world, struct projectile *p, salvo_id body) {
-    const struct body *dead = bodies_find_readable(world, body);
+    const struct body *dead = bodies_seen(world, body);
+    if (!dead) dead = bodies_find_readable(world, body);
     if (!dead) return report_gone(world, "body to attach to");
     double now = flight_now(world, p);
     vector position = flight_position(world, p, now);
@@ -292,7 +298,7 @@ static salvo_status drop_from(struct world *world, struct projectile *p, salvo_i
 salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_id body) {
     FIND_TO_CHANGE(p);
     struct body *carrier = bodies_find(world, body);
-    if (!carrier) return drop_from(world, p, body);
+    if (!carrier || carrier->is_disabled) return drop_from(world, p, body);
     if (body == projectile)
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be attached to itself");
     if (rides_on(world, carrier, p))
@@ -303,13 +309,7 @@ salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_i
     double now = flight_now(world, p);
     vector position = flight_position(world, p, now);
     flight_stop(world, p, now, position);
-
-    struct pose pose = body_pose(carrier, now);
-    struct projectile_cold *cold = cold_of(world, p);
-    cold->attached_at = pose_to_local(&pose, position);
-    cold->rotation = quat_multiply(quat_inverse(pose.rotation), cold->rotation);
-    link_set(world, p, LINK_SUPPORT, carrier);
-    flight_set_state(world, p, SALVO_ATTACHED);
+    riding_mount(world, p, carrier, now, position);
     return SALVO_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/save/body_archive.h"
 #include "sim/save/event_archive.h"
+#include "sim/save/history_archive.h"
 #include "sim/save/key_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/save/projectile_archive.h"
@@ -22,6 +23,7 @@ void archive_settings(struct archive *archive, salvo_world_def *settings) {
     INTEGER("maxProjectiles", settings->max_projectiles, UINT32_MAX);
     INTEGER("maxEventChain", settings->max_event_chain, UINT32_MAX);
     INTEGER("maxTimers", settings->max_timers, UINT32_MAX);
+    if (archive_has(archive, 2)) AMOUNT("history", settings->history);
     if (archive_stores(archive)) INTEGER("events", settings->events, UINT64_MAX);
     if (archive_stores(archive)) INTEGER("maxReplayEvents", settings->max_replay_events, MAX_SLOTS);
     if (archive_has(archive, 2) && (archive_stores(archive) || world_has_bounds(settings))) {
@@ -67,6 +69,7 @@ void archive_world(struct references *references, struct world *world) {
     archive_bodies(references, world);
     if (archive_is_ok(archive)) archive_projectiles(references, world);
     if (archive_is_ok(archive)) archive_timers(references, world);
+    if (archive_is_ok(archive)) archive_history(references, world);
     if (archive_is_ok(archive)) archive_counters(archive, world);
     archive_events(references, "the last step's event", &world->state.reported);
     archive_events(references, "pending event", &world->state.raised);

@@ -3,6 +3,7 @@
 #include "sim/motion/flight_change.h"
 #include "sim/rules/play_run.h"
 #include "sim/store/check.h"
+#include "sim/store/past.h"
 
 void timer_cancel(struct world *world, salvo_id timer) {
     struct timer *found = timer_find(world, timer);
@@ -41,13 +42,19 @@ salvo_status timer_start(struct world *world, const struct timer_def *def, salvo
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "period must be above 0");
     if (def->repeats) TRY(check_range(error_of(world), "period", def->period, 0, MAX_MAGNITUDE));
     TRY(check_range(error_of(world), "seconds", def->delay, 0, MAX_MAGNITUDE));
-    return add(world,
-               (struct timer){.owner = def->owner,
-                              .repeats = def->repeats,
-                              .awaits_input = def->awaits_input,
-                              .first_due = world->state.clock.now + def->delay,
-                              .period = def->repeats ? def->period : 0},
-               timer);
+    /* Only a rewound shot's own timers count from the past. */
+    const struct projectile *p = projectiles_find(&world->state.projectiles, def->owner);
+    bool swaps = p ? other_moment(world, p) != NULL : world->frame.catches_up;
+    if (swaps) moments_swap(world);
+    salvo_status status = add(world,
+                              (struct timer){.owner = def->owner,
+                                             .repeats = def->repeats,
+                                             .awaits_input = def->awaits_input,
+                                             .first_due = world->state.clock.now + def->delay,
+                                             .period = def->repeats ? def->period : 0},
+                              timer);
+    if (swaps) moments_swap(world);
+    return status;
 }
 
 salvo_status timer_start_watch(struct world *world, const struct watch_def *def, salvo_id *watch) {

@@ -74,7 +74,7 @@ static bool rides_in_circle(const struct world *world, const struct projectile *
 static const char *check_projectile(const struct world *world, const struct projectile *p,
                                     struct tally *tally) {
     const struct page *page = projectiles_page(&world->state.projectiles, p->slot);
-    REQUIRE(p->alive && !p->ending && !p->queued && !p->next_event);
+    REQUIRE(p->alive && !p->ending && !p->queued && !p->next_event && !p->behind);
     REQUIRE(p->serial > 0 && p->serial <= world->state.projectiles.launches);
     REQUIRE(p->steering == NO_STEERING || p->steering < prefab_of(world, p)->steering_count);
     REQUIRE(page_bit(page->colliding, p->slot) == flight_is_free(p));
@@ -113,12 +113,15 @@ static const char *check_projectiles(const struct world *world, struct tally *ta
 static const char *check_body(const struct world *world, const struct body *body, struct tally *tally) {
     REQUIRE(body->life == BODY_PRESENT);
     REQUIRE(bodies_find(world, body->id) == body);
-    REQUIRE(body->health > 0);
+    REQUIRE(body->is_dead ? body->health == 0 && body->survives_death : body->health > 0);
+    REQUIRE(!body->posture.destination && !body->posture.next_stance && !body->posture.next_shape);
+    REQUIRE(body->is_posed == (body->posture.stance != NULL) && !body->is_swinging);
+    REQUIRE(!body->is_disabled || (!body->first_link && !body->is_proxy));
     REQUIRE(is_finite(body->motion.arc.position));
     REQUIRE(!body->moves || (body->active && body->membership[SET_STATIC] == NOT_IN_SET));
-    REQUIRE(!body->shape || body->membership[SET_STATIC] != NOT_IN_SET ||
-            body->membership[SET_MOVING] != NOT_IN_SET);
-    REQUIRE(body->is_target == (body->membership[SET_TARGETS] != NOT_IN_SET));
+    REQUIRE((body->shape && !body->is_disabled) ==
+            (body->membership[SET_STATIC] != NOT_IN_SET || body->membership[SET_MOVING] != NOT_IN_SET));
+    REQUIRE(body_is_sought(body) == (body->membership[SET_TARGETS] != NOT_IN_SET));
     uint32_t previous = 0, load_count = 0;
     for (uint32_t number = body->first_link; number; number = link_at(world, number)->next) {
         REQUIRE(link_at(world, number)->previous == previous);

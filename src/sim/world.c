@@ -6,6 +6,7 @@
 #include "sim/rules/actions.h"
 #include "sim/space/body_index.h"
 #include "sim/space/bounds.h"
+#include "sim/step/rewind.h"
 #include "sim/step/step.h"
 #include "sim/store/check.h"
 #include "sim/validate.h"
@@ -35,6 +36,7 @@ static salvo_status check_settings(struct error *error, salvo_world_def *setting
     TRY(check_coordinates(error, "wind", settings->wind));
     TRY(check_range(error, "airDensity", settings->air_density, 0, MAX_MAGNITUDE));
     TRY(check_range(error, "speedOfSound", settings->speed_of_sound, 1e-3, MAX_MAGNITUDE));
+    TRY(check_range(error, "history", settings->history, 0, LONGEST_HISTORY));
     TRY(check_range(error, "plane", settings->plane, SALVO_PLANE_NONE, SALVO_PLANE_XZ));
     TRY(check_range(error, "maxProjectiles", settings->max_projectiles, 0, MAX_SLOTS));
     TRY(check_range(error, "maxEventChain", settings->max_event_chain, 1, INT32_MAX));
@@ -52,6 +54,7 @@ salvo_status world_create(struct catalog *catalog, const salvo_world_def *def, c
     (*world)->env.allocator = &catalog->allocator;
     (*world)->env.settings = settings;
     (*world)->env.perform_actions = actions_perform;
+    (*world)->env.catch_up = rewind_catch_up;
     if (hooks) (*world)->env.hooks = *hooks;
     return SALVO_OK;
 }
@@ -62,6 +65,8 @@ void world_destroy(struct world *world) {
     const salvo_allocator *allocator = world->env.allocator;
     frame_free(allocator, &world->frame);
     frame_free(allocator, &world->cache.ghost_frame);
+    frame_free(allocator, &world->cache.past_frame);
+    history_free(allocator, &world->state.history);
     projectiles_free(allocator, &world->state.projectiles);
     bodies_free(allocator, &world->state.bodies);
     sets_free(allocator, &world->cache.index);

@@ -20,6 +20,8 @@ function scripts.assertRaises(part, call)
   assert(message:find "^[^:]*_spec%.lua:%d+: ", "the spec's line is not blamed: " .. message)
 end
 
+function scripts.later(world, seconds, call) return world:after(seconds, { call = call }, "call") end
+
 local loads = 0
 
 -- Without a name it is a new file, called "fileN.lua".

@@ -205,6 +205,7 @@ kinds.add("target", {
     },
     material = field { type = "string", doc = "Hits report it." },
     ragdoll = field { type = "string", doc = "The death event carries it." },
+    survivesDeath = field { default = false, doc = "It stays when it dies, and can be revived." },
     damageMultipliers = field { type = "table", doc = "Scales damage by its kind, such as { fire = 0.5 }." },
   },
 }, true)

@@ -135,6 +135,7 @@ return {
     { "onAdd?(self: table, target: Body)", "During `addTarget`, with its position, team and `data` set." },
     { "onBeforeDamage?(self: table, target: Body, info: DamageInfo)",
       "Before each blow takes health. It may change `info.amount` and `info.impulse`." },
+    { "onRevive?(self: table, target: Body)", "After `revive`. Its timers ended when it died." },
     { "onDamage?(self: table, target: Body, info: DamageInfo)",
       "After each blow, the last included, once the present message has ended. The health has been taken." },
     { "onDeath?(self: table, target: Body, info: DamageInfo)", "Last, and once. `remove` does not send it." },

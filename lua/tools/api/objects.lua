@@ -39,6 +39,7 @@ return {
     { "material?: string", "Hits report it." },
     { "userId?: integer", "Hits report it." },
     { "data?: table" },
+    { "enabled?: boolean", "False adds it [switched off](characters.md#switching-a-body-off) [true]." },
   },
   {
     class = "TargetOptions: ColliderOptions",
@@ -47,6 +48,7 @@ return {
     { "team?: Team" },
     { "health?: number", "Without it the target reports damage and cannot die." },
     { "ragdoll?: string", "The `death` event carries it." },
+    { "survivesDeath?: boolean", "It [stays when it dies](characters.md#death-and-respawning) [false]." },
     { "damageMultipliers?: table<string, number>", "Scales [damage](damage.md) by its kind." },
     { "onBeforeDamage?(target: Body, info: DamageInfo)", "May change `info.amount` and `info.impulse`." },
     { "onDamage?(target: Body, info: DamageInfo)", "Runs once the present message has ended. The health has "
@@ -78,6 +80,28 @@ return {
       writable = true },
     { ":moveTo(position: Vector, rotation?: Quaternion)", "Sweeps it there over the next step." },
     { ":remove()" },
+    { "shape?: Shape", "Another undoes the pose.", writable = true },
+    { "enabled: boolean", "Nothing hits, finds or seeks it while this is false.", writable = true },
+    { ":pose(parts: PartPose[], options?: PoseOptions)",
+      "Moves its compound's parts there over the next step, as a [skeleton](characters.md) moves hitboxes." },
+    { ":hitboxes(options?: PastOptions): Hitbox[], boolean?", "Its parts in the world, as posed." },
+    { ":revive(health?: number)", "Respawns a target [with the health that it was added with]." },
+  },
+  {
+    class = "PartPose",
+    { "position?: Vector", "In the body's frame [as it was]." },
+    { "rotation?: Quaternion", "The same." },
+  },
+  {
+    class = "PoseOptions",
+    { "teleport?: boolean", "The parts jump there [false]." },
+  },
+  {
+    class = "Hitbox",
+    { "shape: Shape" },
+    { "position: Vec3" },
+    { "rotation: Rotation" },
+    { "name?: string", "The hit zone." },
   },
   {
     class = "PushOptions",

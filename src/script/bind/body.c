@@ -1,5 +1,6 @@
 #include "script/bind/body.h"
 
+#include "script/bind/character.h"
 #include "script/bind/parts.h"
 #include "script/bind/play.h"
 #include "script/bind/random.h"
@@ -13,6 +14,7 @@
 #include "script/world/handle_state.h"
 #include "script/world/targets.h"
 #include "sim/body.h"
+#include "sim/character.h"
 #include "sim/query.h"
 #include "sim/store/check.h"
 
@@ -31,6 +33,8 @@ enum {
     BODY_CENTER,
     BODY_HEALTH,
     BODY_MULTIPLIERS,
+    BODY_SHAPE,
+    BODY_ENABLED,
     BODY_TEAM
 };
 
@@ -54,7 +58,9 @@ static void get_field(lua_State *L, void *object, int field) {
     switch (field) {
     case BODY_ID: lua_pushinteger(L, (lua_Integer)handle->id); break;
     case BODY_USER_ID: lua_pushinteger(L, (lua_Integer)body->last.user_id); break;
-    case BODY_ALIVE: lua_pushboolean(L, handle_is_alive(handle)); break;
+    case BODY_ALIVE:
+        lua_pushboolean(L, handle_is_alive(handle) && !target_is_dead(handle->world->sim, handle->id));
+        break;
     case BODY_WORLD: lua_getiuservalue(L, 1, HANDLE_WORLD); break;
     case BODY_POSITION: push_vector(L, read_body(handle).position); break;
     case BODY_ROTATION: push_rotation(L, read_body(handle).rotation); break;
@@ -72,6 +78,8 @@ static void get_field(lua_State *L, void *object, int field) {
     case BODY_HEALTH:
         push_health(L, handle->class == &target_class ? read_body(handle).health : INFINITY);
         break;
+    case BODY_SHAPE: push_body_shape(L, handle->is_released ? NULL : read_body(handle).shape); break;
+    case BODY_ENABLED: lua_pushboolean(L, handle_is_alive(handle) && !read_body(handle).is_disabled); break;
     case BODY_MULTIPLIERS: target_push_multipliers(L, handle); break;
     default: push_team(L, handle->world, read_body(handle).team);
     }
@@ -99,6 +107,11 @@ static void set_field(lua_State *L, void *object, int field) {
         status = body_teleport(sim, handle->id, NULL, &rotation);
     } else if (field == BODY_VELOCITY) {
         status = body_set_velocity(sim, handle->id, check_vector(L, 3, "velocity"));
+    } else if (field == BODY_SHAPE) {
+        status = body_set_shape(sim, handle->id, lua_isnil(L, 3) ? NULL : read_shape(L, 3, "shape"));
+    } else if (field == BODY_ENABLED) {
+        if (!lua_isboolean(L, 3)) script_type_error(L, 3, "enabled", "true or false");
+        status = body_set_enabled(sim, handle->id, lua_toboolean(L, 3));
     } else if (field == BODY_MULTIPLIERS) {
         status = target_assign_multipliers(L, handle, 3);
     } else if (field == BODY_TEAM) {
@@ -219,7 +232,7 @@ int body_damage_method(lua_State *L) {
     def.source = handle_id(optional_handle(L, world, first + 5, "source"));
     blows_read_credit(L, world, first + 4, first + 6, first + 7, &def);
     double dealt = 0;
-    if (handle_may_end(L, handle) && has_live_body(handle)) {
+    if (handle_may_end(L, handle) && has_live_body(handle) && !target_is_dead(world->sim, handle->id)) {
         engine_charge(world->engine, L, COST_OF_QUERY);
         lua_State *previous = engine_switch_thread(world->engine, L);
         salvo_status status = damage_deal(world->sim, handle->id, &def, &dealt);
@@ -243,6 +256,9 @@ int body_damage_method(lua_State *L) {
             {"health", .field = BODY_HEALTH, .is_writable = is_target},                                      \
             {"team", .field = BODY_TEAM, .is_writable = is_target},                                          \
             {"damageMultipliers", .field = BODY_MULTIPLIERS, .is_writable = is_target},                      \
+            {"shape", .field = BODY_SHAPE, .is_writable = true},                                             \
+            {"enabled", .field = BODY_ENABLED, .is_writable = true}, {"pose", .method = body_pose_method},   \
+            {"hitboxes", .method = body_hitboxes_method}, {"revive", .method = body_revive_method},          \
             {"definition", .field = BODY_DEFINITION}, {"getComponent", .method = handle_get_component},      \
             {"sendMessage", .method = handle_send_message}, {"remove", .method = remove_body},               \
             {"moveTo", .method = move_to}, {"damage", .method = body_damage_method},                         \
@@ -266,10 +282,12 @@ enum {
     OPTION_MATERIAL,
     OPTION_USER_ID,
     OPTION_DATA,
+    OPTION_ENABLED,
     OPTION_CENTER,
     OPTION_TEAM,
     OPTION_HEALTH,
     OPTION_RAGDOLL,
+    OPTION_SURVIVES_DEATH,
     OPTION_MULTIPLIERS,
     OPTION_ON_BEFORE_DAMAGE,
     OPTION_ON_DAMAGE,
@@ -314,6 +332,10 @@ static int add_body(lua_State *L, const char *what, bool is_target, bool needs_s
     def.user_id = optional_user_id(L, first + OPTION_USER_ID);
     if (is_target) read_target_options(L, world, first, &def);
     if (compiled) target_definition_fill(L, world, compiled, &def);
+    def.is_disabled =
+        !lua_isnil(L, first + OPTION_ENABLED) && !optional_boolean(L, first + OPTION_ENABLED, "enabled");
+    if (!lua_isnil(L, first + OPTION_SURVIVES_DEATH))
+        def.survives_death = optional_boolean(L, first + OPTION_SURVIVES_DEATH, "survivesDeath");
     engine_charge(world->engine, L, COST_OF_OBJECT);
 
     message_set callbacks = blows_gather_callbacks(L, first + OPTION_ON_BEFORE_DAMAGE);
@@ -326,7 +348,8 @@ static int add_body(lua_State *L, const char *what, bool is_target, bool needs_s
     return 1;
 }
 
-#define COLLIDER_OPTIONS "shape", "position", "rotation", "velocity", "layer", "material", "userId", "data"
+#define COLLIDER_OPTIONS                                                                                     \
+    "shape", "position", "rotation", "velocity", "layer", "material", "userId", "data", "enabled"
 
 int world_add_collider(lua_State *L) {
     static const char *const names[] = {COLLIDER_OPTIONS, NULL};
@@ -342,7 +365,7 @@ int world_add_anchor(lua_State *L) {
 
 int world_add_target(lua_State *L) {
     static const char *const names[] = {
-        COLLIDER_OPTIONS,    "center",         "team",     "health",  "ragdoll",
+        COLLIDER_OPTIONS,    "center",         "team",     "health",  "ragdoll", "survivesDeath",
         "damageMultipliers", "onBeforeDamage", "onDamage", "onDeath", NULL};
     return add_body(L, "addTarget", true, false, names);
 }

@@ -25,6 +25,8 @@ enum {
     OPTION_USER_ID,
     OPTION_WEAPON,
     OPTION_DAMAGE_SCALE,
+    OPTION_REWIND,
+    OPTION_OUTRUNS_HISTORY,
     OPTION_DT,
     OPTION_MAX_TIME,
     OPTION_THROUGH_HITS,
@@ -35,7 +37,7 @@ enum {
 
 #define LAUNCH_OPTIONS                                                                                       \
     "position", "direction", "speed", "owner", "aim", "with", "lookAt", "inheritVelocity", "team", "data",   \
-        "userId", "weapon", "damageScale"
+        "userId", "weapon", "damageScale", "rewind", "outrunsHistory"
 
 struct launch {
     salvo_world *world;
@@ -43,6 +45,7 @@ struct launch {
     salvo_launch_def def;
     int first; /* Of the options on the stack. */
     salvo_id launcher;
+    bool is_clamped;
 };
 
 struct handle *read_aim(lua_State *L, salvo_world *world, int index, const char *name,
@@ -124,6 +127,9 @@ static void read_launch(lua_State *L, struct launch *launch, const char *what, c
     def->damage_scale = optional_number(L, first + OPTION_DAMAGE_SCALE, "damageScale",
                                         def->has_damage_scale ? def->damage_scale : 1);
     def->has_damage_scale = true;
+    def->rewind = optional_number(L, first + OPTION_REWIND, "rewind", 0);
+    def->outruns_history = optional_boolean(L, first + OPTION_OUTRUNS_HISTORY, "outrunsHistory");
+    if (!lua_isnil(L, first + OPTION_REWIND)) def->clamped = &launch->is_clamped;
     read_sides(L, launch);
 }
 
@@ -158,7 +164,8 @@ static int start(lua_State *L, const struct launch *launch, unsigned generation,
     engine_switch_thread(engine, previous);
     if (status != SALVO_ERROR_LIMIT) {
         script_check(L, engine, status);
-        return 1;
+        if (launch->def.clamped) lua_pushboolean(L, launch->is_clamped);
+        return launch->def.clamped ? 2 : 1;
     }
     lua_pushnil(L);
     lua_pushstring(L, engine->catalog.error.message);
@@ -328,6 +335,7 @@ int world_solve_aim_method(lua_State *L) {
     struct launch launch = plain_launch(L);
     read_launch(L, &launch, "solveAim", names);
     int first = launch.first;
+    if (launch.def.rewind != 0) script_error(L, "solveAim aims from the present, so it takes no rewind");
     if (lua_isnil(L, first + OPTION_TARGET))
         script_type_error(L, first + OPTION_TARGET, "target", "a target or a point");
     bool is_dead = read_aim(L, launch.world, first + OPTION_TARGET, "target", &launch.def) && !launch.def.aim;

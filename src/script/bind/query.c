@@ -8,6 +8,7 @@
 #include "sim/body.h"
 #include "sim/projectile.h"
 #include "sim/query.h"
+#include "sim/store/past.h"
 
 /* A list that C fills lives in a userdata, so that a Lua error while it is read leaks nothing. */
 struct scratch {
@@ -41,7 +42,7 @@ static struct scratch *borrow_scratch(lua_State *L) {
 }
 
 /* The scratch is on top of the stack, and is replaced by a list of what it holds. */
-static int return_list(lua_State *L, salvo_world *world, salvo_status status, double duration) {
+static void push_list(lua_State *L, salvo_world *world, salvo_status status, double start, double duration) {
     script_check(L, world->engine, status);
     const struct scratch *scratch = gc_resource_test(L, -1, &scratch_class);
     size_t count = scratch->ids.count + scratch->hits.count;
@@ -50,7 +51,7 @@ static int return_list(lua_State *L, salvo_world *world, salvo_status status, do
     for (size_t i = 0; i < count; i++) {
         if (scratch->hits.count > 0) {
             const salvo_hit *hit = &scratch->hits.items[i];
-            push_hit(L, world, hit, world_time(world->sim) + hit->fraction * duration);
+            push_hit(L, world, hit, start + hit->fraction * duration);
         } else {
             handle_push(L, world, scratch->ids.items[i]);
         }
@@ -58,7 +59,23 @@ static int return_list(lua_State *L, salvo_world *world, salvo_status status, do
     }
     lua_insert(L, -2);
     lua_setiuservalue(L, 1, WORLD_SCRATCH);
+}
+
+static int return_list(lua_State *L, salvo_world *world, salvo_status status) {
+    push_list(L, world, status, world_time(world->sim), 0);
     return 1;
+}
+
+struct when read_when(lua_State *L, salvo_world *world, int index) {
+    struct when when = {optional_number(L, index, "at", world_time(world->sim)), !lua_isnil(L, index), false};
+    if (when.is_given)
+        script_check(L, world->engine, past_check_time(world->sim, &when.time, &when.is_clamped));
+    return when;
+}
+
+int return_when(lua_State *L, const struct when *when) {
+    if (when->is_given) lua_pushboolean(L, when->is_clamped);
+    return 1 + when->is_given;
 }
 
 static salvo_id optional_ignored(lua_State *L, const salvo_world *world, int index) {
@@ -67,7 +84,7 @@ static salvo_id optional_ignored(lua_State *L, const salvo_world *world, int ind
 }
 
 static int sweep(lua_State *L, const char *what, bool has_radius, bool wants_all) {
-    static const char *const names[] = {"mask", "ignore", NULL};
+    static const char *const names[] = {"mask", "ignore", "at", NULL};
     salvo_world *world = open_world_self(L);
     salvo_sweep_def def = {.size = sizeof def};
     def.origin = check_vector(L, 2, "origin");
@@ -77,17 +94,22 @@ static int sweep(lua_State *L, const char *what, bool has_radius, bool wants_all
     int first = push_options(L, 4 + has_radius, what, names);
     def.mask = optional_mask(L, first, "mask");
     def.ignore = optional_ignored(L, world, first + 1);
-    if (wants_all)
-        return return_list(L, world, world_sweep_all(world->sim, &def, &borrow_scratch(L)->hits), 0);
+    struct when when = read_when(L, world, first + 2);
+    def.at = when.time;
+    def.has_at = when.is_given;
+    if (wants_all) {
+        push_list(L, world, world_sweep_all(world->sim, &def, &borrow_scratch(L)->hits), when.time, 0);
+        return return_when(L, &when);
+    }
     engine_charge(world->engine, L, COST_OF_QUERY);
     salvo_hit hit;
     bool found = false;
     script_check(L, world->engine, world_sweep(world->sim, &def, &hit, &found));
     if (found)
-        push_hit(L, world, &hit, world_time(world->sim));
+        push_hit(L, world, &hit, when.time);
     else
         lua_pushnil(L);
-    return 1;
+    return return_when(L, &when);
 }
 
 int world_raycast(lua_State *L) {
@@ -121,7 +143,7 @@ int world_overlap_method(lua_State *L) {
     def.rotation = optional_rotation(L, first, "rotation");
     def.mask = optional_mask(L, first + 1, "mask");
     def.ignore = optional_ignored(L, world, first + 2);
-    return return_list(L, world, world_overlap(world->sim, &def, &borrow_scratch(L)->hits), 0);
+    return return_list(L, world, world_overlap(world->sim, &def, &borrow_scratch(L)->hits));
 }
 
 static vector read_blade_end(lua_State *L, int pose, int position, const char *name) {
@@ -136,7 +158,7 @@ static struct blade_pose read_blade_pose(lua_State *L, int index, const char *na
 }
 
 int world_sweep_blade_method(lua_State *L) {
-    static const char *const names[] = {"radius", "duration", "mask", "ignore", NULL};
+    static const char *const names[] = {"radius", "duration", "mask", "ignore", "at", NULL};
     salvo_world *world = open_world_self(L);
     lua_settop(L, 4);
     struct blade_sweep blade = {.from = read_blade_pose(L, 2, "from")};
@@ -146,8 +168,11 @@ int world_sweep_blade_method(lua_State *L) {
     blade.duration = optional_number(L, first + 1, "duration", 0);
     blade.mask = optional_mask(L, first + 2, "mask");
     blade.ignore = optional_ignored(L, world, first + 3);
+    struct when when = read_when(L, world, first + 4);
+    blade.at = when_time(&when);
     struct scratch *scratch = borrow_scratch(L);
-    return return_list(L, world, world_sweep_blade(world->sim, &blade, &scratch->hits), blade.duration);
+    push_list(L, world, world_sweep_blade(world->sim, &blade, &scratch->hits), when.time, blade.duration);
+    return return_when(L, &when);
 }
 
 /* It works for a dead object too, so that a blast in onDestroy, or a shot whose owner has gone, still spares
@@ -165,7 +190,7 @@ static struct allegiance allegiance_of(lua_State *L, salvo_world *world, int ind
 
 int world_find_targets_method(lua_State *L) {
     static const char *const names[] = {"direction", "maxAngle",  "enemiesOf", "mask",
-                                        "limit",     "measureTo", NULL};
+                                        "limit",     "measureTo", "at",        NULL};
     static const char *const measures[] = {"center", "surface", NULL};
     salvo_world *world = open_world_self(L);
     struct search search = {.center = check_vector(L, 2, "center")};
@@ -180,8 +205,11 @@ int world_find_targets_method(lua_State *L) {
     search.mask = optional_mask(L, first + 3, "mask");
     search.limit = lua_isnil(L, first + 4) ? 0 : (size_t)read_integer(L, first + 4, "limit", 1, MAX_SLOTS);
     search.to_surface = !lua_isnil(L, first + 5) && read_choice(L, first + 5, "measureTo", measures) == 1;
+    struct when when = read_when(L, world, first + 6);
+    search.at = when_time(&when);
     struct scratch *scratch = borrow_scratch(L);
-    return return_list(L, world, world_find_targets(world->sim, &search, &scratch->ids), 0);
+    push_list(L, world, world_find_targets(world->sim, &search, &scratch->ids), when.time, 0);
+    return return_when(L, &when);
 }
 
 int world_find_projectiles_method(lua_State *L) {
@@ -190,7 +218,7 @@ int world_find_projectiles_method(lua_State *L) {
     double radius = read_number(L, 3, "radius");
 
     struct scratch *scratch = borrow_scratch(L);
-    return return_list(L, world, world_find_projectiles(world->sim, center, radius, &scratch->ids), 0);
+    return return_list(L, world, world_find_projectiles(world->sim, center, radius, &scratch->ids));
 }
 
 int world_list_projectiles(lua_State *L) {
@@ -199,5 +227,5 @@ int world_list_projectiles(lua_State *L) {
     salvo_status status = projectile_list(world->sim, &scratch->ids);
     engine_spend_on_request(world->engine, scratch->ids.count * COST_OF_LISTED_PROJECTILE);
     if (status == SALVO_OK && !sort_by_launch(world, &scratch->ids)) script_error(L, "out of memory");
-    return return_list(L, world, status, 0);
+    return return_list(L, world, status);
 }

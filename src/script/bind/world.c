@@ -28,6 +28,7 @@ enum {
     FIELD_WIND,
     FIELD_AIR_DENSITY,
     FIELD_SPEED_OF_SOUND,
+    FIELD_HISTORY,
     FIELD_SEED,
     FIELD_DATA,
     FIELD_PREDICTING,
@@ -57,6 +58,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_PLANE: lua_pushstring(L, settings->plane ? plane_names[settings->plane - 1] : NULL); break;
     case FIELD_WIND: push_vector(L, settings->wind); break;
     case FIELD_AIR_DENSITY: lua_pushnumber(L, settings->air_density); break;
+    case FIELD_HISTORY: lua_pushnumber(L, settings->history); break;
     case FIELD_SPEED_OF_SOUND: lua_pushnumber(L, settings->speed_of_sound); break;
     case FIELD_SEED: lua_pushinteger(L, (lua_Integer)settings->seed); break;
     default: undoable_push_data(L, world);
@@ -219,6 +221,7 @@ static const struct member members[] = {
     {"plane", .field = FIELD_PLANE},
     {"wind", .field = FIELD_WIND},
     {"airDensity", .field = FIELD_AIR_DENSITY},
+    {"history", .field = FIELD_HISTORY},
     {"speedOfSound", .field = FIELD_SPEED_OF_SOUND},
     {"seed", .field = FIELD_SEED},
     {"data", .field = FIELD_DATA, .is_writable = true},
@@ -275,6 +278,7 @@ enum {
     OPTION_MAX_TIMERS,
     OPTION_MAX_REPLAY_EVENTS,
     OPTION_BOUNDS,
+    OPTION_HISTORY,
     OPTION_EVENTS,
     OPTION_TRACKER,
     OPTION_ON_ERROR,
@@ -313,6 +317,7 @@ static salvo_world_def read_world_options(lua_State *L, const salvo_engine *engi
     def.max_replay_events = optional_limit(L, first + OPTION_MAX_REPLAY_EVENTS, "maxReplayEvents",
                                            (uint32_t)def.max_replay_events);
     read_bounds(L, first + OPTION_BOUNDS, &def);
+    def.history = optional_number(L, first + OPTION_HISTORY, "history", 0);
     if (optional_of_type(L, first + OPTION_EVENTS, "events", LUA_TTABLE))
         def.events = read_event_types(L, first + OPTION_EVENTS);
     return def;
@@ -331,6 +336,7 @@ salvo_world *push_new_world(lua_State *L, salvo_engine *engine, int index) {
                                         "maxTimers",
                                         "maxReplayEvents",
                                         "bounds",
+                                        "history",
                                         "events",
                                         "tracker",
                                         "onError",

@@ -15,7 +15,7 @@ static void release_resource(struct gc_resource *resource, bool by_finalizer) {
     release(resource, by_finalizer);
 }
 
-static int finalize(lua_State *L) {
+int gc_proxy_finalize(lua_State *L) {
     const struct gc_proxy *proxy = lua_touserdata(L, 1);
     struct gc_resource *resource = proxy ? proxy->resource : NULL;
     if (!resource || !resource->release) return 0;
@@ -24,7 +24,7 @@ static int finalize(lua_State *L) {
     return 0;
 }
 
-const luaL_Reg gc_proxy_metamethods[] = {{"__gc", finalize}, {NULL, NULL}};
+const luaL_Reg gc_proxy_metamethods[] = {{"__gc", gc_proxy_finalize}, {NULL, NULL}};
 
 /* A weak key lasts until its object is freed, so one that still awaits its finalizer is found too. */
 static void release_orphans(lua_State *L, salvo_engine *engine) {

@@ -27,6 +27,8 @@ struct gc_proxy {
 
 /* The class of every GC proxy has these. */
 extern const luaL_Reg gc_proxy_metamethods[];
+/* Their __gc, for a class that has other metamethods too. */
+int gc_proxy_finalize(lua_State *L);
 
 /* Pushes a GC proxy, and returns its zeroed resource. It may raise. */
 void *gc_proxy_new(lua_State *L, const struct class *class, int user_values, size_t resource_size,

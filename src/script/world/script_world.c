@@ -132,6 +132,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     array_free(allocator, &world->updating_targets);
     array_free(allocator, &world->found);
     array_free(allocator, &world->hits);
+    array_free(allocator, &world->hitboxes);
     array_free(allocator, &world->predicted_points);
     forget_world(engine, world);
     world->pins = 0;

@@ -79,6 +79,7 @@ struct salvo_world {
     id_list found;
     salvo_hit hit;
     hit_list hits;
+    ARRAY(salvo_compound_part) hitboxes;
     salvo_prediction prediction;
     point_list predicted_points;
     salvo_body_info body_info;

@@ -19,7 +19,8 @@ salvo_status aim_check(struct world *world, salvo_id target, const vector *point
 
 void aim_store(struct world *world, struct projectile *p, salvo_id target, const vector *point) {
     struct projectile_cold *cold = cold_of(world, p);
-    link_set(world, p, LINK_AIM, bodies_find(world, target));
+    struct body *body = bodies_find(world, target);
+    link_set(world, p, LINK_AIM, body && !body->is_dead && !body->is_disabled ? body : NULL);
     cold->has_aim_point = !target && point;
     if (cold->has_aim_point) cold->aim_point = *point;
     cold->flying_out = false;

@@ -1,9 +1,13 @@
 #include "sim/motion/body_motion.h"
 
 #include "sim/motion/flight_change.h"
+#include "sim/motion/posing.h"
 #include "sim/space/body_index.h"
 #include "sim/space/projectile_index.h"
 #include "sim/store/links.h"
+#include "sim/store/past.h"
+
+#include <stdlib.h>
 
 /* The next link that is another projectile's, since renewing a flight remakes all of its supports. */
 static uint32_t next_of_another(const struct world *world, uint32_t number) {
@@ -29,13 +33,16 @@ void links_body_jumped(struct world *world, const struct body *body) {
 }
 
 static bool same_pose(const struct pose *a, const struct pose *b) {
-    return vec_equal(a->position, b->position) && a->rotation.x == b->rotation.x &&
-           a->rotation.y == b->rotation.y && a->rotation.z == b->rotation.z && a->rotation.w == b->rotation.w;
+    return vec_equal(a->position, b->position) && quat_equal(a->rotation, b->rotation);
 }
 
 static void set_motion(struct world *world, struct body *body, struct motion motion) {
     bool moves = !vec_is_zero(motion.arc.velocity) || !vec_is_zero(motion.arc.acceleration) ||
-                 !vec_is_zero(motion.spin);
+                 !vec_is_zero(motion.spin) || body->is_swinging;
+    if (world->env.settings.history > 0 &&
+        (moves || !same_pose(&(struct pose){motion.arc.position, motion.rotation},
+                             &(struct pose){body->motion.arc.position, body->motion.rotation})))
+        history_note_change(world, body);
     body->stirred |= moves || body->moves;
     if (body->load_count > 0) projectile_index_drop(world);
     body->motion = motion;
@@ -52,7 +59,16 @@ static void coast_from(struct world *world, struct body *body, struct pose pose)
 static void apply_change(struct world *world, struct body *body) {
     struct body_change *change = &body->change;
     bool jumps = body->life == BODY_ARRIVING;
+    if (jumps) body->unchanged_since = world->state.clock.now;
     body->life = BODY_PRESENT;
+    if (change->has_shape || change->has_stance || change->rejoins) {
+        history_note_change(world, body);
+        posing_jump(world, body);
+        projectile_index_drop(world);
+        change->rejoins = false;
+        jumps = body->stirred = true;
+        body->still_steps = 0;
+    }
     if (change->has_position || change->has_rotation || change->has_velocity) {
         struct pose old = body_pose(body, world->state.clock.now);
         struct pose pose = {change->has_position ? body->next_pose.position : old.position,
@@ -73,9 +89,12 @@ void bodies_request_change(struct world *world, struct body *body) {
     struct body_store *bodies = &world->state.bodies;
     if (!body->active) bodies->active.items[bodies->active.count++] = bodies_slot(bodies, body);
     body->active = true;
-    if (world->frame.stepping) return;
-    apply_change(world, body);
-    links_body_jumped(world, body);
+    bool was_past = present_enter(world);
+    if (!world->frame.stepping) {
+        apply_change(world, body);
+        links_body_jumped(world, body);
+    }
+    present_leave(world, was_past);
 }
 
 static void follow(struct world *world, struct body *proxy, const struct projectile *p) {
@@ -99,7 +118,26 @@ static struct body *active_body(const struct body_store *bodies, size_t index) {
                                 offsetof(struct body, user_id));
 }
 
+static int by_slot(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* The order decides how a hitbox that rides on another follows it, and is that of the history's pages. Which
+ * still bodies are listed depends on the index, which a load rebuilds, so the order of joining must not
+ * count. */
+static void sort_active(struct world *world) {
+    struct body_store *bodies = &world->state.bodies;
+    if (!bodies->has_had_proxies && world->env.settings.history == 0) return;
+    for (size_t i = 1; i < bodies->active.count; i++) {
+        if (bodies->active.items[i - 1] < bodies->active.items[i]) continue;
+        qsort(bodies->active.items, bodies->active.count, sizeof *bodies->active.items, by_slot);
+        return;
+    }
+}
+
 void bodies_follow_projectiles(struct world *world) {
+    sort_active(world);
     for (size_t i = 0; world->state.bodies.has_had_proxies && i < world->state.bodies.active.count; i++) {
         struct body *body = active_body(&world->state.bodies, i);
         if (body->is_proxy && body_is_live(body))
@@ -123,15 +161,38 @@ static void begin_sweep(struct world *world, struct body *body) {
     set_motion(world, body, motion);
 }
 
+static void begin_moves(struct world *world, struct body *body) {
+    bool swings = body->change.has_stance_goal;
+    if (swings) {
+        history_note_change(world, body);
+        posing_begin_swing(world, body);
+    }
+    if (body->change.has_goal)
+        begin_sweep(world, body);
+    else if (swings)
+        set_motion(world, body, body_motion(body, world->state.clock.now));
+}
+
+static void end_moves(struct world *world, struct body *body) {
+    bool swung = body->is_posed && body->posture.destination;
+    if (swung) posing_end_swing(world, body);
+    if (body->sweeping)
+        coast_from(world, body, body->destination);
+    else if (swung)
+        set_motion(world, body, body_motion(body, world->state.clock.now));
+}
+
 void bodies_begin_step(struct world *world) {
     struct body_store *bodies = &world->state.bodies;
     bool has_riders = false;
     struct still_ones still = {0};
     world->cache.index.until = world->state.clock.step_end;
+    sort_active(world);
     for (size_t i = 0; i < bodies->active.count; i++) {
         struct body *body = active_body(bodies, i);
-        if (body->change.has_goal && world->state.clock.dt > INSTANT) begin_sweep(world, body);
+        if (world->state.clock.dt > INSTANT) begin_moves(world, body);
         body->still_steps = body->moves ? 0 : body->still_steps + (body->still_steps < STEPS_BEFORE_SETTLING);
+        body->was_stirred = body->stirred;
         body->stirred = body->stirred && body->load_count > 0;
         has_riders |= body->stirred;
         if (!body->moves) sets_note_still(world, body, &still);
@@ -147,7 +208,7 @@ void bodies_begin_step(struct world *world) {
 
 static bool needs_attention(const struct body *body) {
     return body_is_live(body) && (body->moves || body->is_proxy || body->stirred || body->change.has_goal ||
-                                  body->membership[SET_MOVING] != NOT_IN_SET);
+                                  body->change.has_stance_goal || body->membership[SET_MOVING] != NOT_IN_SET);
 }
 
 void bodies_end_step(struct world *world) {
@@ -157,10 +218,11 @@ void bodies_end_step(struct world *world) {
     for (size_t i = 0; i < bodies->active.count; i++) {
         struct body *body = active_body(bodies, i);
         if (body_is_live(body)) {
-            if (body->sweeping) coast_from(world, body, body->destination);
+            end_moves(world, body);
             apply_change(world, body);
         }
         body->sweeping = body->sweeping && !body_is_live(body);
+        body->was_stirred = false;
         body->active = needs_attention(body);
         if (body->active) bodies->active.items[kept++] = bodies->active.items[i];
     }

@@ -7,13 +7,14 @@
 #include "sim/motion/support.h"
 #include "sim/space/projectile_index.h"
 #include "sim/store/links.h"
+#include "sim/store/past.h"
 
 static void hold_rotation(struct world *world, struct projectile *p, double time, quaternion rotation,
                           vector spin) {
     struct projectile_cold *cold = need_cold(world, p);
     if (!cold) return;
     if (p->state == SALVO_ATTACHED) {
-        quaternion carrier = body_pose(link_body(world, p, LINK_SUPPORT), time).rotation;
+        quaternion carrier = flight_seat(world, p, time).rotation;
         rotation = quat_multiply(quat_inverse(carrier), rotation);
     }
     cold->rotation = rotation;
@@ -27,7 +28,8 @@ void flight_pose(struct world *world, struct projectile *p, double time, quatern
 }
 
 void flight_reschedule(struct world *world, struct projectile *p, double time) {
-    struct frame *frame = &world->frame;
+    struct moment *other = other_moment(world, p);
+    struct frame *frame = other ? &other->frame : &world->frame;
     p->next_event = 0;
     projectile_index_note_change(world, p);
     projectiles_block(&world->state.projectiles, p->slot)->wake[p->slot % LANES] = -INFINITY;

@@ -112,7 +112,7 @@ static bool link_supports(struct world *world, const struct projectile *p, const
         struct body *body =
             surfaces->items[i].body ? bodies_at(&world->state.bodies, surfaces->items[i].body) : NULL;
         link_set(world, p, (unsigned)(LINK_SUPPORT + i), body);
-        steady = steady && body && vec_is_zero(body->motion.spin) &&
+        steady = steady && body && vec_is_zero(body->motion.spin) && !body->is_swinging && !p->behind &&
                  vec_equal(surfaces->items[i].velocity, footing->main->velocity);
     }
     return steady;

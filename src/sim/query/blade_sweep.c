@@ -1,11 +1,12 @@
 #include "sim/query/blade_sweep.h"
 
-#include "geometry/sweep/blade.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/sweeps.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/store/check.h"
+#include "sim/store/past.h"
 
 /* A host can only sweep a sphere along a line, so it is asked along the blade, at poses this far apart. */
 #define HOST_POSE_SPACING 0.05
@@ -22,7 +23,7 @@ struct blade_search {
 };
 
 static uint64_t serial_of(const struct world *world, salvo_id id) {
-    const struct body *body = bodies_find_readable(world, id);
+    const struct body *body = bodies_seen(world, id);
     return body ? body->serial : 0;
 }
 
@@ -48,10 +49,9 @@ static double cut_body(void *context, const struct body *body) {
     bool seen = search->skips_static && body->membership[SET_STATIC] != NOT_IN_SET;
     if (seen || search->status != SALVO_OK || !filter_allows(world, &filter, body)) return search->reach;
     world->env.work += WORK_PER_BLADE_CUT;
-    struct motion motion = body_motion(body, world->state.clock.shown);
+    struct body_span span = {body, world->state.clock.shown, search->sweep->duration, false};
     struct contact contact;
-    if (swing_first_contact(world->env.catalog->walker, &search->swing, body->shape, &motion,
-                            search->sweep->duration, &contact)) {
+    if (body_blade_contact(world->env.catalog->walker, &search->swing, &span, &contact)) {
         salvo_hit hit = hit_from_contact(world, body, &contact);
         hit.fraction = contact.time;
         search->status = add_hit(world, search->hits, hit);
@@ -73,12 +73,12 @@ static salvo_status cut_host(const struct blade_search *search) {
     for (int pose = 0; pose <= count; pose++) {
         double fraction = (double)pose / count;
         vector hilt = swing_hilt(swing, fraction);
-        salvo_sweep_def def = {sizeof def,
-                               hilt,
-                               vec_sub(swing_tip(swing, fraction), hilt),
-                               swing->radius,
-                               search->sweep->mask,
-                               search->sweep->ignore};
+        salvo_sweep_def def = {.size = sizeof def,
+                               .origin = hilt,
+                               .translation = vec_sub(swing_tip(swing, fraction), hilt),
+                               .radius = swing->radius,
+                               .mask = search->sweep->mask,
+                               .ignore = search->sweep->ignore};
         salvo_hit hit;
         bool found;
         TRY(world_sweep(search->world, &def, &hit, &found));
@@ -102,9 +102,7 @@ static salvo_status check_sweep(struct error *error, const struct blade_sweep *s
     return check_range(error, "duration", sweep->duration, 0, MAX_MAGNITUDE);
 }
 
-salvo_status world_sweep_blade(struct world *world, const struct blade_sweep *sweep, hit_list *hits) {
-    hits->count = 0;
-    TRY(check_sweep(error_of(world), sweep));
+static salvo_status sweep_now(struct world *world, const struct blade_sweep *sweep, hit_list *hits) {
     struct swing swing =
         swing_between(sweep->from.hilt, sweep->from.tip, sweep->to.hilt, sweep->to.tip, sweep->radius);
     double reach = vec_length(swing.hilt_travel) / 2 + swing.length + greater(swing.growth, 0) + swing.radius;
@@ -119,4 +117,14 @@ salvo_status world_sweep_blade(struct world *world, const struct blade_sweep *sw
                   &(struct visitor){cut_body, &search, sweep->mask, 0});
     TRY(search.status);
     return world->env.settings.sweep ? cut_host(&search) : SALVO_OK;
+}
+
+salvo_status world_sweep_blade(struct world *world, const struct blade_sweep *sweep, hit_list *hits) {
+    struct glance glance;
+    hits->count = 0;
+    TRY(check_sweep(error_of(world), sweep));
+    TRY(glance_begin(world, sweep->at, NULL, &glance));
+    salvo_status status = sweep_now(world, sweep, hits);
+    glance_end(world, &glance);
+    return status;
 }

@@ -17,6 +17,7 @@ struct blade_sweep {
     double radius, duration;
     uint64_t mask;
     salvo_id ignore;
+    const double *at; /* When it starts instead. May be NULL. */
 };
 
 typedef ARRAY(salvo_hit) hit_list;

@@ -2,6 +2,7 @@
 
 #include "geometry/shapes/compound.h"
 #include "geometry/sweep/first_contact.h"
+#include "sim/query/body_geometry.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
 
@@ -23,16 +24,12 @@ static double sweep_body(void *context, const struct body *body) {
     search->visits++;
     double limit = search->body ? search->contact.time : search->duration;
     if (!filter_allows(search->world, search->filter, body)) return limit;
-    struct motion motion = body_motion(body, search->time);
-    if (search->frozen) {
-        motion = (struct motion){{.position = motion.arc.position}, motion.rotation, vec_zero()};
-        if (search->probe->radius > 0)
-            search->triangles += triangles_under(body->shape, search->probe->radius);
-    }
+    if (search->frozen && search->probe->radius > 0)
+        search->triangles += triangles_under(body->shape, search->probe->radius);
 
     struct contact contact;
-    if (!sweep_first_contact(search->probe, body->shape, &motion, search->duration, limit, &contact))
-        return limit;
+    struct body_span span = {body, search->time, search->duration, search->frozen};
+    if (!body_first_contact(search->probe, &span, limit, &contact)) return limit;
     if (search->body && contact.time == limit && search->body->serial < body->serial) return limit;
     search->body = body;
     search->contact = contact;
@@ -40,7 +37,7 @@ static double sweep_body(void *context, const struct body *body) {
 }
 
 void search_first_contact(struct first_contact *search, enum set_name name) {
-    if (set_is_empty(&search->world->cache.index.sets[name])) return;
+    if (set_is_empty(&search->world->cache.index.sets[name]) && !search->world->frame.past.is_active) return;
     double duration = search->body ? search->contact.time : search->duration;
     set_walk_along(search->world, name, &search->probe->arc, duration, probe_reach(search->probe),
                    search->time + (search->frozen ? 0 : duration),

@@ -3,6 +3,7 @@
 #include "sim/query/first_contact.h"
 #include "sim/store/check.h"
 #include "sim/store/flight.h"
+#include "sim/store/past.h"
 
 /* An arc is asked about as chords that stray from it by no more than this. */
 #define CHORD_SAG 5e-4
@@ -58,7 +59,7 @@ static salvo_host_sweep sweep_for(const struct world *world, const struct projec
 static bool is_passed_over(const struct world *world, const struct projectile *p,
                            const salvo_host_sweep *sweep, const salvo_host_hit *hit) {
     struct filter filter = filter_of(world, p);
-    const struct body *target = bodies_find(world, hit->target);
+    const struct body *target = bodies_seen(world, hit->target);
     const struct projectile_cold *cold = cold_of(world, p);
     if (hit->target && (!target || !filter_allows(world, &filter, target))) return true;
     if (hit->user_id && hit->user_id == sweep_for(world, p).ignore_user_id) return true;

@@ -1,10 +1,11 @@
 #include "sim/query/placement.h"
 
-#include "geometry/sweep/nearby.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/surfaces.h"
 #include "sim/space/body_index.h"
 #include "sim/store/flight.h"
+#include "sim/store/past.h"
 
 /* How far back along its path a projectile is certainly on the near side of every surface. */
 #define BACK_OFF 1e-5
@@ -52,11 +53,9 @@ static vector push_on_own_side(const struct world *world, struct probe probe, co
         vec_is_zero(push) ? NULL : find_obstacle(world, origin, filter, time, push, &crossing);
     if (!body || crossing.started_inside) return push;
 
-    struct pose pose = body_pose(body, time);
-    struct motion still = {{.position = pose.position}, pose.rotation, vec_zero()};
     double reach = probe.shape->reach;
     probe.arc = (struct arc){probe.arc.position, crossing.normal, vec_zero()};
-    double depth = lesser(sweep_exit_time(&probe, body->shape, &still, reach), reach);
+    double depth = lesser(body_exit_time(&probe, &(struct body_span){body, time, reach, true}), reach);
     push = vec_scale(crossing.normal, depth + contact_clearance(probe.arc.position));
     return checked_push(world, origin, filter, time, push);
 }
@@ -121,7 +120,7 @@ vector place_after_contact(struct world *world, const struct projectile *p, cons
     double flown = event->time - flight_start(world, p);
     vector back = speed > 0 ? vec_scale(relative_velocity, -lesser(BACK_OFF / speed, flown)) : vec_zero();
     struct filter filter = filter_of(world, p);
-    const struct body *body = bodies_find(world, event->body);
+    const struct body *body = bodies_seen(world, event->body);
     if (body && body->moves && !vec_is_zero(back)) {
         /* As a moving body sees it, the way back is not the way that it came, and another body may be there.
          */

@@ -1,6 +1,6 @@
 #include "sim/query/surfaces.h"
 
-#include "geometry/sweep/nearby.h"
+#include "sim/query/body_geometry.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
@@ -30,16 +30,20 @@ static double gather_surfaces(void *context, const struct body *body) {
     const struct surface_search *search = context;
     bool seen = search->skips_static && body->membership[SET_STATIC] != NOT_IN_SET;
     if (!seen && filter_allows(search->world, search->filter, body)) {
-        struct motion motion = body_motion(body, search->time);
-        struct pose pose = {motion.arc.position, motion.rotation};
         struct contact contacts[MAX_SURFACES];
         size_t count =
-            sweep_nearby(search->probe, body->shape, &pose, search->max_gap, contacts, MAX_SURFACES);
-        for (size_t i = 0; i < count; i++)
+            body_nearby(search->probe, body, search->time, search->max_gap, contacts, MAX_SURFACES);
+        /* The body may be a copy from the past. */
+        const struct body *present = count > 0 ? bodies_find(search->world, body->id) : NULL;
+        uint32_t slot =
+            present && !present->is_disabled ? bodies_slot(&search->world->state.bodies, present) : 0;
+        for (size_t i = 0; i < count; i++) {
+            struct motion motion =
+                body_part_motion(body, body->is_posed ? contacts[i].given_part : 0, search->time);
             keep_surface(search->surfaces,
                          (struct surface){contacts[i].normal, motion_velocity_at(&motion, contacts[i].point),
-                                          contacts[i].gap, bodies_slot(&search->world->state.bodies, body),
-                                          body->serial});
+                                          contacts[i].gap, slot, body->serial});
+        }
     }
     return probe_reach(search->probe) + search->max_gap;
 }

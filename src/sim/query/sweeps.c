@@ -1,10 +1,11 @@
 #include "sim/query/sweeps.h"
 
-#include "geometry/sweep/nearby.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
 #include "sim/space/body_index.h"
 #include "sim/store/check.h"
+#include "sim/store/past.h"
 
 static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
     const struct body *ignored = bodies_find(world, def->ignore);
@@ -23,8 +24,7 @@ static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, 
     return SALVO_OK;
 }
 
-salvo_status world_sweep(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
-    *found = false;
+static salvo_status sweep_now(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
     TRY(check_coordinates(error_of(world), "origin", def->origin));
     TRY(check_coordinates(error_of(world), "translation", def->translation));
     TRY(check_range(error_of(world), "radius", def->radius, 0, MAX_MAGNITUDE));
@@ -53,10 +53,20 @@ salvo_status world_sweep(struct world *world, const salvo_sweep_def *def, salvo_
     return world->env.settings.sweep ? sweep_host(world, def, hit, found) : SALVO_OK;
 }
 
+salvo_status world_sweep(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
+    *found = false;
+    if (!def->has_at && !def->clamped) return sweep_now(world, def, hit, found);
+    struct glance glance;
+    TRY(glance_begin(world, def->has_at ? &def->at : NULL, def->clamped, &glance));
+    salvo_status status = sweep_now(world, def, hit, found);
+    glance_end(world, &glance);
+    return status;
+}
+
 static salvo_status find_body(const struct world *world, salvo_id id, vector point,
                               const struct body **body) {
     TRY(check_coordinates(error_of(world), "point", point));
-    *body = bodies_find_readable(world, id);
+    *body = body_as_seen(world, bodies_find_readable(world, id));
     if (*body) return SALVO_OK;
     return report_gone(world, "collider or target");
 }
@@ -64,9 +74,9 @@ static salvo_status find_body(const struct world *world, salvo_id id, vector poi
 salvo_status body_closest_point(struct world *world, salvo_id body, vector point, vector *closest) {
     const struct body *found = NULL;
     TRY(find_body(world, body, point, &found));
-    struct pose pose = body_pose(found, world->state.clock.shown);
-    *closest = found->shape ? shape_closest_point(world->env.catalog->walker, found->shape, &pose, point)
-                            : body_center(found, world->state.clock.shown);
+    *closest = found->shape
+                   ? body_nearest_point(world->env.catalog->walker, found, world->state.clock.shown, point)
+                   : body_center(found, world->state.clock.shown);
     return SALVO_OK;
 }
 
@@ -76,9 +86,8 @@ salvo_status body_thickness(struct world *world, salvo_id body, vector point, ve
     TRY(check_direction(error_of(world), "direction", direction, &direction));
     TRY(check_range(error_of(world), "limit", limit, 0, INFINITY));
     TRY(find_body(world, body, point, &found));
-    struct pose pose = body_pose(found, world->state.clock.now);
-    *thickness = found->shape ? shape_thickness(world->env.catalog->walker, found->shape, &pose, point,
-                                                direction, lesser(limit, MAX_MAGNITUDE))
+    *thickness = found->shape ? body_depth(world->env.catalog->walker, found, world->state.clock.now, point,
+                                           direction, lesser(limit, MAX_MAGNITUDE))
                               : 0;
     return SALVO_OK;
 }

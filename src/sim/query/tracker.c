@@ -1,13 +1,14 @@
 #include "sim/query/tracker.h"
 
 #include "geometry/math/elementary.h"
-#include "geometry/sweep/nearby.h"
+#include "sim/query/body_geometry.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/projectile_index.h"
 #include "sim/store/check.h"
 #include "sim/store/deferred.h"
 #include "sim/store/flight.h"
+#include "sim/store/past.h"
 
 bool is_enemy(const struct allegiance *allegiance, const struct body *target) {
     return target->id != allegiance->self && target->id != allegiance->owner &&
@@ -22,8 +23,10 @@ salvo_status world_allegiance(const struct world *world, salvo_id object, struct
     return SALVO_OK;
 }
 
+/* A tracker of the host's knows only the present. */
 static bool is_replaced(const struct world *world) {
-    return !world->frame.tracking && (world->env.hooks.track || world->env.settings.track);
+    return !world->frame.tracking && !world->frame.past.is_active &&
+           (world->env.hooks.track || world->env.settings.track);
 }
 
 static void ask_host(struct world *world, vector center, double radius, id_list *found) {
@@ -56,7 +59,7 @@ static void ask_replacement(struct world *world, vector center, double radius, i
     found->count = 0;
     for (size_t i = 0; i < own.count; i++) {
         const struct body *body = bodies_find(world, own.items[i]);
-        if (body && body->is_target) found->items[found->count++] = body->id;
+        if (body && body_is_sought(body)) found->items[found->count++] = body->id;
     }
 }
 
@@ -125,12 +128,9 @@ static double rank_target(void *context, const struct body *target) {
         vector offset = vec_sub(body_center(target, now), search->center);
         double distance = vec_length(offset);
         bool in_cone = is_in_cone(ranking, offset, distance);
-        if (in_cone && search->to_surface && target->shape) {
-            struct pose pose = body_pose(target, now);
-            distance =
-                vec_distance(search->center, shape_closest_point(ranking->world->env.catalog->walker,
-                                                                 target->shape, &pose, search->center));
-        }
+        if (in_cone && search->to_surface && target->shape)
+            distance = vec_distance(search->center, body_nearest_point(ranking->world->env.catalog->walker,
+                                                                       target, now, search->center));
         if (in_cone && distance <= search->radius && distance > ranking->inner && distance <= ranking->outer)
             keep(ranking, (struct ranked_id){distance, target->serial, target->id});
     }
@@ -186,7 +186,8 @@ static void walk_slices(struct ranking *ranking) {
 
 static void walk_targets(struct ranking *ranking) {
     const struct search *search = &ranking->search;
-    if (search->to_surface || (ranking->least_cosine <= 0 && search->limit <= 1))
+    if (search->to_surface || ranking->world->frame.past.is_active ||
+        (ranking->least_cosine <= 0 && search->limit <= 1))
         walk_ball(ranking, search->center, search->radius + ranking->padding, rank_target);
     else
         walk_slices(ranking);
@@ -215,7 +216,7 @@ static salvo_status check_search(struct error *error, struct search *search) {
     return SALVO_OK;
 }
 
-salvo_status world_find_targets(struct world *world, const struct search *search, id_list *found) {
+static salvo_status find_targets(struct world *world, const struct search *search, id_list *found) {
     struct ranking ranking = {.world = world, .search = *search, .inner = -1, .outer = INFINITY};
     TRY(check_search(error_of(world), &ranking.search));
     ranking.least_cosine =
@@ -238,6 +239,14 @@ salvo_status world_find_targets(struct world *world, const struct search *search
         walk_targets(&ranking);
     }
     return ranking.failed ? error_out_of_memory(error_of(world)) : list_ranked(world, search->limit, found);
+}
+
+salvo_status world_find_targets(struct world *world, const struct search *search, id_list *found) {
+    struct glance glance;
+    TRY(glance_begin(world, search->at, search->clamped, &glance));
+    salvo_status status = find_targets(world, search, found);
+    glance_end(world, &glance);
+    return status;
 }
 
 static void rank_projectile(void *context, const struct projectile *p) {

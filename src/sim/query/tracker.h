@@ -23,6 +23,8 @@ struct search {
     struct allegiance enemies_of; /* All zeros keeps everyone. */
     size_t limit;                 /* Keeps only this many. 0 keeps all. */
     bool to_surface;              /* Measures the range to each target's shape instead of its centre. */
+    const double *at;             /* Both may be NULL: see glance_begin. */
+    bool *clamped;
 };
 
 bool is_enemy(const struct allegiance *allegiance, const struct body *target);

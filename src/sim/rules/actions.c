@@ -4,13 +4,23 @@
 #include "sim/rules/body_removal.h"
 #include "sim/rules/chain.h"
 #include "sim/rules/life.h"
+#include "sim/store/past.h"
 
 static void tell_target(struct world *world, struct action action) {
     const struct body *target = bodies_find_readable(world, action.subject);
     salvo_damage_def damage = world->frame.damages.items[action.index];
     void (*hook)(void *, salvo_id, const salvo_damage_def *) =
         action.kind == ACTION_DIED ? world->env.hooks.died : world->env.hooks.damaged;
+    bool was_past = present_enter(world);
     if (target && hook) hook(world->env.hooks.context, action.subject, &damage);
+    present_leave(world, was_past);
+}
+
+static void tell_revived(struct world *world, salvo_id target) {
+    bool was_past = present_enter(world);
+    if (bodies_find(world, target) && world->env.hooks.message)
+        world->env.hooks.message(world->env.hooks.context, target, MESSAGE_REVIVE, NO_ARGUMENT);
+    present_leave(world, was_past);
 }
 
 static void perform(struct world *world, struct action action, bool descends) {
@@ -20,6 +30,7 @@ static void perform(struct world *world, struct action action, bool descends) {
     }
     bool is_projectile = id_kind(action.subject) == ID_PROJECTILE;
     bool allowed = !descends || chain_extend(world, is_projectile ? action.subject : 0, 0);
+    if (action.kind == ACTION_REVIVED && allowed) tell_revived(world, action.subject);
     if (action.kind == ACTION_DAMAGED || action.kind == ACTION_DIED) {
         if (allowed || action.kind == ACTION_DIED) tell_target(world, action);
         return;

@@ -4,11 +4,12 @@
 
 #include "sim/store/world_data.h"
 
-/* Those that aim at it lose their aim, in launch order, and those that it holds fall. Between defer_begin and
- * defer_end. */
-void links_body_gone(struct world *world, struct body *body);
-/* Takes it out of the world at once, and releases it when the present script call ends. */
+/* Takes it out of the world at once, and releases it when the present script call ends. Those that aim at it
+ * lose their aim, in launch order, and those that it holds fall. A target that has just run out of health and
+ * survives its death stays instead, and keeps what it holds. */
 void bodies_retire(struct world *world, struct body *body);
+/* The same, but it keeps its id, its timers and its motion. */
+void bodies_disable(struct world *world, struct body *body);
 void bodies_release(struct world *world, uint32_t slot);
 /* Releases the dead whose release could not be queued for want of memory. */
 void bodies_release_forgotten(struct world *world);

@@ -3,6 +3,7 @@
 #include "geometry/sweep/first_contact.h"
 #include "sim/motion/aim.h"
 #include "sim/motion/flight_change.h"
+#include "sim/motion/riding.h"
 #include "sim/motion/steering.h"
 #include "sim/motion/support.h"
 #include "sim/query/first_contact.h"
@@ -12,6 +13,7 @@
 #include "sim/store/deferred.h"
 #include "sim/store/host_events.h"
 #include "sim/store/links.h"
+#include "sim/store/past.h"
 
 /* An impact this fast is reported however dead the rebound. */
 #define LOUD_IMPACT 1.0
@@ -69,7 +71,8 @@ static void measure(struct world *world, struct projectile *p, const struct next
                               .on_target = body && body->is_target,
                               .encounter = &world->frame.encounters[0]};
     if (body && body->moves && !event->foreign) {
-        struct motion motion = body_motion(body, event->time);
+        struct motion motion =
+            body_part_motion(body, body->is_posed ? event->contact.given_part : 0, event->time);
         impact->surface_velocity = motion_velocity_at(&motion, event->contact.point);
         impact->surface_acceleration =
             vec_length(motion.spin) * (vec_distance(impact->surface_velocity, motion.arc.velocity) +
@@ -170,7 +173,7 @@ static double head_start(const struct impact *impact, vector velocity) {
 static struct body *wedging_body(struct world *world, const struct projectile *p,
                                  const struct impact *impact) {
     struct body *body = bodies_find(world, impact->event->body);
-    if (!body || !body->moves || body->is_proxy) return NULL;
+    if (!body || !body_as_seen(world, body)->moves || body->is_proxy || body->is_disabled) return NULL;
     struct surfaces surfaces;
     search_corner(world, p, impact, &surfaces);
     for (size_t i = 0; i < surfaces.count; i++)
@@ -184,13 +187,7 @@ static void get_stuck(struct world *world, struct projectile *p, const struct im
                       vector position) {
     struct body *carrier = wedging_body(world, p, impact);
     flight_stop(world, p, impact->time, position);
-    struct projectile_cold *cold = cold_of(world, p);
-    if (!carrier || !cold) return;
-    struct pose pose = body_pose(carrier, impact->time);
-    cold->attached_at = pose_to_local(&pose, position);
-    cold->rotation = quat_multiply(quat_inverse(pose.rotation), cold->rotation);
-    link_set(world, p, LINK_SUPPORT, carrier);
-    flight_set_state(world, p, SALVO_ATTACHED);
+    if (carrier && p->cold) riding_mount(world, p, carrier, impact->time, position);
 }
 
 static void bounce(struct world *world, struct projectile *p, const struct impact *impact) {
@@ -248,7 +245,7 @@ static void respond(struct world *world, struct projectile *p, const struct impa
     if (response == RESPONSE_NOTHING) pass_through(world, p, impact);
     /* One that was dropped by the very body that it hit has nothing to stop against. */
     if (response == RESPONSE_STOP &&
-        !(p->falling && impact->event->body && !bodies_find(world, impact->event->body)))
+        !(p->falling && impact->event->body && !bodies_seen(world, impact->event->body)))
         flight_stop(world, p, impact->time, flight_position(world, p, impact->time));
     if (response == RESPONSE_RIGIDBODY) flight_set_state(world, p, SALVO_RIGIDBODY);
     if (response == RESPONSE_BOUNCE || response == RESPONSE_RIGIDBODY) bounce(world, p, impact);
@@ -354,7 +351,9 @@ static inline void resolve(struct world *world, struct strike *strikes, size_t c
 /* The projectile whose hitbox `p` has touched, if that one can hit `p` too. */
 static struct projectile *opponent_of(const struct world *world, const struct projectile *p,
                                       const struct next_event *event, const struct body *body) {
-    if (!body || !body->is_proxy || event->kind != EVENT_CONTACT || event->foreign) return NULL;
+    if (!body || !body->is_proxy || event->kind != EVENT_CONTACT || event->foreign ||
+        world->frame.past.is_active)
+        return NULL;
     struct projectile *other = projectiles_find(&world->state.projectiles, body->id);
     const struct body *hitbox = bodies_find(world, projectile_id(p));
     if (!hitbox || !flight_is_free(other)) return NULL;
@@ -386,7 +385,9 @@ static void measure_opponent(struct world *world, const struct strike *first, st
 
 void collide(struct world *world, struct projectile *p, struct next_event *event) {
     ASSERT(p->alive && flight_is_free(p) && world->frame.in_event);
-    const struct body *body = bodies_find(world, event->body);
+    const struct body *body = bodies_seen(world, event->body);
+    /* A rewound shot may arrive at an aim that was not there yet. */
+    if (!body && event->kind == EVENT_ARRIVAL && world->frame.past.is_active) event->body = 0;
     if (event->body && !body) {
         flight_reschedule(world, p, greater(event->from, event->time - INSTANT));
         return;

@@ -13,6 +13,7 @@
 #include "sim/store/links.h"
 #include "sim/store/marks.h"
 #include "sim/store/multipliers.h"
+#include "sim/store/past.h"
 
 struct launch {
     const salvo_launch_def *def;
@@ -43,6 +44,7 @@ static salvo_status check_launch(struct world *world, uint32_t prefab, const sal
     double speed = def->speed == -1 ? launch->prefab->start_speed : def->speed;
     TRY(check_range(error, "speed", speed, 0, MAX_MAGNITUDE));
     launch->velocity = vec_add_scaled(def->inherit_velocity, launch->direction, speed);
+    TRY(check_range(error, "rewind", def->rewind, 0, def->outruns_history ? LONGEST_HISTORY : MAX_MAGNITUDE));
     if (def->aim || def->has_aim_point)
         TRY(aim_check(world, def->aim, def->has_aim_point ? &def->aim_point : NULL));
     TRY(check_credit(world, launch));
@@ -105,9 +107,14 @@ static salvo_status create(struct world *world, uint32_t prefab, const struct la
     if (updates &&
         !array_reserve(world->env.allocator, &world->state.updating, world->state.updating.count + 1))
         return error_out_of_memory(error_of(world));
+    id_list *behind = world->frame.catches_up ? &world->frame.behind : NULL;
+    if (behind && !array_reserve(world->env.allocator, behind, behind->count + 1))
+        return error_out_of_memory(error_of(world));
     struct projectile *p = projectiles_take(world->env.allocator, &world->state.projectiles, ghost);
     if (!p) return error_out_of_memory(error_of(world));
     p->birth = world->state.clock.now;
+    p->behind = behind != NULL;
+    if (behind) behind->items[behind->count++] = projectile_id(p);
     p->prefab = prefab;
     p->owner = launch->def->owner;
     p->user_id = launch->def->user_id;
@@ -127,6 +134,15 @@ static salvo_status create(struct world *world, uint32_t prefab, const struct la
     if (updates) world->state.updating.items[world->state.updating.count++] = projectile_id(p);
     *created = p;
     return SALVO_OK;
+}
+
+double life_birth_time(const struct world *world, const salvo_launch_def *def) {
+    double now = world->state.clock.shown, wanted = past_snap(world, now - def->rewind);
+    /* What a rewound shot launches is in the past already, and what it provokes cannot go back as well. */
+    bool may_go_back = def->rewind > 0 && !world->frame.other;
+    double birth = may_go_back ? clamp(wanted, def->outruns_history ? 0 : past_horizon(world), now) : now;
+    if (def->clamped) *def->clamped = birth > wanted + INSTANT;
+    return birth;
 }
 
 salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
@@ -150,6 +166,10 @@ salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo
     projectile_set_key(p, key >> (64 - PROJECTILE_KEY_BITS));
     *projectile = projectile_id(p);
     chain_note_launch(world, *projectile);
+    if (def->rewind > 0 || def->clamped) {
+        world->frame.rewound = *projectile;
+        world->frame.rewound_to = life_birth_time(world, def);
+    }
     return SALVO_OK;
 }
 
@@ -163,6 +183,13 @@ salvo_status life_create_ghost(struct world *world, uint32_t prefab, const salvo
 void projectile_start(struct world *world, salvo_id projectile) {
     struct projectile *p = projectiles_find(&world->state.projectiles, projectile);
     if (!p) return;
+    bool is_rewound =
+        world->frame.rewound == projectile && world->frame.rewound_to < world->state.clock.shown;
+    world->frame.rewound = 0;
+    if (is_rewound) {
+        world->env.catch_up(world, p, world->frame.rewound_to);
+        return;
+    }
     events_add_about(world, SALVO_EVENT_LAUNCH, p);
     defer_begin(world);
     send_message(world, p, MESSAGE_LAUNCH, NO_ARGUMENT);

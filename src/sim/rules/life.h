@@ -13,6 +13,9 @@ struct projectile;
 salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
                                unsigned generation, salvo_id launcher, salvo_id *projectile);
 /* Makes the ghost of a prediction. */
+/* When a launch with a rewind that has been checked takes place. It tells the def whether that was clamped.
+ */
+double life_birth_time(const struct world *world, const salvo_launch_def *def);
 salvo_status life_create_ghost(struct world *world, uint32_t prefab, const salvo_launch_def *def,
                                struct projectile **ghost);
 void projectile_start(struct world *world, salvo_id projectile);

@@ -3,9 +3,15 @@
 #include "sim/motion/flight_change.h"
 #include "sim/query/tracker.h"
 #include "sim/store/marks.h"
+#include "sim/store/past.h"
 
 /* An enemy that was sensed must get this far outside the radius before it can be sensed again. */
 #define REARMING_GAP 1e-4
+
+static const struct body *target_seen(const struct world *world, salvo_id id) {
+    const struct body *body = bodies_seen(world, id);
+    return body && !body->is_dead ? body : NULL;
+}
 
 static struct timer *first_watch(const struct world *world, const struct projectile *p) {
     return timer_at(world, cold_of(world, p)->first_watch);
@@ -41,7 +47,7 @@ static void remember_candidates(struct world *world, struct timer *watch, const 
     watch->count = (uint64_t)greater(0, floor(waited / watch->period)) + 1;
     marks_clear(&world->state.projectiles, &watch->candidates);
     for (size_t i = 0; i < found->count; i++) {
-        const struct body *body = bodies_find(world, found->items[i]);
+        const struct body *body = target_seen(world, found->items[i]);
         if (body && watch->mask >> body->layer & 1 && may_come_within(lookout, body))
             remember_failure(world, marks_add(world->env.allocator, &world->state.projectiles,
                                               &watch->candidates, body->id, false));
@@ -137,7 +143,7 @@ static bool comes_first(const struct sensing *sensing, double time, const struct
 }
 
 static void consider(struct sensing *sensing, const struct timer *watch, salvo_id candidate) {
-    const struct body *enemy = bodies_find(sensing->world, candidate);
+    const struct body *enemy = target_seen(sensing->world, candidate);
     if (!enemy || !(watch->mask >> enemy->layer & 1) || !is_enemy(&sensing->allegiance, enemy) ||
         marks_contain(&sensing->world->state.projectiles, watch->sensed, candidate))
         return;
@@ -158,7 +164,7 @@ static void consider(struct sensing *sensing, const struct timer *watch, salvo_i
 static void forget_those_gone(const struct sensing *sensing, struct timer *watch) {
     struct projectile_store *store = &sensing->world->state.projectiles;
     for (uint32_t *place = &watch->sensed; *place;) {
-        const struct body *enemy = bodies_find(sensing->world, projectiles_mark(store, *place)->body);
+        const struct body *enemy = target_seen(sensing->world, projectiles_mark(store, *place)->body);
         if (enemy && vec_distance(body_center(enemy, sensing->from), sensing->arc.position) <=
                          watch->radius + REARMING_GAP) {
             place = &projectiles_mark(store, *place)->next;
@@ -195,7 +201,7 @@ void watch_find_event(struct world *world, const struct projectile *p, double fr
 void watch_fire(struct world *world, struct projectile *p, const struct next_event *event) {
     flight_reschedule(world, p, event->time);
     struct timer *watch = timer_find(world, event->watch);
-    const struct body *enemy = bodies_find(world, event->body);
+    const struct body *enemy = target_seen(world, event->body);
     if (!watch || !enemy || !is_enemy(&(struct allegiance){projectile_id(p), p->owner, p->team}, enemy))
         return;
     if (!remember_failure(world, marks_add(world->env.allocator, &world->state.projectiles, &watch->sensed,

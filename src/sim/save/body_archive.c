@@ -1,10 +1,13 @@
 #include "sim/save/body_archive.h"
 
 #include "sim/save/fields.h"
+#include "sim/save/history_archive.h"
 #include "sim/save/key_archive.h"
 #include "sim/save/multiplier_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/space/body_index.h"
+
+#include <float.h>
 
 /* Between steps nothing spins, and the only change that waits is a moveTo. */
 static void archive_motion(struct archive *archive, const struct world *world, struct body *body) {
@@ -20,6 +23,25 @@ static void archive_motion(struct archive *archive, const struct world *world, s
     VECTOR("the position of its moveTo", body->goal.position);
     if (FLAG("the rotation of its moveTo", body->change.has_goal_rotation))
         ROTATION("the rotation of its moveTo", body->goal.rotation);
+}
+
+static void archive_character(struct archive *archive, const struct world *world, struct body *body) {
+    if (!archive_has(archive, 2)) {
+        body->has_own_center = !vec_equal(body->center, body->shape ? body->shape->center : vec_zero());
+        body->full_health = body->health;
+        return;
+    }
+    FLAG("being disabled", body->is_disabled);
+    FLAG("being dead", body->is_dead);
+    FLAG("survivesDeath", body->survives_death);
+    FLAG("having its own center", body->has_own_center);
+    NUMBER("its first health", body->full_health, DBL_TRUE_MIN, INFINITY);
+    NUMBER("the time of its revival", body->revived_at, 0, world->state.clock.now + 1);
+    NUMBER("the end of its history", body->unchanged_since, 0, world->state.clock.now + 1);
+    archive_stance(archive, "its pose", body->shape, &body->posture.stance);
+    archive_stance(archive, "its next pose", body->shape, &body->posture.goal);
+    body->is_posed = body->posture.stance != NULL;
+    body->change.has_stance_goal = body->posture.goal != NULL;
 }
 
 static void archive_body(struct references *references, struct world *world, uint32_t slot) {
@@ -52,6 +74,7 @@ static void archive_body(struct references *references, struct world *world, uin
     INTEGER("the count of its random draws", body->random_count, UINT32_MAX);
     TIMER_SLOT("its newest timer", body->first_timer);
     if (archive_has(archive, 2)) archive_multipliers(archive, world, &body->multipliers);
+    archive_character(archive, world, body);
     if (!archive_reads(archive)) return;
 
     archive_require(archive,

@@ -84,6 +84,7 @@ static void archive_cold(struct archive *archive, struct world *world, struct pr
     VECTOR("spin", cold->spin);
     AMOUNT("the time of its rotation", cold->posed_at);
     VECTOR("its place on its carrier", cold->attached_at);
+    if (archive_has(archive, 2)) INTEGER("the part that carries it", cold->carrier_part, MAX_COMPOUND_PARTS);
     archive_marks(archive, world, "the bodies that it has passed", &cold->passing);
     TIMER_SLOT("its newest timer", cold->first_timer);
     TIMER_SLOT("its newest watch", cold->first_watch);

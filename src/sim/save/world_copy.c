@@ -67,17 +67,26 @@ static void copy_projectiles(struct copy *copy, struct projectile_store *to,
 static void copy_bodies(struct copy *copy, struct body_store *to, const struct body_store *from) {
     size_t longer = from->pool.count > to->pool.count ? from->pool.count : to->pool.count;
     for (uint32_t slot = 1; copy->commits && slot < longer; slot++) {
-        salvo_shape *old = slot < to->pool.count ? bodies_at(to, slot)->shape : NULL;
-        const salvo_shape *shape = slot < from->pool.count ? bodies_at(from, slot)->shape : NULL;
-        if (shape == old) continue;
-        shape_retain(shape);
-        shape_release(old);
+        if (slot < from->pool.count) body_retain_geometry(bodies_at(from, slot));
+        if (slot < to->pool.count) body_release_geometry(bodies_at(to, slot));
     }
     copy_pool(copy, &to->pool, &from->pool, sizeof(struct body));
     copy_pool(copy, &to->multipliers, &from->multipliers, sizeof(struct multiplier));
     COPY_ARRAY(active);
     COPY(added);
     COPY(has_had_proxies);
+}
+
+static void copy_pages(struct copy *copy, page_list *to, const page_list *from) {
+    copy->failed |= !array_reserve(copy->allocator, to, from->count);
+    if (!copy->commits) return;
+    for (size_t i = 0; i < from->count; i++)
+        from->items[i]->references++;
+    for (size_t i = 0; i < to->count; i++)
+        history_page_release(copy->allocator, to->items[i]);
+    to->count = from->count;
+    copy_bytes(copy, (void *)to->items, (const void *)from->items,
+               from->count * sizeof(struct history_page *));
 }
 
 static void copy_timers(struct copy *copy, struct timer_store *to, const struct timer_store *from) {
@@ -141,6 +150,8 @@ static void copy_world(struct copy *copy, struct world *to, const struct world *
     COPY_ARRAY(state.updating);
     copy_projectiles(copy, &to->state.projectiles, &from->state.projectiles);
     copy_bodies(copy, &to->state.bodies, &from->state.bodies);
+    copy_pages(copy, &to->state.history.steps, &from->state.history.steps);
+    copy_pages(copy, &to->state.history.rests, &from->state.history.rests);
     copy_timers(copy, &to->state.timers, &from->state.timers);
     copy_events(copy, &to->state.raised, &from->state.raised, true);
     copy_events(copy, &to->state.reported, &from->state.reported, false);

@@ -64,19 +64,25 @@ static inline void raise_bounds(struct world *world, enum set_name name, const s
     if (!vec_is_zero(motion->spin) && (name == SET_TARGETS || body->reach < INFINITY))
         speed += vec_taxicab_length(motion->spin) *
                  (name == SET_TARGETS ? vec_taxicab_length(body->center) : body->reach);
+    if (body->is_swinging && name != SET_TARGETS) speed += body->posture.speed;
     set->top_speed = greater(set->top_speed, greater(speed, 1e-30));
     set->top_acceleration = greater(set->top_acceleration, pull);
 }
 
-void sets_insert(struct world *world, struct body *body) {
-    body->reach = body->shape ? body->shape->reach : 0;
-    body->is_round = body->shape && body->shape->kind == SHAPE_SPHERE;
+void sets_note_reach(struct world *world, struct body *body) {
+    body->reach = body->is_posed ? body_measure_reach(body) : body->shape ? body->shape->reach : 0;
     if (body->is_target) raise_reach(&world->cache.index.sets[SET_TARGETS], body);
+}
+
+void sets_insert(struct world *world, struct body *body) {
+    sets_note_reach(world, body);
+    body->is_round = body->shape && body->shape->kind == SHAPE_SPHERE;
+    if (body->is_disabled) return;
     if (body->shape) {
         take_out(world, SET_STATIC, body);
         make_pending(world, SET_MOVING, body);
     }
-    if (body->is_target) make_pending(world, SET_TARGETS, body);
+    if (body_is_sought(body)) make_pending(world, SET_TARGETS, body);
     sets_note_motion(world, body);
 }
 
@@ -92,7 +98,7 @@ void sets_note_motion(struct world *world, struct body *body) {
 void sets_note_team(struct world *world, struct body *body) {
     if (body->membership[SET_TARGETS] == NOT_IN_SET) return;
     take_out(world, SET_TARGETS, body);
-    make_pending(world, SET_TARGETS, body);
+    if (body_is_sought(body)) make_pending(world, SET_TARGETS, body);
 }
 
 void sets_remove(struct world *world, struct body *body) {
@@ -100,9 +106,9 @@ void sets_remove(struct world *world, struct body *body) {
         take_out(world, (enum set_name)name, body);
 }
 
-static struct box box_of(const struct world *world, enum set_name name, const struct body *body) {
-    double from = world->cache.index.from - 2 * INSTANT;
-    double duration = world->cache.index.until + 2 * INSTANT - from;
+struct box body_box(const struct body *body, enum set_name name, double from, double until) {
+    from -= 2 * INSTANT;
+    double duration = until + 2 * INSTANT - from;
     const struct arc *arc = &body->motion.arc;
     if (name == SET_MOVING && body->is_round && vec_is_zero(arc->acceleration)) {
         vector start = vec_add_scaled(arc->position, arc->velocity, from - body->since);
@@ -118,12 +124,18 @@ static struct box box_of(const struct world *world, enum set_name name, const st
             lesser(2, vec_taxicab_length(motion.spin) * duration) * vec_taxicab_length(body->center);
         return box_around(vec_min(start, end), vec_max(start, end), bulge + BOX_MARGIN);
     }
-    struct box box = shape_swept_box(body->shape, &motion, duration);
+    salvo_shape bounds;
+    if (body->is_posed) bounds = body_posed_bounds(body);
+    struct box box = shape_swept_box(body->is_posed ? &bounds : body->shape, &motion, duration);
     for (int axis = 0; axis < 3; axis++) {
         box.low[axis] -= BOX_MARGIN;
         box.high[axis] += BOX_MARGIN;
     }
     return box;
+}
+
+static struct box box_of(const struct world *world, enum set_name name, const struct body *body) {
+    return body_box(body, name, world->cache.index.from, world->cache.index.until);
 }
 
 static struct unbounded_body describe_unbounded(enum set_name name, const struct body *body, uint32_t slot) {
@@ -244,9 +256,10 @@ void sets_tidy(struct world *world, enum set_name name) {
     prepare(world, name, 0);
 }
 
+/* A look ahead knows nothing of poses. */
 static bool may_settle(const struct body *body) {
     return body->membership[SET_MOVING] != NOT_IN_SET && body->membership[SET_STATIC] == NOT_IN_SET &&
-           !body->moves && !body->is_proxy && body->still_steps >= STEPS_BEFORE_SETTLING;
+           !body->moves && !body->is_proxy && !body->is_posed && body->still_steps >= STEPS_BEFORE_SETTLING;
 }
 
 /* While a body as large as a level is moving, every flight is swept on every tick. Having them all look

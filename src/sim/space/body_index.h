@@ -14,6 +14,9 @@ struct still_ones {
 void sets_insert(struct world *world, struct body *body);
 /* For a body whose motion changed without a jump. */
 void sets_note_motion(struct world *world, struct body *body);
+/* For one whose parts begin or end a swing. */
+void sets_note_reach(struct world *world, struct body *body);
+/* For a target that has changed sides, or has died. */
 void sets_note_team(struct world *world, struct body *body);
 void sets_remove(struct world *world, struct body *body);
 /* Makes a set fit to walk. After it, walks write nothing and may run on several threads. */
@@ -25,6 +28,8 @@ void sets_tidy(struct world *world, enum set_name name);
 void sets_note_still(struct world *world, struct body *body, struct still_ones *still);
 /* Moves them from the moving set to the static one, when that is worth its cost. */
 void sets_settle(struct world *world, struct still_ones still);
+/* Holds its shape, or for SET_TARGETS its centre, between two times of one step. */
+struct box body_box(const struct body *body, enum set_name name, double from, double until);
 void sets_free(const salvo_allocator *allocator, struct body_index *index);
 
 #endif

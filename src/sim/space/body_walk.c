@@ -1,18 +1,23 @@
 #include "sim/space/body_walk.h"
 
+#include "sim/space/past_walk.h"
+#include "sim/store/past.h"
+
 struct walk {
     const struct body_store *bodies;
     const struct body_set *set;
     enum set_name name;
     const struct visitor *visitor;
     double limit;
+    double past_time;        /* Of an active view of the past, or else -1. */
     double slack;            /* Added to a limit that is a distance. */
     const uint32_t *members; /* Of the tree that is being walked. */
 };
 
 static void visit_slot(struct walk *walk, uint32_t slot, enum membership membership) {
     const struct body *body = bodies_at(walk->bodies, slot);
-    if (body->membership[walk->name] == membership)
+    if (body->membership[walk->name] == membership &&
+        (walk->past_time < 0 || past_shows_present(body, walk->past_time)))
         walk->limit = walk->visitor->visit(walk->visitor->context, body);
 }
 
@@ -66,7 +71,12 @@ static double slack_of(const struct body_set *set, double until) {
 
 static struct walk start_walk(const struct world *world, enum set_name name, const struct visitor *visitor,
                               double limit) {
-    return (struct walk){&world->state.bodies, &world->cache.index.sets[name], name, visitor, .limit = limit};
+    return (struct walk){&world->state.bodies,
+                         &world->cache.index.sets[name],
+                         name,
+                         visitor,
+                         .limit = limit,
+                         .past_time = world->frame.past.is_active ? past_view_time(world) : -1};
 }
 
 void set_walk_along(const struct world *world, enum set_name name, const struct arc *arc, double duration,
@@ -75,6 +85,9 @@ void set_walk_along(const struct world *world, enum set_name name, const struct 
     visit_pending(&walk);
     visit_trees_along(world, &walk, arc, duration, radius + slack_of(walk.set, until));
     visit_unbounded(&walk, arc, lesser(duration, walk.limit), radius);
+    if (walk.past_time >= 0)
+        past_walk(world, name, (struct walk_path){arc, lesser(duration, walk.limit), radius, until, false},
+                  visitor);
 }
 
 void set_walk_trees_along(const struct world *world, const struct arc *arc, double duration, double radius,
@@ -100,4 +113,7 @@ void set_walk_near(const struct world *world, enum set_name name, vector point, 
         if (enter_tree(&walk, tree))
             world->env.catalog->walker->near(&tree->tree, point, walk.limit + walk.slack, visit_member,
                                              &walk);
+    if (walk.past_time >= 0)
+        past_walk(world, name,
+                  (struct walk_path){&(struct arc){.position = point}, walk.limit, 0, until, true}, visitor);
 }

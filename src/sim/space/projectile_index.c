@@ -27,6 +27,10 @@ static struct box box_for_step(const struct world *world, const struct projectil
                       vec_taxicab_length(arc.acceleration) * duration * duration / 8 + 1e-3);
 }
 
+static bool turns(const struct body *body) {
+    return body->is_swinging || !vec_is_zero(body->motion.spin);
+}
+
 static void build(struct world *world, struct projectile_index *index) {
     const struct projectile_store *store = &world->state.projectiles;
     const salvo_allocator *allocator = world->env.allocator;
@@ -37,7 +41,7 @@ static void build(struct world *world, struct projectile_index *index) {
         return;
     for (const struct projectile *p = projectiles_next(store, NULL); p; p = projectiles_next(store, p)) {
         /* One that rides on a turning body is on no parabola. */
-        if (p->state == SALVO_ATTACHED && !vec_is_zero(link_body(world, p, LINK_SUPPORT)->motion.spin)) {
+        if (p->state == SALVO_ATTACHED && turns(link_body(world, p, LINK_SUPPORT))) {
             if (!array_push(allocator, &index->strays, p->slot)) return;
             continue;
         }
@@ -70,7 +74,7 @@ void projectile_index_walk(struct world *world, vector point, double distance, p
     struct projectile_index *index = &world->cache.projectile_index;
     const struct projectile_store *store = &world->state.projectiles;
     if (store->count >= FEWEST_TO_INDEX && index->scanned >= SCANS_PER_BUILD * store->count &&
-        !is_predicting(world))
+        !is_predicting(world) && !world->frame.other)
         build(world, index);
     if (!index->is_built) {
         index->scanned += store->count;

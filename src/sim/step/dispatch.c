@@ -210,10 +210,15 @@ static double next_sorted_time(const struct frame *frame) {
     return count ? frame->sorted.entries.items[count - 1].time : INFINITY;
 }
 
+/* The present's timers share the queue, and are none of a rewound shot's business. */
+static double next_timer_time(struct world *world) {
+    double time = event_queue_next_time(&present_timers(world)->queue);
+    return world->frame.catches_up && time >= world->frame.past.present - 3 * INSTANT ? INFINITY : time;
+}
+
 /* Of what was not known at the broad phase. */
 static double next_queued_time(struct world *world) {
-    return lesser(event_queue_next_time(&world->frame.added),
-                  event_queue_next_time(&present_timers(world)->queue));
+    return lesser(event_queue_next_time(&world->frame.added), next_timer_time(world));
 }
 
 static double next_time(struct world *world) {
@@ -221,8 +226,7 @@ static double next_time(struct world *world) {
 }
 
 static struct queue_entry pop_queued(struct world *world) {
-    bool is_timer =
-        event_queue_next_time(&world->frame.added) > event_queue_next_time(&present_timers(world)->queue);
+    bool is_timer = event_queue_next_time(&world->frame.added) > next_timer_time(world);
     return event_queue_pop(is_timer ? &present_timers(world)->queue : &world->frame.added);
 }
 

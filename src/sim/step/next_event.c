@@ -1,8 +1,8 @@
 #include "sim/step/next_event.h"
 
 #include "base/random.h"
-#include "geometry/sweep/nearby.h"
 #include "sim/motion/steering.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
 #include "sim/query/placement.h"
@@ -11,6 +11,7 @@
 #include "sim/space/look_ahead.h"
 #include "sim/store/flight.h"
 #include "sim/store/links.h"
+#include "sim/store/past.h"
 
 /* A look ahead ends once the path has bent by about this many radians, as a fat arc meets many boxes. */
 #define LOOK_AHEAD_BEND 0.35
@@ -60,7 +61,7 @@ static double find_timed_event(const struct world *world, const struct projectil
     consider(event, EVENT_ACTIVATION, activation, step_end);
     consider(event, is_arriving(world, p) ? EVENT_ARRIVAL : EVENT_SEGMENT_END, segment_end, step_end);
     if (event->kind == EVENT_ARRIVAL) {
-        const struct body *aim = link_body(world, p, LINK_AIM);
+        const struct body *aim = link_seen(world, p, LINK_AIM);
         /* An owner that it cannot hit is only a place to arrive at. */
         event->body = aim && (aim->id != p->owner || prefab_of(world, p)->hits_owner) ? aim->id : 0;
         event->contact =
@@ -76,7 +77,8 @@ static void look_ahead(const struct world *world, struct projectile *p, const st
     double dt = world->state.clock.dt;
     bool just_steered = page_bit(projectiles_page(&world->state.projectiles, p->slot)->steered, p->slot) &&
                         flight_start(world, p) >= world->state.clock.step_start;
-    if (just_steered || p->expects_contact || horizon - search->time < 2 * dt) return;
+    if (just_steered || p->expects_contact || world->frame.past.is_active || horizon - search->time < 2 * dt)
+        return;
 
     double limit = lesser(look_ahead_limit(world), horizon - search->time + dt / 8);
     double span = look_ahead_limit(world) / 4;
@@ -100,12 +102,10 @@ static void find_leaving(const struct world *world, const struct first_contact *
     for (const struct mark *mark = projectiles_mark(&world->state.projectiles, search->filter->passing); mark;
          mark = projectiles_mark(&world->state.projectiles, mark->next)) {
         if (!mark->until_left) continue;
-        const struct body *body = bodies_find(world, mark->body);
+        const struct body *body = bodies_seen(world, mark->body);
         double time = search->time;
-        if (body && body->shape) {
-            struct motion motion = body_motion(body, time);
-            time += sweep_exit_time(search->probe, body->shape, &motion, search->duration);
-        }
+        if (body && body->shape)
+            time += body_exit_time(search->probe, &(struct body_span){body, time, search->duration, false});
         bool is_sooner =
             event->kind == EVENT_LEAVING ? time < event->time : event_gives_way(event, EVENT_LEAVING, time);
         if (!is_sooner || time == INFINITY) continue;

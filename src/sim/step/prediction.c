@@ -3,12 +3,21 @@
 #include "sim/rules/life.h"
 #include "sim/step/step.h"
 #include "sim/store/check.h"
-#include "sim/store/world_data.h"
+#include "sim/store/past.h"
 
 #define MOST_TICKS 1e6
 
+/* Gives the length of the next step. A ghost that is in the past takes the steps that the world took. */
+static double look_from_now(struct world *world, double dt) {
+    struct past_view *view = &world->frame.past;
+    *view = past_view_at(world, world->state.clock.now, world->frame.observer->present);
+    return view->is_active ? lesser(view->until, view->present) - world->state.clock.now : dt;
+}
+
 static salvo_status fly(struct world *world, const struct prediction_def *def) {
-    const struct clock *clock = &world->state.clock;
+    struct clock *clock = &world->state.clock;
+    clock->now = clock->shown = clock->step_start = clock->step_end = life_birth_time(world, &def->launch);
+    look_from_now(world, def->dt);
     struct projectile *p = NULL;
     TRY(life_create_ghost(world, def->prefab, &def->launch, &p));
     if (def->prepare) def->prepare(def->context, projectile_id(p));
@@ -16,7 +25,7 @@ static salvo_status fly(struct world *world, const struct prediction_def *def) {
     projectile_start(world, projectile_id(p));
     double end = p->birth + def->max_time;
     while (p->alive && !world->frame.observer->over && clock->now < end - INSTANT) {
-        step_run(world, lesser(def->dt, end - clock->now + INSTANT / 2));
+        step_run(world, lesser(look_from_now(world, def->dt), end - clock->now + INSTANT / 2));
         if (p->alive) observer_see(world, p, NULL);
     }
     if (p->alive) life_discard(world, p);
@@ -35,10 +44,12 @@ salvo_status prediction_fly(struct world *world, const struct prediction_def *de
     const struct frame real_frame = world->frame;
     bool had_lost_something = world->env.lost_something;
     double now = observer->real_time = real_clock.shown;
+    observer->present = present_time(world);
     observer->over = false;
     world->state.clock = (struct clock){now, now, now, now, .steps = cache->ghost_steps};
     world->frame = cache->ghost_frame;
     world->frame.observer = observer;
+    world->frame.past.is_active = false;
     world->frame.tracking = real_frame.tracking;
 
     salvo_status status = fly(world, def);

@@ -87,6 +87,7 @@ static const struct phase {
     {.run = bodies_begin_step},
     {.run = steer_all, .run_for_ghost = steering_tick},
     {.run = bodies_follow_projectiles},
+    {.run = history_record_step},
     {.run = start_weapons},
     {.run = broad_phase_run, .run_for_ghost = schedule_ghost},
     {.run = handle_events, .in_prediction = true},
@@ -119,4 +120,29 @@ void step_run(struct world *world, double dt) {
         else if (phase->run_for_ghost && ghost->alive)
             phase->run_for_ghost(world, ghost);
     }
+}
+
+/* Those that `run` launches are left for a later pass. */
+static void for_each_behind(struct world *world, void (*run)(struct world *world, struct projectile *p)) {
+    id_list *behind = &world->frame.behind;
+    size_t due = behind->count, kept = 0;
+    for (size_t i = 0; i < behind->count; i++) {
+        struct projectile *p = projectiles_find(&world->state.projectiles, behind->items[i]);
+        if (!p) continue;
+        behind->items[kept++] = behind->items[i];
+        if (i < due) run(world, p);
+    }
+    behind->count = kept;
+}
+
+void step_run_behind(struct world *world, double until, bool updates) {
+    world->env.work += WORK_PER_TICK;
+    for_each_behind(world, steering_tick);
+    dispatch_catch_up(world);
+    world->state.clock.step_end = until;
+    for_each_behind(world, schedule_ghost);
+    handle_events(world);
+    if (updates) for_each_behind(world, update);
+    handle_events(world);
+    stop_clock(world);
 }

@@ -50,13 +50,14 @@ struct body *bodies_take(struct world *world) {
                           .since = world->state.clock.now,
                           .motion.rotation = quat_identity(),
                           .health = INFINITY,
+                          .full_health = INFINITY,
                           .still_steps = STEPS_BEFORE_SETTLING};
     return body;
 }
 
 void bodies_free(const salvo_allocator *allocator, struct body_store *bodies) {
     for (uint32_t slot = 1; slot < bodies->pool.count; slot++)
-        shape_release(bodies_at(bodies, slot)->shape);
+        body_release_geometry(bodies_at(bodies, slot));
     pool_free(allocator, &bodies->pool, sizeof(struct body));
     pool_free(allocator, &bodies->multipliers, sizeof(struct multiplier));
     array_free(allocator, &bodies->active);

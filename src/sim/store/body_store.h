@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "base/pool.h"
 #include "geometry/math/arc.h"
+#include "sim/store/stance.h"
 
 struct world;
 
@@ -31,6 +32,8 @@ enum membership {
 /* What was asked for inside a step, or for the next one. The values are in the body. */
 struct body_change {
     bool has_position, has_rotation, has_velocity, has_goal, has_goal_rotation;
+    bool has_shape, has_stance, has_stance_goal;
+    bool rejoins; /* It has been enabled or revived. */
 };
 
 /* In the order of how often they are read, because a large crowd's cost is the cache lines that it takes. */
@@ -40,9 +43,12 @@ struct body {
     bool is_target, is_proxy, watched;
     bool active; /* It is in the list that each step looks at. */
     bool moves;
-    bool is_round; /* Known, with its reach, without fetching its shape. */
-    bool sweeping; /* It reaches `destination` at this step's end. */
-    bool stirred;  /* Its motion has changed since the last step began. */
+    bool is_round;    /* Known, with its reach, without fetching its shape. */
+    bool sweeping;    /* It reaches `destination` at this step's end. */
+    bool stirred;     /* Its motion has changed since the last step began. */
+    bool was_stirred; /* The same, for the step under way. */
+    bool is_posed, is_swinging;
+    bool is_disabled, is_dead;
     uint8_t still_steps;
     struct body_change change;
     uint32_t load_count; /* How many of its links are of those that it holds. */
@@ -67,6 +73,11 @@ struct body {
     uint32_t generation, random_count, first_link, first_timer;
     struct pose next_pose;
     vector next_velocity;
+    struct posture posture;
+    bool has_own_center, survives_death;
+    double full_health;
+    double revived_at;
+    double unchanged_since; /* What it was before this time is in the history. */
 };
 
 enum {
@@ -83,6 +94,11 @@ struct body_store {
 
 static inline bool body_is_live(const struct body *body) {
     return body->life == BODY_PRESENT || body->life == BODY_ARRIVING;
+}
+
+/* Whether searches for targets find it. */
+static inline bool body_is_sought(const struct body *body) {
+    return body->is_target && !body->is_dead && !body->is_disabled;
 }
 
 static inline struct body *bodies_at(const struct body_store *bodies, uint32_t slot) {
@@ -123,8 +139,7 @@ struct arc body_center_arc(const struct body *body, double time, double duration
 /* Also gives one that is leaving. */
 struct body *bodies_find_readable(const struct world *world, salvo_id id);
 
-/* A pointer to a body lasts until the next one is added. */
-/* NULL unless it is alive. */
+/* NULL once it has been removed. One that is disabled, or has survived its death, is still there. */
 struct body *bodies_find(const struct world *world, salvo_id id);
 /* A blank body, which needs bodies_enter. NULL if memory runs out. */
 struct body *bodies_take(struct world *world);

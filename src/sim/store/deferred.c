@@ -1,6 +1,6 @@
 #include "sim/store/deferred.h"
 
-#include "sim/store/world_data.h"
+#include "sim/store/past.h"
 
 void defer_begin(struct world *world) {
     world->frame.defer_depth++;
@@ -17,7 +17,19 @@ void defer_end(struct world *world) {
         frame->chain_launches.count--;
 }
 
+/* A projectile acts in its own moment. The one that is not in force is always in the middle of a call. */
+static struct moment *moment_elsewhere(const struct world *world, const struct action *action) {
+    if (!world->frame.other || action->kind == ACTION_DAMAGED || action->kind == ACTION_DIED) return NULL;
+    const struct projectile *p = projectiles_find(&world->state.projectiles, action->subject);
+    return p ? other_moment(world, p) : NULL;
+}
+
 void defer_action(struct world *world, struct action action) {
+    struct moment *other = moment_elsewhere(world, &action);
+    if (other) {
+        remember_failure(world, array_push(world->env.allocator, &other->frame.actions, action));
+        return;
+    }
     defer_begin(world);
     remember_failure(world, array_push(world->env.allocator, &world->frame.actions, action));
     defer_end(world);

@@ -1,16 +1,18 @@
 #include "sim/store/flight.h"
 
 #include "sim/store/links.h"
+#include "sim/store/past.h"
 
 /* A change just before a contact starts this far short of it, so that rounding cannot carry it through. */
 #define CONTACT_MARGIN 1e-5
 
 double flight_now(const struct world *world, const struct projectile *p) {
-    const struct frame *frame = &world->frame;
-    double now = world->state.clock.now;
+    const struct moment *other = other_moment(world, p);
+    const struct frame *frame = other ? &other->frame : &world->frame;
+    double now = other ? other->clock.now : world->state.clock.now;
     if (!may_change(world, p)) {
         /* A ghost sees the others where the real world left them. */
-        now = world->frame.observer->real_time;
+        now = p->behind ? world->frame.observer->real_time : world->frame.observer->present;
     } else if (p->next_event) {
         const struct next_event *event = frame_event(frame, p->next_event);
         if (event->kind == EVENT_CONTACT && event->time < now + INSTANT) {
@@ -21,10 +23,14 @@ double flight_now(const struct world *world, const struct projectile *p) {
     return greater(now, flight_start(world, p));
 }
 
+struct motion flight_seat(const struct world *world, const struct projectile *p, double time) {
+    return body_seat_motion(link_seen(world, p, LINK_SUPPORT), cold_of(world, p)->carrier_part, time);
+}
+
 /* Out of line, so that the rest do not pay for its stack frame. */
 __attribute__((noinline)) static struct arc carried_arc(const struct world *world, const struct projectile *p,
                                                         double time) {
-    struct motion carrier = body_motion(link_body(world, p, LINK_SUPPORT), time);
+    struct motion carrier = flight_seat(world, p, time);
     vector position =
         vec_add(carrier.arc.position, quat_rotate(carrier.rotation, cold_of(world, p)->attached_at));
     return (struct arc){position, motion_velocity_at(&carrier, position), carrier.arc.acceleration};
@@ -60,7 +66,7 @@ vector flight_velocity(const struct world *world, const struct projectile *p, do
 static quaternion held_rotation(const struct world *world, const struct projectile *p, double time) {
     const struct projectile_cold *cold = cold_of(world, p);
     if (p->state == SALVO_ATTACHED)
-        return quat_multiply(body_pose(link_body(world, p, LINK_SUPPORT), time).rotation, cold->rotation);
+        return quat_multiply(flight_seat(world, p, time).rotation, cold->rotation);
     if (!cold) return quat_identity();
     if (vec_is_zero(cold->spin)) return cold->rotation;
     return quat_multiply(quat_from_turn(vec_scale(cold->spin, time - cold->posed_at)), cold->rotation);
@@ -96,7 +102,7 @@ struct probe flight_probe(const struct world *world, const struct projectile *p,
 bool aim_path(const struct world *world, const struct projectile *p, double time, double duration,
               struct arc *path) {
     const struct projectile_cold *cold = cold_of(world, p);
-    const struct body *target = link_body(world, p, LINK_AIM);
+    const struct body *target = link_seen(world, p, LINK_AIM);
     if (target) *path = body_center_arc(target, time, duration);
     if (cold && cold->has_aim_point) *path = (struct arc){.position = cold->aim_point};
     return target || (cold && cold->has_aim_point);

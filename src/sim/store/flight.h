@@ -52,6 +52,8 @@ static inline void forget_look_ahead(struct projectile *p) {
 
 /* The present instant for this projectile: not before its last change, nor past a contact still to come. */
 double flight_now(const struct world *world, const struct projectile *p);
+/* The frame that an attached projectile rides in. */
+struct motion flight_seat(const struct world *world, const struct projectile *p, double time);
 struct arc flight_arc(const struct world *world, const struct projectile *p, double time);
 vector flight_position(const struct world *world, const struct projectile *p, double time);
 vector flight_velocity(const struct world *world, const struct projectile *p, double time);

@@ -10,6 +10,7 @@ void frame_free(const salvo_allocator *allocator, struct frame *frame) {
     array_free(allocator, &frame->actions);
     array_free(allocator, &frame->damages);
     array_free(allocator, &frame->sensed);
+    array_free(allocator, &frame->behind);
     array_free(allocator, &frame->chain_lengths);
     array_free(allocator, &frame->chain_launches);
 }

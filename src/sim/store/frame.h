@@ -6,6 +6,7 @@
 #include "geometry/sweep/probe.h"
 #include "sim/store/clock.h"
 #include "sim/store/event_queue.h"
+#include "sim/store/history.h"
 #include "sim/store/hooks.h"
 #include "sim/store/observer.h"
 #include "sim/store/replication.h"
@@ -50,6 +51,7 @@ enum action_kind {
     ACTION_CHANGE_SIDES,
     ACTION_DAMAGED,
     ACTION_DIED,
+    ACTION_REVIVED,
     ACTION_RELEASE_BODY
 };
 
@@ -81,6 +83,8 @@ struct encounter {
     bool position_set, velocity_set;
 };
 
+struct moment;
+
 struct frame {
     bool stepping;
     bool all_scheduled; /* Every projectile's next event is known, so a change needs a new search. */
@@ -88,6 +92,14 @@ struct frame {
     bool tracking; /* Inside the `track` hook, where searches are the built-in ones. */
     unsigned defer_depth;
     struct observer *observer; /* Set during a prediction. */
+
+    /* For rewound shots: see past.h. */
+    struct past_view past;
+    struct moment *other;
+    bool catches_up;
+    id_list behind;
+    salvo_id rewound; /* Made but not yet started, with its time of birth. */
+    double rewound_to;
 
     struct pool events;        /* Of struct next_event. */
     struct event_queue sorted; /* What the broad phase found: sorted, so that it can be fetched ahead. */
@@ -105,6 +117,11 @@ struct frame {
     uint32_t chain, chain_length;
     ARRAY(uint32_t) chain_lengths;
     ARRAY(struct chain_launch) chain_launches;
+};
+
+struct moment {
+    struct clock clock;
+    struct frame frame;
 };
 
 static inline struct next_event *frame_event(const struct frame *frame, uint32_t index) {

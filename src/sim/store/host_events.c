@@ -1,6 +1,7 @@
 #include "sim/store/host_events.h"
 
 #include "sim/store/flight.h"
+#include "sim/store/past.h"
 
 salvo_event *events_add(struct world *world, salvo_event_type type) {
     event_list *raised = &world->state.raised;
@@ -8,7 +9,7 @@ salvo_event *events_add(struct world *world, salvo_event_type type) {
         !remember_failure(world, array_reserve(world->env.allocator, raised, raised->count + 1)))
         return NULL;
     salvo_event *event = &raised->items[raised->count++];
-    *event = (salvo_event){.type = type, .time = world->state.clock.shown};
+    *event = (salvo_event){.type = type, .time = present_time(world)};
     return event;
 }
 
@@ -61,7 +62,7 @@ bool world_emit(struct world *world, const salvo_event *event) {
     salvo_event *added = events_add(world, event->type);
     if (!added) return false;
     *added = *event;
-    added->time = world->state.clock.shown;
+    added->time = present_time(world);
     if (!added->key) added->key = events_take_key(world, event, 0);
     return true;
 }

@@ -1,5 +1,7 @@
 #include "sim/store/links.h"
 
+#include "sim/store/past.h"
+
 void link_set(struct world *world, const struct projectile *p, unsigned role, struct body *body) {
     ASSERT(p->cold && role < LINK_ROLES);
     uint32_t number = p->cold * LINK_ROLES + role;
@@ -21,6 +23,12 @@ void link_set(struct world *world, const struct projectile *p, unsigned role, st
 struct body *link_body(const struct world *world, const struct projectile *p, unsigned role) {
     uint32_t slot = p->cold ? cold_of(world, p)->links[role].body : 0;
     return slot ? bodies_at(&world->state.bodies, slot) : NULL;
+}
+
+const struct body *link_seen(const struct world *world, const struct projectile *p, unsigned role) {
+    const struct body *body = link_body(world, p, role);
+    bool looks_back = world->frame.past.is_active && may_change(world, p) && !other_moment(world, p);
+    return looks_back ? body_as_seen(world, body) : body;
 }
 
 void links_clear_supports(struct world *world, const struct projectile *p) {

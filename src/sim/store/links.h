@@ -16,6 +16,8 @@ static inline struct projectile *link_holder(const struct world *world, uint32_t
 /* The projectile must have its cold record. A body of NULL only unlinks. */
 void link_set(struct world *world, const struct projectile *p, unsigned role, struct body *body);
 struct body *link_body(const struct world *world, const struct projectile *p, unsigned role);
+/* The same as the projectile sees it, which for a rewound shot is as it was. */
+const struct body *link_seen(const struct world *world, const struct projectile *p, unsigned role);
 void links_clear_supports(struct world *world, const struct projectile *p);
 
 #endif

@@ -64,6 +64,7 @@ void marks_unlink(struct projectile_store *store, uint32_t *place) {
 }
 
 void marks_forget_gone(struct world *world, uint32_t *list) {
+    if (world->frame.past.is_active) return;
     struct projectile_store *store = &world->state.projectiles;
     while (*list) {
         struct mark *mark = projectiles_mark(store, *list);

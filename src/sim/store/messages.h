@@ -35,6 +35,7 @@ enum message_argument_type {
 #define TARGET_MESSAGES(X)                                                                                   \
     X(MESSAGE_ADD, "onAdd", ARGUMENT_NONE)                                                                   \
     X(MESSAGE_BEFORE_DAMAGE, "onBeforeDamage", ARGUMENT_DAMAGE)                                              \
+    X(MESSAGE_REVIVE, "onRevive", ARGUMENT_NONE)                                                             \
     X(MESSAGE_DAMAGE, "onDamage", ARGUMENT_DAMAGE)                                                           \
     X(MESSAGE_DEATH, "onDeath", ARGUMENT_DAMAGE)
 

@@ -18,6 +18,7 @@ struct observer {
 
     /* The prediction fills in the rest. */
     bool over;
+    double present;   /* Later than real_time only if a rewound shot is predicting. */
     double real_time; /* Where the world itself stands meanwhile. */
 };
 

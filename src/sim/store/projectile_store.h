@@ -69,6 +69,7 @@ struct projectile {
     bool has_had_watch : 1;   /* Known without fetching its cold record. */
     bool expects_contact : 1; /* Its look ahead ended at a surface. */
     bool bars_kernels : 1;
+    bool behind : 1; /* It was launched in the past, and is catching up. */
 };
 
 enum link_role {
@@ -112,7 +113,8 @@ struct projectile_cold {
     quaternion rotation;      /* In the carrier's frame while attached. */
     vector spin;
     double posed_at;
-    vector attached_at; /* In the carrier's frame. */
+    vector attached_at; /* In the carrier's frame: see body_seat_motion. */
+    uint32_t carrier_part;
     struct shot_tag tag;
     /* Where its first teleport began and its last ended, and the straight lines between teleports. */
     vector first_teleport_from, last_teleport_to;

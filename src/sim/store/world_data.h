@@ -31,7 +31,8 @@ struct environment {
     struct hooks hooks;
     /* Carries out the deferred actions. They are rules, which the layers below cannot call by name. */
     void (*perform_actions)(struct world *world);
-    uint64_t work;       /* See world_take_work. */
+    void (*catch_up)(struct world *world, struct projectile *p, double birth); /* Likewise. */
+    uint64_t work;                                                             /* See world_take_work. */
     bool lost_something; /* Memory ran out where nobody could be told. */
     bool host_erred;     /* Its `sweep` gave nonsense, which `host_fault` describes. */
     struct error host_fault;
@@ -55,6 +56,7 @@ struct state {
     struct timer_store timers;
     struct key_store keys;
     struct replication replication;
+    struct history history;
     uint64_t random_count;
     id_list updating; /* The projectiles that have an onUpdate, in launch order. */
     event_list raised, reported;
@@ -71,6 +73,8 @@ struct cache {
     struct frame ghost_frame;
     struct timer_store ghost_timers;
     uint64_t ghost_steps;
+    struct frame past_frame;
+    uint64_t past_steps;
 };
 
 struct world {
