@@ -5,6 +5,8 @@
 
 static const char source[] = SCRIPT(
     "salvo.projectile 'slug' { startSpeed = 100, components = { salvo.ImpactDamage { damage = 10 } } }\n"
+    "salvo.projectile 'mirror' { instantRange = 100, collisionBehaviour = 'bounce', bounciness = 1 }\n"
+    "salvo.weapon 'laser' { fireType = 'beam', damagePerSecond = 100 }\n"
     "salvo.weapon 'kicker' { aimSpread = 1, projectileOverride = 'slug', components = {\n"
     "  salvo.Recoil { pattern = { { yaw = 1, pitch = 2 } } }, salvo.Bloom { spreadPerShot = 2 } } }\n");
 
@@ -91,11 +93,65 @@ START_TEST(a_host_reads_recoil_and_bloom) {
 }
 END_TEST
 
+/* A wall across the x axis, at 20 m. */
+static bool sweep_wall(void *context, const salvo_host_sweep *sweep, salvo_host_hit *hit) {
+    (void)context;
+    double fraction = (20 - sweep->origin.x) / sweep->translation.x;
+    if (sweep->translation.x <= 0 || fraction < 0 || fraction > 1) return false;
+    *hit = (salvo_host_hit){.fraction = fraction, .normal = {-1, 0, 0}, .user_id = 7};
+    hit->point = (salvo_vec3){20, 0, sweep->origin.z + fraction * sweep->translation.z};
+    return true;
+}
+
+static void use_host_wall(void) {
+    salvo_world_def def = salvo_world_def_default();
+    def.sweep = sweep_wall;
+    salvo_world_destroy(host.world);
+    OK(salvo_world_create(host.engine, &def, &host.world));
+}
+
+static const salvo_event *ray_number(size_t skipped) {
+    salvo_events events = salvo_world_events(host.world);
+    for (size_t i = 0; i < events.count; i++)
+        if (salvo_event_at(events, i)->type == SALVO_EVENT_RAY && skipped-- == 0)
+            return salvo_event_at(events, i);
+    return NULL;
+}
+
+START_TEST(an_instant_shot_bounces_off_the_hosts_wall) {
+    use_host_wall();
+    salvo_id shot = host_launch(&host, "mirror");
+    host_run(&host, 1, 0.01);
+    ck_assert(ray_number(0) && ray_number(1) && !ray_number(2) && ray_number(1)->projectile == shot);
+    ck_assert_double_eq_tol(ray_number(0)->point.x, 20, 1e-3);
+    ck_assert_double_eq_tol(ray_number(1)->position.x, 20, 1e-3);
+    ck_assert_double_eq_tol(ray_number(1)->point.x, -60, 1e-3);
+    ck_assert_str_eq(salvo_event_type_name(SALVO_EVENT_RAY), "ray");
+}
+END_TEST
+
+START_TEST(a_beam_is_swept_between_the_hosts_aims_and_stops_at_its_wall) {
+    use_host_wall();
+    double turn = atan(1);
+    salvo_id near = add_ball((salvo_vec3){10 * cos(turn / 2), 0, 10 * sin(turn / 2)});
+    salvo_id hidden = add_ball((salvo_vec3){30, 0, 3});
+    salvo_id laser = add_firing("laser");
+    OK(salvo_weapon_set_eye(host.world, laser, (salvo_vec3){0}, (salvo_vec3){1, 0, 1}));
+    host_run(&host, 1, 0.1);
+    ck_assert_double_eq_tol(loss_of(near), 100 * 0.1 * 2 * asin(1.0 / 10) / turn, 1e-3);
+    ck_assert_double_eq(loss_of(hidden), 0);
+    ck_assert(ray_number(0) && ray_number(0)->weapon == laser);
+    ck_assert_double_eq_tol(ray_number(0)->point.z, 20, 1e-6);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *cases = tcase_create("shots");
     tcase_add_checked_fixture(cases, set_up, tear_down);
     tcase_add_test(cases, a_prefab_with_components_is_launched_and_follows_reloads);
     tcase_add_test(cases, a_host_reads_recoil_and_bloom);
+    tcase_add_test(cases, an_instant_shot_bounces_off_the_hosts_wall);
+    tcase_add_test(cases, a_beam_is_swept_between_the_hosts_aims_and_stops_at_its_wall);
     Suite *suite = suite_create("shots");
     suite_add_tcase(suite, cases);
     return suite;

@@ -29,7 +29,8 @@ arguments.WEAPON_OPTIONS = options { currentAmmoInClip = OPTIONAL_ROUNDS, curren
 
 local LAUNCH_OPTIONS = options {
   position = VECTOR, direction = VECTOR, lookAt = VECTOR, inheritVelocity = VECTOR,
-  speed = field { min = 0, max = LARGEST }, aim = ANY, with = field { of = field { type = "component" } },
+  speed = field { min = 0, max = LARGEST }, damageScale = field { min = 0, max = LARGEST },
+  aim = ANY, with = field { of = field { type = "component" } },
 }
 
 ---@param value any

@@ -102,7 +102,7 @@ end
 function controls.shoot(weapon, mode, options)
   local now = weapon.world.time
   weapon:checkOwner()
-  if weapon.isRemoved then return false end
+  if weapon.isRemoved or mode.fireType == "beam" then return false end
   local isCustom = mode.fireType == "custom" and weapon:isInHand() and not weapon:isUnattended()
   if weapon.paidAt == now or isCustom then return shots.discharge(weapon, mode, options) end
   if not controls.canShoot(weapon, mode) then

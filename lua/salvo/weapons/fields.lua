@@ -34,11 +34,12 @@ end
 ---The fields that a fire mode or a modifier can override.
 fields.overridable = {
   fireType = field {
-    default = "projectile", choices = { "projectile", "instantHit", "melee", "custom", "none" },
+    default = "projectile", choices = { "projectile", "instantHit", "beam", "melee", "custom", "none" },
     doc = 'What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger.',
   },
   fireRate = field {
-    default = 2, min = 0.001, max = 10000, unit = "1/s", doc = "The most shots or swings in a second.",
+    default = 2, min = 0.001, max = 10000, unit = "1/s", 
+    doc = "The most shots or swings in a second. A beam takes its ammo this often.",
   },
   continuousFire = field { default = false, doc = "Keeps firing while the trigger is held." },
   burstCount = field {
@@ -71,16 +72,21 @@ fields.overridable = {
   },
   aimSpread = amount(0, "m", "The largest miss at 100 m, drawn for each projectile."),
   maxAimDistance = field {
-    default = 1000, above = 0, max = 1e8, unit = "m", doc = "The reach of the aim ray and of an instant hit.",
+    default = 1000, above = 0, max = 1e8, unit = "m",
+    doc = "The reach of the aim ray, an instant hit and a beam.",
   },
   aimRaycastLayers = field {
     type = "layers", defaultDoc = 'all but "projectiles"',
-    doc = "The layers that the aim ray, an instant hit and the blade meet.",
+    doc = "The layers that the aim ray, an instant hit, a beam and the blade meet.",
   },
 
+  damageScale = amount(1, nil, "Scales all the damage that it deals, with that of its shots' fragments."),
+  damagePerSecond = amount(100, "1/s", "The health that a beam takes in each second that it is on a target."),
+  damagePeriod = amount(0, "s", "A beam saves up its damage and deals it this often. With 0, on every tick."),
   instantHitDamage = amount(10, nil, "The health that an instant hit or a swing takes."),
-  instantHitMomentum = amount(0, "N s", "The push, along the ray or from the hilt towards the tip."),
-  hitEffect = name "An effect that is sent to the host wherever an instant hit or the blade lands.",
+  instantHitMomentum = amount(0, "N s", 
+    "The push, along the ray or from the hilt towards the tip. A beam gives it in each second."),
+  hitEffect = name "An effect for the host wherever an instant hit, a beam or the blade lands.",
 
   bladeRadius = amount(0, "m", "The blade is swept as a capsule of this radius."),
   maxSwings = field {
@@ -158,7 +164,7 @@ end
 ---@return string? fault Why its shotComponents do not suit one of its projectiles.
 ---@return string field
 function fields.findClash(mode)
-  local launches = mode.shotComponents[1] and mode.fireType ~= "instantHit"
+  local launches = mode.shotComponents[1] and mode.fireType ~= "instantHit" and mode.fireType ~= "beam"
   for _, launcher in ipairs(launches and (mode.launchers[1] and mode.launchers or { {} }) or {}) do
     local prefab = mode.projectileOverride or launcher.projectilePrefab
     local fault = prefab and combinations.findFault(prefab, mode.shotComponents)

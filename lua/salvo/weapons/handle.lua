@@ -165,6 +165,7 @@ end
 
 function hooks.onRemove(weapon)
   weapon.isRemoved, weapon.state, weapon.presses, weapon.swing = true, "none", {}, nil
+  weapon.beam = nil
   if weapon.inventory then weapon.inventory:forget(weapon) end
 end
 

@@ -4,6 +4,7 @@
 ---before each message, and nothing that was worked out before one is relied on after it.
 local aim = require "salvo.weapons.aim"
 local ammo = require "salvo.weapons.ammo"
+local beam = require "salvo.weapons.beam"
 local cadence = require "salvo.weapons.cadence"
 local clock = require "salvo.weapons.clock"
 local eye = require "salvo.weapons.eye"
@@ -48,6 +49,7 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field lettingGoAt? number While scripts are told that a dead owner's triggers are released.
 ---@field followsOwner boolean Some mode has eyeFollowsOwner.
 ---@field eyeMount? salvo.EyeMount
+---@field beam? salvo.Beam
 ---@field swing? salvo.Swing
 ---@field swingsUsed integer
 ---@field swingsReturnAt number
@@ -132,6 +134,10 @@ end
 ---@return number
 function Machine:readyAt(mode, isOwed)
   local time = cadence.readyAt(self.cadence, isOwed and mode.fireType ~= "melee")
+  -- A cooldown would keep a beam off after a short release.
+  if mode.fireType == "beam" and self.cadence.mode == mode and self.state ~= "firing" then
+    time = clock.LONG_AGO
+  end
   if self.swing then time = math.max(time, self.swing.endsAt) end
   if mode.fireType ~= "melee" or melee.canContinue(self, mode) then return time end
   return math.max(time, self.swingsReturnAt)
@@ -180,6 +186,7 @@ function Machine:setAlarms(now)
   clock.setAlarm(self, self.changeAlarm, change, now)
   clock.setAlarm(self, self.shotAlarm, time, now, self:steadyPeriod(mode, press))
   self.steadyUntil = self.shotAlarm.period and self.changeAlarm.time or clock.LONG_AGO
+  if self.beam or self.mode.fireType == "beam" then beam.follow(self) end
   steps.subscribe(self)
 end
 
@@ -248,7 +255,7 @@ end
 
 function Machine:deliverShot(mode, now, rounds, options)
   local w, fireType = self.handle, mode.fireType
-  local launches = fireType ~= "melee" and fireType ~= "custom"
+  local launches = fireType ~= "melee" and fireType ~= "custom" and fireType ~= "beam"
   if not launches then sight.announce(w, mode.number, eye.position(self, mode), sight.direction(w)) end
   if mode.hearsAim then self.shotAim, self.shotAimedAt = aim.ask(self, mode), now end
   if self.isRemoved then return true end

@@ -71,11 +71,11 @@ local function resizeMagazine(weapon, magazine, own, settings)
 end
 
 local function muzzlesOf(mode)
-  local muzzles = {}
+  local muzzles, isRay = {}, mode.fireType == "instantHit" or mode.fireType == "beam"
   for index, launcher in ipairs(mode.launchers[1] and mode.launchers or AT_THE_EYE) do
-    local prefab = mode.fireType ~= "instantHit" and (mode.projectileOverride or launcher.projectilePrefab)
+    local prefab = not isRay and (mode.projectileOverride or launcher.projectilePrefab)
     muzzles[index] = {
-      prefab = prefab or nil, count = (prefab or mode.fireType == "instantHit") and launcher.count or 0,
+      prefab = prefab or nil, count = (prefab or isRay) and launcher.count or 0,
       offset = launcher.offset, yaw = launcher.yaw, pitch = launcher.pitch,
     }
   end
@@ -104,6 +104,7 @@ local function resolve(settings, own, modifiers, number)
     end
   end
   stacking.apply(values, applying)
+  values.continuousFire = values.continuousFire or values.fireType == "beam"
   values.hearsAim = hearsAim(settings)
   values.muzzles, values.with = muzzlesOf(values), values.shotComponents[1] and values.shotComponents or nil
   return { __index = values, __static = true }

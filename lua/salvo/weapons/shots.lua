@@ -21,24 +21,43 @@ local function allowTrade(target, now)
   end
 end
 
----Hurts and pushes what a ray or the blade has hit.
+---Hurts and pushes what a ray, a beam or the blade has hit.
 ---@param weapon salvo.WeaponState
 ---@param mode salvo.FireMode
 ---@param hit salvo.Hit
----@param direction salvo.Vec3
-function shots.land(weapon, mode, hit, direction)
-  local w, impulse = weapon.handle, direction * mode.instantHitMomentum
+---@param amount number
+---@param impulse salvo.Vec3
+---@param scale number
+---@param kind string
+---@return number? # The health that it took, if it hit a target.
+function shots.hurt(weapon, mode, hit, amount, impulse, scale, kind)
+  local w, target, taken = weapon.handle, hit.target, nil
   if mode.hitEffect then weapon.world:effect(mode.hitEffect, hit.point, { normal = hit.normal }) end
-  local target = hit.target
   if target then
-    if (target.health or math.huge) <= mode.instantHitDamage then allowTrade(target, weapon.world.time) end
-    target:damage(mode.instantHitDamage, {
-      impulse = impulse, point = hit.point, part = hit.part, kind = mode.fireType, source = w.owner,
+    -- Between steps onDeath runs within the damage, so a likely kill is not left until afterwards.
+    local isLikelyKill = (target.health or math.huge) <= amount * scale
+    if isLikelyKill then allowTrade(target, weapon.world.time) end
+    taken = target:damage(amount, {
+      impulse = impulse, point = hit.point, part = hit.part, kind = kind, source = w.owner,
+      weapon = w, damageScale = scale,
     })
+    if not isLikelyKill and not target.alive then allowTrade(target, weapon.world.time) end
   elseif mode.instantHitMomentum > 0 then
     hit:push(impulse)
   end
   if not weapon.isRemoved then w:sendMessage("onHit", hit) end
+  return taken
+end
+
+---An instant hit or a cut.
+---@param weapon salvo.WeaponState
+---@param mode salvo.FireMode
+---@param hit salvo.Hit
+---@param direction salvo.Vec3
+---@param scale? number [the mode's damageScale]
+function shots.land(weapon, mode, hit, direction, scale)
+  local impulse = direction * mode.instantHitMomentum
+  shots.hurt(weapon, mode, hit, mode.instantHitDamage, impulse, scale or mode.damageScale, mode.fireType)
 end
 
 ---@param weapon salvo.WeaponState
@@ -48,7 +67,7 @@ function shots.castRay(weapon, mode, options)
   local direction = options.lookAt and options.lookAt - salvo.vec3(options.position) or options.direction
   direction = salvo.vec3(direction):normalized()
   local hit = aim.cast(weapon, options.position, direction * mode.maxAimDistance, mode.aimRaycastLayers)
-  if hit then shots.land(weapon, mode, hit, direction) end
+  if hit then shots.land(weapon, mode, hit, direction, options.damageScale or 1) end
 end
 
 ---@param weapon salvo.WeaponState
@@ -60,11 +79,12 @@ end
 function shots.launchOptions(weapon, mode, position, direction, target)
   local options = { position = position, direction = direction, aim = target, weapon = weapon.handle }
   if mode.with then options.with = mode.with end
+  if mode.damageScale ~= 1 then options.damageScale = mode.damageScale end
   return options
 end
 
 ---@param options table
----@param overrides table Its `with` comes after the weapon's, and the rest replaces the weapon's.
+---@param overrides table Its `with` and `damageScale` go on top of the weapon's, and the rest replace them.
 ---@return table
 function shots.overridden(options, overrides)
   local merged = tables.assign(options)
@@ -75,6 +95,8 @@ function shots.overridden(options, overrides)
   local own, extra = options.with, overrides.with
   if own and extra then own = table.move(extra, 1, #extra, #own + 1, table.move(own, 1, #own, 1, {})) end
   merged.with = own or extra
+  merged.damageScale = overrides.damageScale and overrides.damageScale * (options.damageScale or 1)
+    or options.damageScale
   return merged
 end
 

@@ -12,8 +12,8 @@ end
 
 ---@param weapon salvo.WeaponState
 function steps.subscribe(weapon)
-  local wants = weapon.swing or weapon.followsOwner or weapon.alarmsAtRisk or weapon.hasNewPose
-    or holdsTriggerWithoutAlarm(weapon)
+  local wants = weapon.swing or weapon.beam or weapon.followsOwner or weapon.alarmsAtRisk
+    or weapon.hasNewPose or holdsTriggerWithoutAlarm(weapon)
   if wants or weapon.wantsSteps then weapon.handle:wantSteps(wants and true or false) end
   weapon.wantsSteps = wants and true or false
 end
@@ -23,10 +23,14 @@ function steps.onStart(weapon)
   if weapon.followsOwner then eye.mount(weapon) end
   if weapon.swing or weapon.hasNewPose then blade.skipTeleport(weapon) end
   if weapon.swing then weapon.swing:sweep() end
+  if weapon.beam then weapon:checkOwner() end
+  if weapon.beam then weapon.beam:startStep() end
 end
 
 ---@param weapon salvo.WeaponState
 function steps.onEnd(weapon)
+  if weapon.beam then weapon.beam:endStep() end
+  if weapon.isRemoved then return end
   if weapon.swing or weapon.hasNewPose then blade.endStep(weapon) end
   if weapon.alarmsAtRisk then
     weapon.alarmsAtRisk = false

@@ -81,7 +81,7 @@ return {
       "Change `shot`, and nothing else: previews ask too. A shot asks before its `onFire`." },
     { "onFire?(self: table, w: Weapon, mode: integer)", "A shot has been paid for, and is about to leave." },
     { "onShot?(self: table, w: Weapon, p: Projectile)", "After each projectile's launch." },
-    { "onHit?(self: table, w: Weapon, hit: Hit)", "An instant hit or the blade has landed." },
+    { "onHit?(self: table, w: Weapon, hit: Hit)", "An instant hit, a beam or the blade has landed." },
     { "onStateChange?(self: table, w: Weapon, state: WeaponStateName)" },
     { "onUpdate?(self: table, w: Weapon, dt: number)", "Every tick, in any state." },
     { "onReload?(self: table, w: Weapon)", "After a hot reload of its script. It is not about ammo." },

@@ -6,8 +6,10 @@
 #include "script/runtime/vector.h"
 #include "script/world/events.h"
 #include "script/world/handle_state.h"
+#include "script/world/hit_value.h"
 #include "sim/body.h"
 #include "sim/query.h"
+#include "sim/query/beam_sweep.h"
 
 /* A spread is the miss at this distance. */
 #define SPREAD_RANGE 100
@@ -185,6 +187,60 @@ static int announce(lua_State *L) {
     return 0;
 }
 
+/* (weapon, start, end) sends the host a beam's `ray` event. */
+static int announce_ray(lua_State *L) {
+    const struct object_handle *weapon = open_weapon_self(L);
+    salvo_event event = {.type = SALVO_EVENT_RAY,
+                         .source = handle_owner(L, 1),
+                         .weapon = weapon->handle.id,
+                         .weapon_name = weapon->handle.compiled->prefab.name,
+                         .position = check_vector(L, 2, "position"),
+                         .point = check_vector(L, 3, "point")};
+    if (!handle_may_change(L, &weapon->handle, "emit an event")) return 0;
+    engine_charge(weapon->handle.world->engine, L, sizeof event / 8);
+    world_emit(weapon->handle.world->sim, &event);
+    return 0;
+}
+
+static int push_burns(lua_State *L) {
+    salvo_world *world = lua_touserdata(L, 1);
+    const hit_list *hits = lua_touserdata(L, 2);
+    lua_createtable(L, (int)hits->count, 0);
+    for (size_t i = 0; i < hits->count; i++) {
+        push_hit(L, world, &hits->items[i], world_time(world->sim));
+        lua_rawseti(L, 3, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static struct blade_pose read_ray(lua_State *L, int index) {
+    vector origin = check_vector(L, index, "origin");
+    return (struct blade_pose){origin, vec_add(origin, check_vector(L, index + 1, "ray"))};
+}
+
+/* (weapon, origin, ray, later origin, later ray, seconds, layers) gives a hit for each body that the beam was
+ * on in the last so many seconds. Its `fraction` is the share of that time. */
+static int sweep_beam(lua_State *L) {
+    salvo_world *world = open_weapon_self(L)->handle.world;
+    struct blade_sweep sweep = {.from = read_ray(L, 2), .ignore = handle_owner(L, 1)};
+    sweep.to = read_ray(L, 4);
+    sweep.duration = read_amount(L, 6, "seconds", 0, MAX_MAGNITUDE);
+    sweep.mask = optional_mask(L, 7, "aimRaycastLayers");
+    if (!body_is_alive(world->sim, sweep.ignore)) sweep.ignore = 0;
+    engine_charge(world->engine, L, COST_OF_QUERY);
+
+    hit_list hits = {0};
+    salvo_status status = world_sweep_beam(world->sim, &sweep, &hits);
+    lua_pushcfunction(L, push_burns);
+    lua_pushlightuserdata(L, world);
+    lua_pushlightuserdata(L, &hits);
+    int pushed = status == SALVO_OK ? lua_pcall(L, 2, 1, 0) : LUA_OK;
+    array_free(&world->engine->def.allocator, &hits);
+    if (pushed != LUA_OK) return lua_error(L);
+    script_check(L, world->engine, status);
+    return 1;
+}
+
 /* (handle) gives a list of the scripted objects whose owner it is. */
 static int objects_owned_by(lua_State *L) {
     const struct handle *owner = handle_test(L, 1);
@@ -208,7 +264,7 @@ void push_sight(lua_State *L) {
                                          {"eye", get_eye},       {"look", look},
                                          {"muzzle", muzzle},     {"objectsOwnedBy", objects_owned_by},
                                          {"scatter", scatter},   {"setEye", set_eye},
-                                         {"turn", turn},         {NULL, NULL}};
+                                         {"announceRay", announce_ray}, {"sweepBeam", sweep_beam}, {"turn", turn},         {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
 }
