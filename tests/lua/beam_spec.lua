@@ -60,14 +60,16 @@ describe("a beam", function()
   inEveryWay("finds a target through a slit in one wall", function(r, kept)
     local slab = salvo.box { 1e-3, 10, 10 }
     r.world:addCollider {
-      shape = salvo.compound { { shape = slab, position = { 10, 0, 5.1 } }, { shape = slab, position = { 10, 0, -5.1 } } },
+      shape = salvo.compound {
+        { shape = slab, position = { 10, 0, 5.1 } }, { shape = slab, position = { 10, 0, -5.1 } },
+      },
     }
     kept.target, kept.w = ball(r, { 20, 0, 0 }, 3), laser(r)
     turn(r, kept, -17, 23, 0.1)
     assertLost(100 * 0.1 * 2 * math.deg(math.atan(0.1 / 10)) / 40, kept.target)
   end)
 
-  inEveryWay("catches a target that crosses it between two ticks, and is cut by a passing door", function(r, kept)
+  inEveryWay("catches a target that crosses between two ticks, and is cut by a door", function(r, kept)
     kept.runner = ball(r, { 10, 0, -13 }, 0.5, { velocity = { 0, 0, 100 } })
     r.world:addCollider { shape = salvo.box { 1, 2, 2 }, position = { 5, -12, 0 }, velocity = { 0, 50, 0 } }
     kept.behind, kept.w = ball(r, { 20, 0, 0 }, 1), laser(r)
@@ -112,7 +114,9 @@ describe("a beam", function()
     kept.w:stopFiring()
     r:run(0.5)
     r:assertTimes("damage", { 0.25, 0.5, 0.6 })
-    for index, amount in ipairs { 25, 25, 10 } do assert.near(amount, r:events("damage")[index].amount, 1e-6) end
+    for index, amount in ipairs { 25, 25, 10 } do
+      assert.near(amount, r:events("damage")[index].amount, 1e-6)
+    end
   end)
 
   inEveryWay("rides with its owner", function(r, kept)
@@ -156,7 +160,8 @@ describe("a beam", function()
     local r = ranges.new(10)
     local side = ball(r, { 0, 0, 10 }, 1)
     local w = laser(r, {
-      maxAimDistance = 30, launchers = { salvo.Launcher { offset = { 0, -1, 2 } }, salvo.Launcher { yaw = 90 } },
+      maxAimDistance = 30,
+      launchers = { salvo.Launcher { offset = { 0, -1, 2 } }, salvo.Launcher { yaw = 90 } },
     })
     w:startFiring()
     r:run(0.2)
@@ -173,7 +178,8 @@ describe("a beam", function()
     assert(scripts.load(source:format(10), "beam.lua"))
     local r = ranges.new(10)
     local target, owner = ball(r, { 0, 0, -10 }, 1), ball(r, { 0, 0, 0 }, 1)
-    local owned, other = r.world:addInventory({ "beamEdited" }, { owner = owner }), r.world:addInventory { "beamEdited" }
+    local owned = r.world:addInventory({ "beamEdited" }, { owner = owner })
+    local other = r.world:addInventory { "beamEdited" }
     owned:startFiring()
     r:run(0.2)
     assert(scripts.load(source:format(100), "beam.lua"))

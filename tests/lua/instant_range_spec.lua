@@ -32,7 +32,7 @@ end
 describe("a projectile with an instantRange", function()
   local rail = ray { salvo.Piercing { maxPierces = 9, maxThickness = 2 }, salvo.GravityMovement {} }
 
-  inEveryWay("pierces at its launch, where moving bodies are then, and expires at its range", function(r, kept)
+  inEveryWay("pierces at its launch, where moving bodies are then, and then expires", function(r, kept)
     kept.runner = ball(r, { 10, -25, 0 }, 1, { velocity = { 0, 100, 0 } })
     kept.fleeing = ball(r, { 5, 0, 0 }, 1, { velocity = { 100, 0, 0 } })
     kept.beyond = ball(r, { 102, 0, 0 }, 1)
@@ -63,7 +63,8 @@ describe("a projectile with an instantRange", function()
     r.world:addCollider { shape = salvo.mesh(corners, faces) }
     r:step(1000)
     for shot = 1, 90 do
-      local direction = corners[shot] or { r.world:random() - 0.5, r.world:random() - 0.5, r.world:random() - 0.5 }
+      local direction = corners[shot]
+        or { r.world:random() - 0.5, r.world:random() - 0.5, r.world:random() - 0.5 }
       fire(r, mirror, { direction = direction, speed = 10 ^ (1 + shot % 6) })
     end
     r:run(0.1)
@@ -86,10 +87,12 @@ describe("a projectile with an instantRange", function()
 
   inEveryWay("sets off a proximity fuse on the way", function(r)
     ball(r, { 30, 3, 0 }, 0.1)
+    fire(r, ray { salvo.ProximityFuse { trackingRadius = 5, explodeImmediately = true } })
     fire(r, ray { salvo.ProximityFuse { trackingRadius = 5 } })
     r:run(0.1)
-    assertPath(r, { { 0, 0, 0 }, { 26, 0, 0 } })
-    r:assertTimes("explode", { 0 })
+    r:assertTimes("explode", { 0, 0 })
+    assertNear({ 26, 0, 0 }, r:events("explode")[1].position)
+    assertNear({ 30, 0, 0 }, r:events("explode")[2].position)
   end)
 
   inEveryWay("stays where it sticks, and keeps its fuse", function(r)
@@ -101,7 +104,8 @@ describe("a projectile with an instantRange", function()
   end)
 
   inEveryWay("goes straight to its aim if it has a steering that follows one", function(r, kept)
-    kept.seen, kept.shapeless = ball(r, { 30, 40, 0 }, 5), r.world:addTarget { position = { 0, 0, 9 }, health = 50 }
+    kept.seen = ball(r, { 30, 40, 0 }, 5)
+    kept.shapeless = r.world:addTarget { position = { 0, 0, 9 }, health = 50 }
     fire(r, ray { salvo.HomingMovement { layered = true }, salvo.EnemySeeker { maxAngle = 60, radius = 99 } })
     fire(r, ray { salvo.ChaseMovement {} }, { aim = kept.shapeless })
     r:run(0.1)
@@ -112,7 +116,8 @@ describe("a projectile with an instantRange", function()
   inEveryWay("lets two duellists kill each other", function(r, kept)
     for side = -1, 1, 2 do
       kept[side] = ball(r, { 5 * side, 0, 0 }, 1, { health = 10 })
-      local w = armoury.equipped(r, { equipAnimDelay = 0.15, projectileOverride = rail }, { owner = kept[side] })
+      local w = armoury.equipped(r, { equipAnimDelay = 0.15, projectileOverride = rail })
+      w.owner = kept[side]
       w:setEye({ 5 * side, 0, 0 }, { -side, 0, 0 })
       w:startFiring()
     end
@@ -130,10 +135,12 @@ describe("a projectile with an instantRange", function()
   end)
 
   it("takes the path of a timed shot among things that stand still", function()
-    local fields = { hurt, salvo.Ricochet { maxAngle = 40, maxBounces = 3 }, salvo.Piercing { maxThickness = 3 } }
-    local timed, instant = ranges.prefab { components = fields }, ray { fields[2], fields[3], instantRange = 1e4 }
+    local glance = salvo.Ricochet { maxAngle = 40, maxBounces = 3 }
+    local pierce = salvo.Piercing { maxThickness = 3 }
+    local timed = ranges.prefab { components = { hurt, glance, pierce } }
+    local instant = ray { glance, pierce, instantRange = 1e4 }
     local contacts = 0
-    for seed = 1, 40 do
+    for seed = 1, 80 do
       local paths = {}
       for index, prefab in ipairs { timed, instant } do
         local r = ranges.new(1, { seed = seed })

@@ -75,8 +75,9 @@ function Beam:measure()
     direction = share == 1 and goal.direction
       or direction:rotatedTowards(goal.direction, direction:angleTo(goal.direction) * share)
   end
+  local range = mode.maxAimDistance
   for _, muzzle in ipairs(mode.muzzles) do
-    local from, to, range = turned(w, self.direction, muzzle), turned(w, direction, muzzle), mode.maxAimDistance
+    local from, to = turned(w, self.direction, muzzle), turned(w, direction, muzzle)
     local hits = sight.sweepBeam(w, self.origin, from * range, origin, to * range, now - start,
       mode.aimRaycastLayers)
     for _, hit in ipairs(hits) do self:addBurn(hit, to, hit.fraction * (now - start) * muzzle.count) end
@@ -102,7 +103,7 @@ function Beam:catchUp()
   self:deal()
 end
 
----A target that will die within this step dies at its exact time, and the beam then goes on to what is behind.
+---A target that will die within this step dies at its exact time, and the beam goes on to what is behind.
 function Beam:planKill()
   local weapon, mode, world = self.weapon, self.mode, self.weapon.world
   if self.pulse or self.rate == 0 then return end
@@ -111,7 +112,9 @@ function Beam:planKill()
   if not target or not target.health then return end
   local effect = target == self.victim and self.effect or self.scale * mode.muzzles[1].count
   local seconds = target.health / (self.rate * effect) + KILL_MARGIN
-  if world.time + seconds < world.stepEnd then weapon.handle:after(seconds, self, "kill", { args = { target } }) end
+  if world.time + seconds < world.stepEnd then
+    weapon.handle:after(seconds, self, "kill", { args = { target } })
+  end
 end
 
 function Beam:kill(_, target)

@@ -38,7 +38,7 @@ fields.overridable = {
     doc = 'What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger.',
   },
   fireRate = field {
-    default = 2, min = 0.001, max = 10000, unit = "1/s", 
+    default = 2, min = 0.001, max = 10000, unit = "1/s",
     doc = "The most shots or swings in a second. A beam takes its ammo this often.",
   },
   continuousFire = field { default = false, doc = "Keeps firing while the trigger is held." },
@@ -84,7 +84,7 @@ fields.overridable = {
   damagePerSecond = amount(100, "1/s", "The health that a beam takes in each second that it is on a target."),
   damagePeriod = amount(0, "s", "A beam saves up its damage and deals it this often. With 0, on every tick."),
   instantHitDamage = amount(10, nil, "The health that an instant hit or a swing takes."),
-  instantHitMomentum = amount(0, "N s", 
+  instantHitMomentum = amount(0, "N s",
     "The push, along the ray or from the hilt towards the tip. A beam gives it in each second."),
   hitEffect = name "An effect for the host wherever an instant hit, a beam or the blade lands.",
 

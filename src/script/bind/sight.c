@@ -260,11 +260,18 @@ static int objects_owned_by(lua_State *L) {
 }
 
 void push_sight(lua_State *L) {
-    static const luaL_Reg functions[] = {{"announce", announce}, {"direction", get_direction},
-                                         {"eye", get_eye},       {"look", look},
-                                         {"muzzle", muzzle},     {"objectsOwnedBy", objects_owned_by},
-                                         {"scatter", scatter},   {"setEye", set_eye},
-                                         {"announceRay", announce_ray}, {"sweepBeam", sweep_beam}, {"turn", turn},         {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"announce", announce},
+                                         {"direction", get_direction},
+                                         {"eye", get_eye},
+                                         {"look", look},
+                                         {"muzzle", muzzle},
+                                         {"objectsOwnedBy", objects_owned_by},
+                                         {"scatter", scatter},
+                                         {"setEye", set_eye},
+                                         {"announceRay", announce_ray},
+                                         {"sweepBeam", sweep_beam},
+                                         {"turn", turn},
+                                         {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
 }

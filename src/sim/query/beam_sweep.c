@@ -56,7 +56,8 @@ static double relative_travel(const struct beam *beam, const struct body *body) 
         own = duration * (vec_length(motion.arc.velocity) + vec_length(motion.arc.acceleration) * duration +
                           vec_length(motion.spin) * body->reach);
     own += vec_length(beam->swing.hilt_travel);
-    return own + beam->swing.angle * (vec_distance(motion.arc.position, beam->swing.hilt) + body->reach + own);
+    return own +
+           beam->swing.angle * (vec_distance(motion.arc.position, beam->swing.hilt) + body->reach + own);
 }
 
 static double add_moments_near(void *context, const struct body *body) {
@@ -95,7 +96,8 @@ static struct sample cast(struct beam *beam, double moment) {
                            .ignore = beam->sweep->ignore};
     def.translation = vec_sub(swing_tip(&beam->swing, moment), def.origin);
     if (beam->status == SALVO_OK)
-        beam->status = world_sweep_in_step(beam->world, &def, time_of(beam, moment), &sample.hit, &sample.found);
+        beam->status =
+            world_sweep_in_step(beam->world, &def, time_of(beam, moment), &sample.hit, &sample.found);
     return sample;
 }
 
@@ -136,15 +138,16 @@ static int compare_moments(const void *a, const void *b) {
 
 salvo_status world_sweep_beam(struct world *world, const struct blade_sweep *sweep, hit_list *hits) {
     hits->count = 0;
-    struct beam beam = {.world = world,
-                        .sweep = sweep,
-                        .swing =
-                            swing_between(sweep->from.hilt, sweep->from.tip, sweep->to.hilt, sweep->to.tip, 0),
-                        .start = world->state.clock.shown - sweep->duration,
-                        .hits = hits};
+    struct beam beam = {
+        .world = world,
+        .sweep = sweep,
+        .swing = swing_between(sweep->from.hilt, sweep->from.tip, sweep->to.hilt, sweep->to.tip, 0),
+        .start = world->state.clock.shown - sweep->duration,
+        .hits = hits};
     struct sample previous = cast(&beam, 0);
     if (beam.status == SALVO_OK) list_moments(&beam);
-    if (beam.status == SALVO_OK) qsort(beam.moments.items, beam.moments.count, sizeof(double), compare_moments);
+    if (beam.status == SALVO_OK)
+        qsort(beam.moments.items, beam.moments.count, sizeof(double), compare_moments);
     for (size_t i = 0; i < beam.moments.count && beam.status == SALVO_OK; i++) {
         if (beam.moments.items[i] == previous.moment) continue;
         struct sample next = cast(&beam, beam.moments.items[i]);

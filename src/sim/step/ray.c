@@ -40,8 +40,9 @@ static void head_for_aim(struct world *world, struct projectile *p, struct stret
         return;
     vector way = vec_sub(aim.position, stretch->probe.arc.position);
     vector heading = vec_unit_or(way, stretch->probe.arc.velocity);
-    flight_store(world, p, event->time, stretch->probe.arc.position,
-                 &(struct flight_segment){.velocity = vec_scale(heading, stretch->speed), .duration = INFINITY});
+    flight_store(
+        world, p, event->time, stretch->probe.arc.position,
+        &(struct flight_segment){.velocity = vec_scale(heading, stretch->speed), .duration = INFINITY});
     stretch->probe = flight_probe(world, p, event->time);
     stretch->probe.arc.velocity = heading;
     if (!guide->arrives || vec_length(way) > stretch->length) return;
@@ -88,8 +89,8 @@ static void find_contact(struct world *world, const struct projectile *p, struct
         event->contact = search.contact;
     }
     if (world->env.settings.sweep)
-        stretch->length *= host_contact_along(world, p, vec_scale(stretch->probe.arc.velocity, stretch->length),
-                                              event);
+        stretch->length *=
+            host_contact_along(world, p, vec_scale(stretch->probe.arc.velocity, stretch->length), event);
 }
 
 static void announce(struct world *world, const struct projectile *p, vector end) {
@@ -111,7 +112,8 @@ static void move(struct world *world, struct projectile *p, const struct stretch
     cold_of(world, p)->range_left = greater(0, cold_of(world, p)->range_left - stretch->length);
     double run_up = event->kind == EVENT_CONTACT && !event->foreign ? lesser(stretch->length, RUN_UP) : 0;
     double start = event->time - run_up / stretch->speed;
-    /* The clock's rounding would move a fast one, so the place is worked out from the time as it is stored. */
+    /* The clock's rounding would move a fast one, so the place is worked out from the time as it is stored.
+     */
     flight_store(world, p, start,
                  vec_add_scaled(arc_position(line, stretch->length), velocity, start - event->time),
                  &(struct flight_segment){.velocity = velocity, .duration = INFINITY});

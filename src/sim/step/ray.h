@@ -1,5 +1,6 @@
-/* Hitscan. A projectile with an instant range flies all of it at the instant of its launch, while bodies stand
- * still. Each straight stretch is one event, so scripts see the contacts and responses of any other flight. */
+/* Hitscan. A projectile with an instant range flies all of it at the instant of its launch, while bodies
+ * stand still. Each straight stretch is one event, so scripts see the contacts and responses of any other
+ * flight. */
 #ifndef SALVO_SIM_STEP_RAY_H
 #define SALVO_SIM_STEP_RAY_H
 
