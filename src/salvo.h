@@ -319,6 +319,8 @@ typedef struct salvo_world_def {
     /* Kept for salvo_world_replay_events while there are snapshots, up to 200,000,000. 0 keeps none.
      * [100,000] */
     uint64_t max_replay_events;
+    /* A projectile ends when it leaves this box. An axis on which the two are equal has no bounds. [none] */
+    salvo_vec3 bounds_min, bounds_max;
 } salvo_world_def;
 SALVO_DEF(salvo_world_def)
 
@@ -511,6 +513,51 @@ SALVO_API salvo_status salvo_world_projectiles(salvo_world *world, const salvo_p
  * more than the capacity it writes nothing, and fails with SALVO_ERROR_LIMIT. Either way `count` is how many
  * there are. */
 SALVO_API salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count);
+
+/* ---- Bullet patterns ---- */
+
+typedef struct salvo_pattern_arg {
+    const char *name;
+    double value;
+} salvo_pattern_arg;
+
+typedef struct salvo_play_def {
+    size_t size;
+    salvo_id carrier; /* A body, projectile or weapon that it follows, and ends with. [none] */
+    /* On a body or weapon, these two are right, up and forward of it. A projectile takes neither. */
+    salvo_vec3 position;
+    salvo_vec3 direction; /* [zero: the pattern's own] */
+    salvo_id aim;         /* A target to aim at. */
+    salvo_vec3 aim_point; /* A point to aim at instead, if has_aim_point. */
+    bool has_aim_point;
+    double rank;      /* The difficulty. [0.5] */
+    salvo_id owner;   /* These three are its shots'. [the carrier, or its owner] */
+    const char *team; /* [the owner's] */
+    uint64_t user_id;
+    const salvo_pattern_arg *args; /* Those that are left out keep their defaults. */
+    size_t arg_count;
+} salvo_play_def;
+SALVO_DEF(salvo_play_def)
+
+/* Starts a salvo.pattern, and runs it up to its first wait. `play` may be NULL. */
+SALVO_API salvo_status salvo_play(salvo_world *world, const char *pattern, const salvo_play_def *def,
+                                  salvo_id *play);
+SALVO_API bool salvo_play_is_alive(salvo_world *world, salvo_id play);
+/* Its shots go on. */
+SALVO_API salvo_status salvo_play_cancel(salvo_world *world, salvo_id play);
+
+typedef struct salvo_cancel_def {
+    size_t size;
+    salvo_vec3 center;
+    double radius;    /* [infinite] */
+    const char *team; /* [any] */
+    salvo_id owner;   /* [any] */
+} salvo_cancel_def;
+SALVO_DEF(salvo_cancel_def)
+
+/* Destroys every projectile that fits, with the reason "cancelled". `count` may be NULL. */
+SALVO_API salvo_status salvo_world_cancel_shots(salvo_world *world, const salvo_cancel_def *def,
+                                                size_t *count);
 
 /* ---- Weapons ---- */
 
@@ -738,8 +785,8 @@ typedef struct salvo_event {
     salvo_vec3 normal;   /* Collision; explosion and effect at a contact. */
     salvo_vec3 vector;   /* The projectile's velocity (before a collision), or the impulse. */
     double amount;       /* Damage and death. */
-    /* Destroy: "exploded", "expired" or "destroyed". Damage: its kind. Death: the ragdoll. Effect and custom:
-     * the name. Error: the message. */
+    /* Destroy: "exploded", "expired", "destroyed", "cancelled" or "outOfBounds". Damage: its kind. Death: the
+     * ragdoll. Effect and custom: the name. Error: the message. */
     const char *name;
     const char *part, *material;
     uint32_t payload; /* Salvo's own. */

@@ -149,12 +149,13 @@ static const char *check_bodies(const struct world *world, struct tally *tally) 
 
 static const char *check_timers(const struct world *world, struct tally *tally) {
     const struct timer_store *timers = &world->state.timers;
-    size_t live = 0, owned = 0, queued = 0;
+    size_t live = 0, owned = 0, queued = 0, plays = 0;
     for (uint32_t slot = 1; slot < timers->pool.count; slot++) {
         const struct timer *timer = timer_at(world, slot);
         if (!timer->live) continue;
         REQUIRE(timer->slot == slot && timer->is_watch != timer->scheduled);
         live++;
+        plays += timer->play != 0;
         owned += timer->owner != 0;
         queued += timer->scheduled;
         REQUIRE_VALID(check_marks(world, timer->sensed, tally));
@@ -166,6 +167,7 @@ static const char *check_timers(const struct world *world, struct tally *tally) 
         queued -= timer_find(world, id_make(ID_TIMER, entries[i].index, entries[i].generation)) != NULL;
     }
     REQUIRE(live == pool_used(&timers->pool) && owned == tally->listed_timers && queued == 0);
+    REQUIRE(plays == pool_used(&timers->plays.plays));
     REQUIRE(pool_used(&world->cache.ghost_timers.pool) == 0);
     return NULL;
 }

@@ -133,6 +133,8 @@ describe("the declared options", function()
     LaunchOptions = function(options) world:launch(shot, options) end,
     PredictOptions = function(options) world:predict(shot, options) end,
     SolveAimOptions = function(options) world:solveAim(shot, options) end,
+    PlayOptions = function(options) world:play("any", options) end,
+    CancelOptions = function(options) world:cancelShots(options) end,
     SweepOptions = function(options) world:raycast(X, X, options) end,
     OverlapOptions = function(options) world:overlap(X, 1, options) end,
     BladeOptions = function(options) world:sweepBlade({ X, X }, { X, X }, options) end,

@@ -22,6 +22,8 @@ return {
     { "gravity?: number", "It pulls against `up`.", default = usual.gravity },
     { "up?: Vector", default = usual.up },
     { 'plane?: "xy"|"xz"', "Keeps spread, splits and tumbles flat, for a 2D game." },
+    { "bounds?: { min: Vector, max: Vector }",
+      "Ends the shots that [leave the field](patterns.md#bounds-and-cancelling)." },
     { "wind?: Vector", "For `BallisticMovement`.", default = usual.wind },
     { "airDensity?: number", "For `BallisticMovement`.", default = usual.airDensity },
     { "speedOfSound?: number", "For `BallisticMovement`.", default = usual.speedOfSound },

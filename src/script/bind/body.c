@@ -1,6 +1,7 @@
 #include "script/bind/body.h"
 
 #include "script/bind/parts.h"
+#include "script/bind/play.h"
 #include "script/bind/random.h"
 #include "script/bind/timer.h"
 #include "script/defs/shape_value.h"
@@ -247,7 +248,8 @@ int body_damage_method(lua_State *L) {
             {"moveTo", .method = move_to}, {"damage", .method = body_damage_method},                         \
             {"push", .method = body_push_method}, {"closestPoint", .method = body_closest_point_method},     \
             {"thickness", .method = body_thickness_method}, {"after", .method = timer_after},                \
-            {"every", .method = timer_every}, {"random", .method = random_method}, {                         \
+            {"every", .method = timer_every}, {"random", .method = random_method},                           \
+            {"play", .method = play_method}, {                                                               \
             0                                                                                                \
         }                                                                                                    \
     }

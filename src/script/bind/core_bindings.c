@@ -5,6 +5,7 @@
 #include "script/bind/held_file.h"
 #include "script/bind/kernels.h"
 #include "script/bind/parts.h"
+#include "script/bind/play.h"
 #include "script/bind/require.h"
 #include "script/bind/shape.h"
 #include "script/defs/movement.h"
@@ -293,6 +294,7 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
         {"newEnvironment", new_environment},
         {"newWeakTable", new_weak_table},
         {"newWriter", new_writer},
+        {"playOn", play_method},
         {"setLayout", compiled_def_set},
         {"stockModules", stock_modules},
         {"suggest", suggest},

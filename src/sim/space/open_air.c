@@ -22,5 +22,10 @@ struct open_air open_air_measure(const struct world *world) {
         air.planes[air.plane_count].normal = plane->normal;
         air.planes[air.plane_count++].offset = plane->offset;
     }
+    struct bounds_side sides[MAX_BOUNDS_SIDES];
+    for (size_t i = bounds_list_sides(&world->env.settings, sides); i-- > 0;) {
+        air.planes[air.plane_count].normal = sides[i].inward;
+        air.planes[air.plane_count++].offset = sides[i].offset;
+    }
     return air;
 }
