@@ -221,6 +221,10 @@ kinds.add("projectile", {
       default = 10, min = 0, max = math.huge, orFalse = true, unit = "s",
       doc = "It then goes silently, in any state. With false it stays for ever.",
     },
+    instantRange = field {
+      above = 0, max = 1e8, orFalse = true, unit = "m", defaultDoc = "it takes time to fly",
+      doc = "Hitscan: it flies this far at the instant of its launch, and then expires.",
+    },
     autoRotateToVelocity = field { default = true, doc = "If false, the orientation is left to scripts." },
     collisionRadius = field {
       default = 0, min = 0, max = LARGEST, unit = "m", doc = "It is swept as this sphere.",
@@ -272,6 +276,9 @@ kinds.add("projectile", {
   validate = function(prefab)
     if prefab.shape and not native.canFly(prefab.shape) then
       return "shape cannot be or hold a plane or a mesh, nor a heightfield", "shape"
+    end
+    if prefab.instantRange and prefab.startSpeed == 0 then
+      return "instantRange needs a startSpeed above 0, which gives it its direction", "startSpeed"
     end
     local effect = prefab.explosionPrefab
     if type(effect) == "table" and (tables.secret(effect, "definition") or {}).kind ~= "effect" then

@@ -124,6 +124,22 @@ bool host_first_contact(struct world *world, const struct projectile *p, double 
     return false;
 }
 
+double host_contact_along(struct world *world, const struct projectile *p, vector translation,
+                          struct next_event *event) {
+    salvo_host_sweep sweep = sweep_for(world, p);
+    vector origin = flight_position(world, p, event->time);
+    sweep.time = event->time;
+    sweep.origin = origin;
+    sweep.translation = translation;
+    salvo_host_hit hit;
+    if (vec_is_zero(translation) || !sweep_chord(world, p, &sweep, &hit)) return 1;
+    find_contact(world, p, &sweep, &hit, event);
+    event->surface_velocity = vec_zero();
+    if (!hit.started_inside) event->contact.gap = 0;
+    return vec_distance(origin, vec_add_scaled(sweep.origin, sweep.translation, hit.fraction)) /
+           vec_length(translation);
+}
+
 bool host_surface(struct world *world, const struct projectile *p, double time, vector position, vector down,
                   double max_gap, struct surface *surface) {
     if (vec_is_zero(down)) return false;

@@ -7,16 +7,13 @@
 #include "sim/store/check.h"
 #include "sim/store/past.h"
 
-static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
+static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, double time, salvo_hit *hit,
+                               bool *found) {
     const struct body *ignored = bodies_find(world, def->ignore);
-    salvo_host_sweep sweep = {def->origin,
-                              def->translation,
-                              def->radius,
-                              def->mask,
-                              def->ignore,
-                              ignored ? ignored->user_id : 0,
-                              world->state.clock.shown,
-                              0};
+    salvo_host_sweep sweep = {def->origin, def->translation,
+                              def->radius, def->mask,
+                              def->ignore, ignored ? ignored->user_id : 0,
+                              time,        0};
     salvo_host_hit theirs;
     if (!host_sweep(world, &sweep, &theirs) || (*found && hit->fraction <= theirs.fraction)) return SALVO_OK;
     TRY(hit_from_host(world, &theirs, hit));
@@ -24,7 +21,9 @@ static salvo_status sweep_host(struct world *world, const salvo_sweep_def *def, 
     return SALVO_OK;
 }
 
-static salvo_status sweep_now(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
+salvo_status world_sweep_in_step(struct world *world, const salvo_sweep_def *def, double time, salvo_hit *hit,
+                                 bool *found) {
+    *found = false;
     TRY(check_coordinates(error_of(world), "origin", def->origin));
     TRY(check_coordinates(error_of(world), "translation", def->translation));
     TRY(check_range(error_of(world), "radius", def->radius, 0, MAX_MAGNITUDE));
@@ -34,12 +33,8 @@ static salvo_status sweep_now(struct world *world, const salvo_sweep_def *def, s
                           quat_identity(),
                           world->env.catalog->walker};
     struct filter filter = {.mask = def->mask, .ignored = {def->ignore, 0}};
-    struct first_contact search = {.world = world,
-                                   .probe = &probe,
-                                   .filter = &filter,
-                                   .time = world->state.clock.shown,
-                                   .duration = 1,
-                                   .frozen = true};
+    struct first_contact search = {
+        .world = world, .probe = &probe, .filter = &filter, .time = time, .duration = 1, .frozen = true};
     sets_prepare(world, SET_MOVING);
     search_first_contact(&search, SET_STATIC);
     search_first_contact(&search, SET_MOVING);
@@ -50,15 +45,16 @@ static salvo_status sweep_now(struct world *world, const salvo_sweep_def *def, s
         hit->fraction = search.contact.time;
         *found = true;
     }
-    return world->env.settings.sweep ? sweep_host(world, def, hit, found) : SALVO_OK;
+    return world->env.settings.sweep ? sweep_host(world, def, time, hit, found) : SALVO_OK;
 }
 
 salvo_status world_sweep(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found) {
     *found = false;
-    if (!def->has_at && !def->clamped) return sweep_now(world, def, hit, found);
+    if (!def->has_at && !def->clamped)
+        return world_sweep_in_step(world, def, world->state.clock.shown, hit, found);
     struct glance glance;
     TRY(glance_begin(world, def->has_at ? &def->at : NULL, def->clamped, &glance));
-    salvo_status status = sweep_now(world, def, hit, found);
+    salvo_status status = world_sweep_in_step(world, def, world->state.clock.shown, hit, found);
     glance_end(world, &glance);
     return status;
 }

@@ -128,6 +128,7 @@ struct sensing {
     struct arc arc;
     struct allegiance allegiance;
     double from, duration;
+    bool frozen; /* Enemies stand where they are at `from`. */
     /* The first so far. Ties go to the older watch, the nearer enemy and the older enemy. */
     double time, distance;
     const struct timer *watch;
@@ -147,7 +148,8 @@ static void consider(struct sensing *sensing, const struct timer *watch, salvo_i
     if (!enemy || !(watch->mask >> enemy->layer & 1) || !is_enemy(&sensing->allegiance, enemy) ||
         marks_contain(&sensing->world->state.projectiles, watch->sensed, candidate))
         return;
-    struct arc theirs = body_center_arc(enemy, sensing->from, sensing->duration);
+    struct arc theirs = sensing->frozen ? (struct arc){.position = body_center(enemy, sensing->from)}
+                                        : body_center_arc(enemy, sensing->from, sensing->duration);
     struct arc path = {vec_sub(sensing->arc.position, theirs.position),
                        vec_sub(sensing->arc.velocity, theirs.velocity),
                        vec_sub(sensing->arc.acceleration, theirs.acceleration)};
@@ -196,6 +198,40 @@ void watch_find_event(struct world *world, const struct projectile *p, double fr
     event->time = from + sensing.time;
     event->body = sensing.enemy->id;
     event->watch = timer_id(sensing.watch);
+}
+
+void watch_gather_around(struct world *world, const struct projectile *p, double time, double length) {
+    double radius = 0;
+    uint64_t mask = 0;
+    for (const struct timer *watch = first_watch(world, p); watch; watch = timer_at(world, watch->next)) {
+        radius = greater(radius, watch->radius);
+        mask |= watch->mask;
+    }
+    world->frame.sensed.count = 0;
+    if (!observer_ignores_bodies(world))
+        tracker_gather(world, flight_position(world, p, time), radius + length, time, mask, p->team,
+                       &world->frame.sensed);
+}
+
+double watch_find_along(struct world *world, const struct projectile *p, const struct arc *line,
+                        double length, struct next_event *event) {
+    struct sensing sensing = {.world = world,
+                              .arc = *line,
+                              .allegiance = {projectile_id(p), p->owner, p->team},
+                              .from = event->time,
+                              .duration = length,
+                              .frozen = true,
+                              .time = INFINITY};
+    for (struct timer *watch = first_watch(world, p); watch; watch = timer_at(world, watch->next)) {
+        forget_those_gone(&sensing, watch);
+        for (size_t i = 0; i < world->frame.sensed.count; i++)
+            consider(&sensing, watch, world->frame.sensed.items[i]);
+    }
+    if (!sensing.enemy || sensing.time >= length) return length;
+    event->kind = EVENT_SENSING;
+    event->body = sensing.enemy->id;
+    event->watch = timer_id(sensing.watch);
+    return sensing.time;
 }
 
 void watch_fire(struct world *world, struct projectile *p, const struct next_event *event) {

@@ -67,6 +67,8 @@ static void archive_cold(struct archive *archive, struct world *world, struct pr
     }
     if (archive_has(archive, 2) && INTEGER("its shot", cold->tag.shot, UINT64_MAX))
         INTEGER("its random stream", cold->tag.stream, UINT64_MAX);
+    if (archive_has(archive, 2) && FLAG("being a ray", cold->is_ray))
+        NUMBER("the range that is left", cold->range_left, 0, MAX_MAGNITUDE);
     FLAG("arriving", cold->arriving);
     FLAG("flying out", cold->flying_out);
     NUMBER("the length of its segment", cold->segment_duration, 0, INFINITY);

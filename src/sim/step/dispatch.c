@@ -10,6 +10,7 @@
 #include "sim/space/body_index.h"
 #include "sim/space/bounds.h"
 #include "sim/step/next_event.h"
+#include "sim/step/ray.h"
 #include "sim/store/deferred.h"
 #include "sim/store/marks.h"
 
@@ -170,8 +171,9 @@ static void handle_projectile_event(struct world *world, uint32_t index) {
     if (counts && !chain_extend(world, projectile_id(p), 0)) {
         projectile_destroy(world, projectile_id(p));
     } else {
+        if (event.kind == EVENT_RAY) ray_advance(world, p, &event);
         frame->cause = cause_of(world, p, &event);
-        carry_out(world, p, &event);
+        if (event.kind != EVENT_NOTHING) carry_out(world, p, &event);
     }
     end_event(world);
 }

@@ -9,6 +9,7 @@
 #include "sim/rules/watch.h"
 #include "sim/space/bounds.h"
 #include "sim/space/look_ahead.h"
+#include "sim/step/ray.h"
 #include "sim/store/flight.h"
 #include "sim/store/links.h"
 #include "sim/store/past.h"
@@ -173,12 +174,17 @@ void next_event_find(struct world *world, struct projectile *p, double from, boo
         from = lesser(from, flight_start(world, p));
     }
     event->from = greater(from, flight_start(world, p));
-    event->foreign = false;
+    event->foreign = event->is_ray = false;
     event->surface_velocity = vec_zero();
 
     /* A hop can start just after the step, and is scheduled in the next. */
     if (event->from > world->state.clock.step_end + INSTANT) return;
 
+    if (ray_is_due(world, p)) {
+        event->kind = EVENT_RAY;
+        event->time = event->from;
+        return;
+    }
     double horizon = find_timed_event(world, p, event);
     double duration = greater(0, lesser(horizon, world->state.clock.step_end) + INSTANT - event->from);
     if (flight_is_free(p)) find_contact(world, p, duration, horizon, near_moving, event);

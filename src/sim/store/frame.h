@@ -20,6 +20,7 @@ enum event_kind {
     EVENT_ACTIVATION,
     EVENT_SEGMENT_END,
     EVENT_EXPIRY,
+    EVENT_RAY, /* The next stretch of an instant flight, which turns into one of the others. */
     EVENT_NOTHING
 };
 
@@ -32,6 +33,7 @@ struct next_event {
     double from; /* Where the search for it began. */
     salvo_id body, watch;
     struct contact contact;
+    bool is_ray; /* Bodies stood still for it. */
     /* A surface of the host's has no body to tell these. */
     bool foreign;
     uint64_t user_id;
