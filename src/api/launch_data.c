@@ -38,8 +38,16 @@ static salvo_status create(lua_State *L, void *context) {
     handle_keep(L, HANDLE_OWNER, data + 1);
     salvo_status status =
         projectile_create(world->sim, creation->compiled, creation->def, 0, 0, creation->projectile);
-    handle_adopt(L, &p->handle, *creation->projectile);
-    if (p->handle.id) world_watch_object(world->sim, p->handle.id);
+    salvo_id id = *creation->projectile;
+    /* One with a weapon has been given a handle already, to hold that. */
+    const struct handle *known = id ? handle_find(world, id) : NULL;
+    handle_adopt(L, &p->handle, known ? 0 : id);
+    if (known) {
+        script_world_push_anchored(L, world, known->reference);
+        handle_keep(L, HANDLE_DATA, data);
+    } else if (id) {
+        world_watch_object(world->sim, id);
+    }
     return status;
 }
 

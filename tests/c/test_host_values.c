@@ -145,6 +145,19 @@ START_TEST(each_launch_has_its_own_data) {
 }
 END_TEST
 
+START_TEST(a_launch_can_have_both_data_and_a_weapon) {
+    OK(salvo_world_sync_test(host.world, 8));
+    salvo_entry data[] = {{"account", integer(ACCOUNT)}};
+    salvo_launch_def def = launch_with(data, 1);
+    OK(salvo_weapon_add(host.world, "gun", NULL, &def.weapon));
+    salvo_id id = 0;
+    OK(salvo_launch(host.world, bolt(), &def, &id));
+    host_run(&host, 10, 0.1);
+    ck_assert_uint_eq(host_get(&host, id, "weapon").as.object, def.weapon);
+    ck_assert_int_eq(get_integer(subject(id, "Charge"), "seen"), ACCOUNT);
+}
+END_TEST
+
 START_TEST(predictions_see_launch_data) {
     salvo_entry data[] = {{"boost", number(3)}};
     salvo_launch_def def = launch_with(data, 1);
@@ -417,6 +430,7 @@ Suite *test_suite(void) {
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, launch_data_is_there_for_on_launch_through_a_rollback_and_a_save);
     tcase_add_test(tests, each_launch_has_its_own_data);
+    tcase_add_test(tests, a_launch_can_have_both_data_and_a_weapon);
     tcase_add_test(tests, predictions_see_launch_data);
     tcase_add_test(tests, a_refused_launch_with_data_launches_nothing);
     tcase_add_test(tests, a_def_from_before_launch_data_has_none);
