@@ -83,6 +83,7 @@ struct salvo_world {
     point_list predicted_points;
     salvo_body_info body_info;
     salvo_weapon_info weapon_info;
+    salvo_record_info record_info;
     salvo_projectile_info projectile_info;
 };
 

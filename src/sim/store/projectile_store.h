@@ -8,6 +8,7 @@
 #include "geometry/math/rotation.h"
 #include "sim/store/id.h"
 #include "sim/store/keys.h"
+#include "sim/store/replication.h"
 
 enum {
     LANES = 8,
@@ -112,6 +113,7 @@ struct projectile_cold {
     vector spin;
     double posed_at;
     vector attached_at; /* In the carrier's frame. */
+    struct shot_tag tag;
     /* Where its first teleport began and its last ended, and the straight lines between teleports. */
     vector first_teleport_from, last_teleport_to;
     double range_between_teleports;
