@@ -155,7 +155,13 @@ salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def
     TRY(api_check_world(world));
     salvo_search_def whole = salvo_search_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
-    struct search search = {whole.center, whole.radius, whole.direction, whole.max_angle, .mask = whole.mask};
+    struct search search = {whole.center,
+                            whole.radius,
+                            whole.direction,
+                            whole.max_angle,
+                            .mask = whole.mask,
+                            .at = whole.has_at ? &whole.at : NULL,
+                            .clamped = whole.clamped};
     if (id_kind(whole.enemies_of) == ID_SCRIPTED)
         TRY(call_from_host(world->engine, BUDGET_NONE, read_scripted_allegiance,
                            &(struct asker){world, whole.enemies_of, &search.enemies_of}));
@@ -191,7 +197,7 @@ salvo_events salvo_world_events(const salvo_world *world) {
 }
 
 const char *salvo_event_type_name(salvo_event_type type) {
-    return (unsigned)type <= SALVO_EVENT_ERROR ? event_type_names[type] : "unknown";
+    return (unsigned)type <= SALVO_EVENT_RAY ? event_type_names[type] : "unknown";
 }
 
 salvo_status api_find_event(salvo_world *world, size_t index, const salvo_event **event) {
