@@ -25,6 +25,13 @@ function host.manualPage(page) return ask("module", "docs." .. page .. ".md") en
 ---@return string? # Why it could not.
 function host.save(text) return ask("save", text) end
 
+---Leaves a text for the tool's next run, which is in another engine.
+---@param text string
+function host.remember(text) ask("remember", text) end
+
+---@return string?
+function host.recall() return ask("recall", "") end
+
 ---@return string # Every warning so far, a line each.
 function host.warnings() return ask("warnings", "") end
 

@@ -55,8 +55,9 @@ end
 ---Lines up the cells of each column.
 ---@param rows string[][]
 ---@param rightAligned? integer How many of the first columns are numbers.
+---@param leftAligned? integer How many of those, at the start, are names after all.
 ---@return string[]
-function text.columns(rows, rightAligned)
+function text.columns(rows, rightAligned, leftAligned)
   local widths, lines = {}, {}
   for _, row in ipairs(rows) do
     for column, cell in ipairs(row) do widths[column] = math.max(widths[column] or 0, text.width(cell)) end
@@ -65,7 +66,8 @@ function text.columns(rows, rightAligned)
     local cells = {}
     for column, cell in ipairs(row) do
       local padding = (" "):rep(widths[column] - text.width(cell))
-      cells[column] = column <= (rightAligned or 0) and padding .. cell or cell .. padding
+      local isNumber = column <= (rightAligned or 0) and column > (leftAligned or 0)
+      cells[column] = isNumber and padding .. cell or cell .. padding
     end
     lines[index] = ("  " .. table.concat(cells, "  ")):gsub(" +$", "")
   end

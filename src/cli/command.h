@@ -16,6 +16,7 @@ struct command {
     enum exit_status (*run)(int count, char **arguments);
 };
 
-extern const struct command run_command, new_command, check_command, plot_command, doc_command;
+extern const struct command run_command, new_command, check_command, plot_command, balance_command,
+    doc_command;
 
 #endif

@@ -90,6 +90,12 @@ static const char *serve(void *context, const salvo_value *arguments, size_t cou
         *result = text_value(read_text(session, text));
     } else if (strcmp(request, "save") == 0 && tool->output_path) {
         *result = text_value(save_text(tool->output_path, text));
+    } else if (strcmp(request, "remember") == 0 && tool->memory) {
+        free(*tool->memory);
+        *tool->memory = strdup(text);
+        if (!*tool->memory) return "out of memory";
+    } else if (strcmp(request, "recall") == 0) {
+        *result = text_value(tool->memory ? *tool->memory : NULL);
     } else if (strcmp(request, "warnings") == 0) {
         *result = text_value(fflush(session->log) == 0 ? session->log_text : "");
     } else if (strcmp(request, "print") == 0) {

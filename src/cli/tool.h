@@ -10,6 +10,7 @@ struct tool {
     const char *const *operands;
     size_t operand_count;
     const char *output_path; /* The one file that it may write, or NULL. */
+    char **memory;           /* Where it may leave a text for its next run, or NULL. The caller frees that. */
     uint64_t seed;
 };
 
