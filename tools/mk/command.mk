@@ -41,4 +41,4 @@ $(BUILD)/obj/tool_files.o: $(BUILD)/tool_files.c $(BUILD)/flags
 generate: $(BUILD)/salvo
 	$(BUILD)/salvo doc --format markdown > $(BUILD)/reference.md && cp $(BUILD)/reference.md docs/
 	$(BUILD)/salvo doc --format luals > $(BUILD)/definitions.lua && cp $(BUILD)/definitions.lua lua/types/
-	@SALVO_REDRAW=1 DOC="docs/tutorial.md docs/command.md" $(MAKE) spec FILE=tests/lua/docs_spec.lua
+	@SALVO_REDRAW=1 DOC="docs/tutorial.md docs/command.md docs/balance.md" $(MAKE) spec FILE=tests/lua/docs_spec.lua

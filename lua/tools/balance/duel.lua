@@ -108,9 +108,10 @@ end
 
 function Duel:charge()
   local weapon, mode = self.weapon, self.pairing.mode
+  -- This comes first because at the instant of a shot the weapon could shoot again, as a volley.
+  if not self.releaseTime and weapon:canShoot(mode) then self.releaseTime = self:time() + HOLD_SECONDS end
   self:pressAgainIfDue()
   if self:isEmpty() then weapon:reload(mode) end
-  if not self.releaseTime and weapon:canShoot(mode) then self.releaseTime = self:time() + HOLD_SECONDS end
 end
 
 -- A press on an empty clip reloads at once. It waits for the cooldown, as a held trigger does, so that the

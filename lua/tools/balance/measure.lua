@@ -81,7 +81,7 @@ local function kill(pairing, seeds)
   local times, shots = {}, {}
   for index, seed in ipairs(seeds) do
     local duel = Duel.new(pairing, seed, { canDie = true })
-    duel:fire(LONGEST_KILL, function() return duel.tally.killTime or not duel.target.alive end)
+    duel:fire(LONGEST_KILL, function() return duel.tally.killTime end)
     times[index] = duel.tally.killTime or math.huge
     shots[index] = duel.tally.fireType ~= "beam" and duel.tally.shotsToKill or math.huge
   end
