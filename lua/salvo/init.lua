@@ -9,6 +9,7 @@ local linker = require "salvo.core.linker"
 local loader = require "salvo.core.loader"
 local multipliers = require "salvo.core.multipliers"
 local native = require "salvo.core.native"
+local patterns = require "salvo.core.patterns"
 local plainTables = require "salvo.core.plainTables"
 local reference = require "salvo.core.reference"
 local registry = require "salvo.core.registry"
@@ -29,6 +30,8 @@ salvo.kind = definitions.addKind
 for _, kind in ipairs { "component", "projectile", "target", "effect", "scene" } do
   salvo[kind] = definitions.definer(kind)
 end
+salvo.pattern = patterns.define
+salvo.steps = patterns.steps
 
 salvo.definitions = reference.list
 salvo.find = reference.find
@@ -69,6 +72,9 @@ core.finishValues = savedValues.finish
 -- Most engines never save, so this is loaded on first use.
 function core.describeLayout(...) return require "salvo.core.savedLayouts".describe(...) end
 function core.linkSavedLayout(...) return require "salvo.core.savedLayouts".link(...) end
+core.compilePattern = patterns.compile
+core.patternName = patterns.nameOf
+core.findWeaponEye = patterns.findWeaponEye
 core.find = reference.find
 core.list = reference.list
 function core.findComponent(...) return require "salvo.core.hostValues".findComponent(...) end

@@ -1,11 +1,16 @@
 #include "sim/timer.h"
 
 #include "sim/motion/flight_change.h"
+#include "sim/rules/play_run.h"
 #include "sim/store/check.h"
 
 void timer_cancel(struct world *world, salvo_id timer) {
     struct timer *found = timer_find(world, timer);
-    if (found && (found->slot >= FIRST_GHOST_TIMER || !is_predicting(world))) timer_end(world, found);
+    if (!found || (found->slot < FIRST_GHOST_TIMER && is_predicting(world))) return;
+    if (found->play)
+        play_end(world, found);
+    else
+        timer_end(world, found);
 }
 
 static salvo_status check_owner(struct world *world, salvo_id owner, bool *wanted) {

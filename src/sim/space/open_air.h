@@ -3,7 +3,7 @@
 #ifndef SALVO_SIM_SPACE_OPEN_AIR_H
 #define SALVO_SIM_SPACE_OPEN_AIR_H
 
-#include "sim/store/world_data.h"
+#include "sim/space/bounds.h"
 
 enum {
     MAX_OPEN_AIR_PLANES = 4
@@ -17,7 +17,7 @@ struct open_air {
     struct {
         vector normal;
         double offset;
-    } planes[MAX_OPEN_AIR_PLANES];
+    } planes[MAX_OPEN_AIR_PLANES + MAX_BOUNDS_SIDES];
 };
 
 /* The room that a flight needs round it, with enough to spare for rounding at its distance from the origin.
