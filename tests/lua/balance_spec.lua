@@ -7,7 +7,7 @@ local function gun(name, fields)
   fields.launchers = fields.launchers or { salvo.Launcher { projectilePrefab = "slug" } }
   salvo.weapon(name)(fields)
 end
-local function firing(prefab, count) return { salvo.Launcher { projectilePrefab = prefab, count = count } } end
+local function firing(name, count) return { salvo.Launcher { projectilePrefab = name, count = count } } end
 local function hurts(damage) return salvo.ImpactDamage { damage = damage } end
 
 salvo.projectile "slug" { startSpeed = 50, maxLifeTime = 1, components = { hurts(15) } }

@@ -138,7 +138,7 @@ end
 ---@param limit number
 function Duel:step(limit)
   if self.isFiring and self.style == "charge" then self:charge() end
-  local shots, clip = #self.tally.shotTimes, self.weapon:getAmmo(self.pairing.mode)
+  local shots, clip = #self.tally.shotTimes, self.isFiring and self.weapon:getAmmo(self.pairing.mode)
   local stop = math.min(limit, self.isFiring and self.releaseTime or math.huge)
   self.world:step(math.min(self.dt, stop - self:time()))
   self.tally:add(self.world:events())

@@ -13,7 +13,9 @@ local FIGURES = {
 
 ---@param row { weapon: string, mode: string }
 ---@return string
-function report.label(row) return row.mode == "" and row.weapon or ("%s (%s)"):format(row.weapon, row.mode) end
+function report.label(row)
+  return row.mode == "" and row.weapon or ("%s (%s)"):format(row.weapon, row.mode)
+end
 
 ---@param rows tools.Result[]
 ---@return { title: string, rows: tools.Result[] }[] # One for each target.

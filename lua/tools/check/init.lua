@@ -70,7 +70,7 @@ local function printProblems()
 end
 
 local function definesAnything()
-  for _, kind in ipairs { "projectile", "weapon", "target", "effect", "scene", "component" } do
+  for _, kind in ipairs { "projectile", "weapon", "target", "pattern", "effect", "scene", "component" } do
     for _, definition in ipairs(salvo.definitions(kind)) do
       if kind ~= "component" or salvo[definition.name] ~= definition then return true end
     end

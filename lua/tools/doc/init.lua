@@ -14,11 +14,12 @@ local text = require "tools.text"
 ---@field extends? string
 ---@field fields table[] As salvo.describe gives them.
 
-local KINDS = { "projectile", "weapon", "target", "effect", "scene" }
+local KINDS = { "projectile", "weapon", "target", "pattern", "effect", "scene" }
 local KIND_DOCS = {
   projectile = "Something that flies. Functions in its table get messages, after its components do.",
   weapon = "Something that fires. Functions in its table get messages, after its components do.",
   target = "Something to seek and hurt. Functions in its table get messages, after its components do.",
+  pattern = "A bullet pattern: its fields, and then the steps that a world or a weapon plays.",
   effect = "A name with a view, which the engine sends to the host to draw.",
   scene = "A world and what happens in it, played by its functions setup, onUpdate and onFinish.",
 }
@@ -61,7 +62,8 @@ local function lookUp(entries, name, path, format)
   end
   local advice = format ~= "text" and "; only --format text finds methods and topics"
     or path and (" in '%s'"):format(path) or "; for one of your own, give its folder after the name"
-  return host.misuse("nothing is called '%s'%s", name, text.suggest(name, names) or advice)
+  host.misuse("nothing is called '%s'%s", name, text.suggest(name, names) or advice)
+  return found
 end
 
 ---@param name string Empty for all of them.

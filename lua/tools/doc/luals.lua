@@ -59,7 +59,10 @@ function luals.all(entries)
   for _, entry in ipairs(entries) do
     local name = "salvo." .. capitalised(entry.name)
     if entry.isKind then
-      addClass(classes, name .. "Fields", entry.fields, "function|" .. NO_OTHERS, name .. "Messages")
+      -- A pattern's table also holds its steps, and it gets no messages, so no class describes it.
+      if entry.name ~= "pattern" then
+        addClass(classes, name .. "Fields", entry.fields, "function|" .. NO_OTHERS, name .. "Messages")
+      end
     else
       addClass(classes, name .. "Fields", entry.fields, NO_OTHERS)
       local call = ("fun(fields?: %sFields): salvo.Configured"):format(name)

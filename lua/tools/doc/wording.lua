@@ -151,7 +151,7 @@ function wording.grouped(entries)
   local groups = {}
   for _, heading in ipairs {
     "Definitions", "Stock steering", "Stock components", "Your components", "Your projectiles",
-    "Your weapons", "Your targets", "Your effects", "Your scenes",
+    "Your weapons", "Your targets", "Your patterns", "Your effects", "Your scenes",
   } do
     local group = { heading = heading, entries = {} }
     for _, entry in ipairs(entries) do
