@@ -128,6 +128,7 @@ describe("the declared options", function()
     FieldOptions = salvo.field,
     InterceptOptions = salvo.intercept,
     KindOptions = function(options) salvo.kind("declaredKind", options) end,
+    HeightfieldOptions = salvo.heightfield,
     MeshOptions = function(options) salvo.mesh({}, {}, options) end,
     CompoundPart = function(options) salvo.compound { options } end,
     LaunchOptions = function(options) world:launch(shot, options) end,
