@@ -48,6 +48,10 @@ static void archive_counters(struct archive *archive, struct world *world) {
     INTEGER("the count of launches", state->projectiles.launches, MOST_LAUNCHES / 2);
     INTEGER("the count of bodies added", state->bodies.added, MOST_SERIALS);
     INTEGER("the count of timers started", state->timers.started, MOST_SERIALS);
+    if (archive_has(archive, 2)) {
+        INTEGER("its replicator", state->replication.replicator, UINT64_MAX);
+        FLAG("cosmetic", state->replication.is_cosmetic);
+    }
     archive_key_store(archive, &state->keys);
     archive_free_projectiles(archive, world);
     archive_free_items(archive, "the free slots of bodies", &state->bodies.pool, sizeof(struct body),

@@ -65,6 +65,8 @@ static void archive_cold(struct archive *archive, struct world *world, struct pr
         VECTOR("the end of its last teleport", cold->last_teleport_to);
         AMOUNT("the range between teleports", cold->range_between_teleports);
     }
+    if (archive_has(archive, 2) && INTEGER("its shot", cold->tag.shot, UINT64_MAX))
+        INTEGER("its random stream", cold->tag.stream, UINT64_MAX);
     FLAG("arriving", cold->arriving);
     FLAG("flying out", cold->flying_out);
     NUMBER("the length of its segment", cold->segment_duration, 0, INFINITY);

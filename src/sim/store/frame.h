@@ -8,6 +8,7 @@
 #include "sim/store/event_queue.h"
 #include "sim/store/hooks.h"
 #include "sim/store/observer.h"
+#include "sim/store/replication.h"
 
 /* In the order that wins within an instant. */
 enum event_kind {
@@ -96,6 +97,7 @@ struct frame {
     ARRAY(struct action) actions;
     ARRAY(salvo_damage_def) damages;
     id_list sensed;
+    struct shot_tag next_tag;       /* For the launch that is under way. */
     struct encounter encounters[2]; /* The second is for a projectile that the first has met. */
     uint64_t cause; /* The key of the contact, sensing or expiry that is being handled, or 0. */
 

@@ -54,6 +54,7 @@ struct state {
     struct body_store bodies;
     struct timer_store timers;
     struct key_store keys;
+    struct replication replication;
     uint64_t random_count;
     id_list updating; /* The projectiles that have an onUpdate, in launch order. */
     event_list raised, reported;
