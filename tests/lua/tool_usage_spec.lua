@@ -9,7 +9,7 @@ describe("each tool", function()
   end)
   teardown(function() folder:remove() end)
 
-  for _, tool in ipairs { "new", "check", "plot", "doc" } do
+  for _, tool in ipairs { "new", "check", "plot", "balance", "doc" } do
     it("has help, and every option in the manual and the man page: " .. tool, function()
       local result = folder:salvo(tool .. " --help")
       assert.equal(0, result.status)
