@@ -8,31 +8,26 @@ local ChainLightning = salvo.component "ChainLightning" {
   leapRange = salvo.field { default = 10, min = 0, unit = "m", doc = "The longest leap." },
 }
 
-function ChainLightning:onLaunch()
-  self.struck, self.leaps, self.strength = {}, 0, 1
-end
-
-function ChainLightning:nextVictim(p)
-  for _, enemy in ipairs(p.world:findTargets(p.position, self.leapRange, { enemiesOf = p })) do
-    local isFresh = not self.struck[enemy]
-    if isFresh and not p.world:raycast(p.position, enemy.center - p.position, { mask = { "world" } }) then
-      return enemy
-    end
+function ChainLightning:nextVictim(p, struck)
+  local search, cover = { enemiesOf = p, onlySeekable = true }, { mask = { "world" }, onlyCover = true }
+  for _, enemy in ipairs(p.world:findTargets(p.position, self.leapRange, search)) do
+    local isFresh = enemy ~= struck and not p:hasHit(enemy)
+    if isFresh and not p.world:raycast(p.position, enemy.center - p.position, cover) then return enemy end
   end
 end
 
 function ChainLightning:onCollision(p, hit)
   if not hit.target then return end
-  self.struck[hit.target] = true
-  local victim = self.leaps < self.maxLeaps and self:nextVictim(p)
+  local leaps = self.leaps or 0
+  local victim = leaps < self.maxLeaps and self:nextVictim(p, hit.target)
   if victim then
     -- Aim elsewhere before the damage, so that a kill does not count as losing the target.
     p:setAim(victim)
     hit.response = "nothing"
     p.world:effect("zap", hit.point, { normal = hit.normal })
   end
-  hit.target:damage(self.damage * self.strength, { point = hit.point, kind = "lightning", projectile = p })
-  self.leaps, self.strength = self.leaps + 1, self.strength * self.decay
+  hit.target:damage(self.damage, { point = hit.point, kind = "lightning", projectile = p })
+  self.leaps, p.damageScale = leaps + 1, p.damageScale * self.decay
 end
 
 return ChainLightning

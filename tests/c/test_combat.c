@@ -4,6 +4,7 @@
 static const char source[] =
     SCRIPT("salvo.projectile 'slug' { components = { salvo.ImpactDamage { damage = 10, kind = 'fire' } } }"
            "salvo.weapon 'gun' { fireType = 'none' }"
+           "salvo.status 'burning' { duration = 1, period = 0.25, damage = 2, maxStacks = 3 }"
            "salvo.target 'imp' { health = 100, damageMultipliers = { fire = 0.25 } }");
 
 static salvo_id add_ball(struct host *host, double x, salvo_body_def def) {
@@ -85,6 +86,76 @@ START_TEST(a_host_names_its_own_weapon) {
 }
 END_TEST
 
+START_TEST(a_status_is_applied_counted_and_cleared) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_id target = add_ball(&host, 5, salvo_body_def_default());
+    salvo_apply_def def = salvo_apply_def_default();
+    def.source = add_ball(&host, 9, salvo_body_def_default());
+    def.stacks = 2;
+    def.duration = 10;
+    ASSERT_OK(&host, salvo_target_apply(host.world, target, "burning", &def));
+    host_run(&host, 1, 2);
+    const salvo_event *event = NULL;
+    find_event(&host, SALVO_EVENT_DAMAGE, &event);
+    uint32_t stacks = 0;
+    ASSERT_OK(&host, salvo_target_stacks(host.world, target, "burning", &stacks));
+    ck_assert(stacks == 2 && event->source == def.source && health_of(&host, target) == 100 - 8 * 2 * 2);
+    ASSERT_OK(&host, salvo_target_clear_status(host.world, target, NULL));
+    ASSERT_OK(&host, salvo_target_stacks(host.world, target, "burning", &stacks));
+    ck_assert_int_eq(stacks, 0);
+    ASSERT_FAILS(&host, salvo_target_apply(host.world, target, "burnin", NULL), SALVO_ERROR_ARGUMENT,
+                 "'burning'");
+    ASSERT_FAILS(&host, salvo_target_apply(host.world, 0, "burning", NULL), SALVO_ERROR_STALE_ID, "target");
+    host_stop(&host);
+}
+END_TEST
+
+START_TEST(a_reflected_shot_hits_its_shooter) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_launch_def launch = salvo_launch_def_default();
+    launch.owner = add_ball(&host, 0, salvo_body_def_default());
+    salvo_prefab slug = 0;
+    salvo_id shot = 0;
+    ASSERT_OK(&host, salvo_prefab_find(host.engine, "slug", &slug));
+    ASSERT_OK(&host, salvo_launch(host.world, slug, &launch, &shot));
+    host_run(&host, 1, 0.25);
+    salvo_reflect_def def = salvo_reflect_def_default();
+    def.team = "blue";
+    ASSERT_OK(&host, salvo_projectile_reflect(host.world, shot, &def));
+    ck_assert_str_eq(host_get(&host, shot, "team").as.string, "blue");
+    host_run(&host, 1, 0.25);
+    ck_assert(health_of(&host, launch.owner) == 90);
+    ASSERT_FAILS(&host, salvo_projectile_reflect(host.world, shot, NULL), SALVO_ERROR_STALE_ID, "projectile");
+    host_stop(&host);
+}
+END_TEST
+
+START_TEST(queries_can_pass_over_the_unseekable_and_what_gives_no_cover) {
+    struct host host;
+    host_start(&host, NULL, source);
+    salvo_body_def bush = salvo_body_def_default();
+    bush.is_unseekable = bush.gives_no_cover = true;
+    add_ball(&host, 2, bush);
+    salvo_id plain = add_ball(&host, 5, salvo_body_def_default());
+    salvo_sweep_def sweep = salvo_sweep_def_default();
+    sweep.translation.x = 9;
+    sweep.only_cover = true;
+    const salvo_hit *hit = NULL;
+    ASSERT_OK(&host, salvo_world_sweep(host.world, &sweep, &hit));
+    ck_assert(hit && hit->body == plain);
+    salvo_search_def search = salvo_search_def_default();
+    search.radius = 9;
+    search.only_seekable = true;
+    const salvo_id *ids = NULL;
+    size_t count = 0;
+    ASSERT_OK(&host, salvo_world_find_targets(host.world, &search, &ids, &count));
+    ck_assert(count == 1 && ids[0] == plain);
+    host_stop(&host);
+}
+END_TEST
+
 static void count_call(void *context, const salvo_callback_info *info) {
     *(int *)context += !info->has_returned;
 }
@@ -118,6 +189,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_launch_has_a_scale_and_a_weapon);
     tcase_add_test(tests, a_host_names_its_own_weapon);
     tcase_add_test(tests, a_plain_launch_and_a_plain_blow_run_no_script);
+    tcase_add_test(tests, a_status_is_applied_counted_and_cleared);
+    tcase_add_test(tests, a_reflected_shot_hits_its_shooter);
+    tcase_add_test(tests, queries_can_pass_over_the_unseekable_and_what_gives_no_cover);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -49,6 +49,7 @@ end
 -- Why a target is not an enemy, or nil if it is one.
 local function friendship(p, target)
   if target == p.owner then return "owner" end
+  if not target.seekable then return "unseekable" end
   local team = target.team
   return team ~= nil and team == p.team and "team" or nil
 end
@@ -105,7 +106,9 @@ function EnemySeeker:mayPick(p, target)
   if p:hasHit(target) then return false end
   if not self.needsSight then return true end
   local center = target.center
-  local cover = p.world:raycast(p.position, center - p.position, { mask = self.coverLayers, ignore = target })
+  local cover = p.world:raycast(p.position, center - p.position, {
+    mask = self.coverLayers, ignore = target, onlyCover = true,
+  })
   return not cover or cover.point:distance(center) <= TOUCHING
 end
 
@@ -113,6 +116,7 @@ end
 function EnemySeeker:pick(p)
   local search = {
     direction = p.forward, maxAngle = self.maxAngle, enemiesOf = p, mask = self.targetLayers, limit = 1,
+    onlySeekable = true,
   }
   local nearest = p.world:findTargets(p.position, self.radius, search)[1]
   if not nearest or self:mayPick(p, nearest) then return nearest end

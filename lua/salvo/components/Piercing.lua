@@ -83,6 +83,10 @@ function Piercing:pierceWall(p, hit)
   return kept
 end
 
+function Piercing:onReflect()
+  self.pierced, self.spent = nil, nil
+end
+
 function Piercing:onCollision(p, hit)
   if hit.response ~= p.prefab.collisionBehaviour then return end
   local kept

@@ -3,7 +3,7 @@ local native = require "salvo.core.native"
 
 local conditions = {}
 
-local fieldOf = {}
+local fieldOf = native.newWeakTable()
 
 ---@param field string
 ---@param callback function

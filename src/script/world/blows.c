@@ -10,7 +10,7 @@
 
 /* ---- Credit ---- */
 
-static void credit_weapon(salvo_damage_def *damage, const struct handle *weapon) {
+void blows_credit_weapon(salvo_damage_def *damage, const struct handle *weapon) {
     if (!weapon) return;
     damage->weapon = weapon->id;
     damage->weapon_name = weapon->compiled ? weapon->compiled->prefab.name : NULL;
@@ -33,10 +33,21 @@ void blows_read_credit(lua_State *L, salvo_world *world, int projectile, int wea
                        salvo_damage_def *def) {
     const struct projectile_handle *p = lua_touserdata(L, projectile);
     const struct handle *named = optional_weapon(L, world, weapon);
-    credit_weapon(def, named || !p ? named : weapon_of(L, projectile));
+    blows_credit_weapon(def, named || !p ? named : weapon_of(L, projectile));
     bool is_gone = p && p->handle.is_released;
     def->has_damage_scale = is_gone || !lua_isnil(L, scale);
     def->damage_scale = optional_number(L, scale, "damageScale", is_gone ? p->last.damage_scale : 0);
+
+    const struct callback *running = world->engine->running;
+    const salvo_damage_def *status = running && running->world == world ? running->credit : NULL;
+    if (!status || p || (def->source && def->source != status->source)) return;
+    def->source = status->source;
+    if (!def->kind) def->kind = status->kind;
+    if (!def->has_damage_scale) def->damage_scale = status->damage_scale;
+    def->has_damage_scale = true;
+    if (named) return;
+    def->weapon = status->weapon;
+    def->weapon_name = status->weapon_name;
 }
 
 void blows_name_weapon(void *context, salvo_damage_def *damage) {
@@ -44,10 +55,10 @@ void blows_name_weapon(void *context, salvo_damage_def *damage) {
     lua_State *L = world->engine->L;
     const struct handle *handle = handle_find(world, damage->weapon ? damage->weapon : damage->projectile);
     if (damage->weapon) {
-        credit_weapon(damage, handle);
+        blows_credit_weapon(damage, handle);
     } else if (handle && handle->class == &projectile_class && lua_checkstack(L, 4)) {
         script_world_push_anchored(L, world, handle->reference);
-        credit_weapon(damage, weapon_of(L, -1));
+        blows_credit_weapon(damage, weapon_of(L, -1));
         lua_pop(L, 1);
     }
 }
@@ -59,7 +70,9 @@ struct arming {
 
 static salvo_status keep_weapon(lua_State *L, void *context) {
     const struct arming *arming = context;
-    handle_push(L, arming->world, arming->projectile);
+    struct handle *projectile = handle_push(L, arming->world, arming->projectile);
+    handle_push(L, arming->world, projectile_handle_read(projectile).owner);
+    lua_setiuservalue(L, -2, HANDLE_OWNER);
     handle_push(L, arming->world, arming->weapon);
     lua_setiuservalue(L, -2, HANDLE_WEAPON);
     return SALVO_OK;
@@ -237,6 +250,28 @@ void blows_tell_damage(void *context, salvo_id target, const salvo_damage_def *d
     tell_target(context, target, MESSAGE_DAMAGE, damage);
 }
 
+static salvo_status call_end_statuses(lua_State *L, void *context) {
+    const struct handle *target = context;
+    engine_push_core(target->world->engine, L, "finishStatuses");
+    script_world_push_anchored(L, target->world, target->reference);
+    lua_pushliteral(L, "died");
+    lua_call(L, 2, 0);
+    return SALVO_OK;
+}
+
+static void end_statuses(salvo_world *world, salvo_id id) {
+    lua_State *L = world->engine->L;
+    struct handle *target = id_kind(id) == ID_BODY ? handle_find(world, id) : NULL;
+    if (!target || !lua_checkstack(L, 4)) return;
+    script_world_push_anchored(L, world, target->reference);
+    bool has_any = lua_getiuservalue(L, -1, HANDLE_STATUSES) != LUA_TNIL;
+    lua_pop(L, 2);
+    struct callback callback = {
+        world, target, NO_PART, .name = "onEnd", .budget = BUDGET_CALLBACK, .is_about_results = true};
+    if (has_any) callback_run(&callback, call_end_statuses, target);
+}
+
 void blows_tell_death(void *context, salvo_id target, const salvo_damage_def *damage) {
+    end_statuses(context, target);
     tell_target(context, target, MESSAGE_DEATH, damage);
 }

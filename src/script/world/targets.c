@@ -38,6 +38,10 @@ void target_definition_fill(lua_State *L, salvo_world *world, const struct compi
     if (!def->team && lua_getfield(L, values, "team") != LUA_TNIL) def->team = optional_team(L, world, -1);
     if (def->health == 0 && lua_getfield(L, values, "health") != LUA_TNIL)
         def->health = read_number(L, -1, "health");
+    lua_getfield(L, values, "seekable");
+    lua_getfield(L, values, "givesCover");
+    def->is_unseekable |= !lua_toboolean(L, -2);
+    def->gives_no_cover |= !lua_toboolean(L, -1);
     if (!def->has_center && lua_getfield(L, values, "center") != LUA_TNIL) {
         def->center = check_vector(L, -1, "center");
         def->has_center = true;
