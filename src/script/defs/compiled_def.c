@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "geometry/shapes/convex.h"
 #include "geometry/shapes/mirror.h"
+#include "script/defs/combination.h"
 #include "script/defs/movement.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
@@ -336,10 +337,10 @@ struct linking {
 static salvo_status link_prefab(lua_State *L, void *context) {
     const struct linking *linking = context;
     salvo_engine *engine = linking->engine;
-    const char *name = engine->launchables.items[linking->prefab - 1].name;
-    lua_pushstring(L, name);
-    uint32_t number = compiled_def_find(L, engine, "projectile", -1)->prefab.number;
-    engine->launchables.items[linking->prefab - 1] = (struct launchable){name, number, engine->revision};
+    struct launchable launchable = engine->launchables.items[linking->prefab - 1];
+    launchable.compiled = combination_of_launchable(L, engine, launchable)->prefab.number;
+    launchable.linked_at = engine->revision;
+    engine->launchables.items[linking->prefab - 1] = launchable;
     return SALVO_OK;
 }
 
