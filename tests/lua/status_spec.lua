@@ -130,7 +130,8 @@ describe("a status", function()
   end)
 
   it("follows a reload, and ends if that deletes it", function()
-    local source = 'salvo.status "specTuned" { duration = 9, period = 0.5, onTick = function(_, t) t:damage(%d) end }'
+    local source = [[
+      salvo.status "specTuned" { duration = 9, period = 0.5, onTick = function(_, t) t:damage(%d) end }]]
     assert(scripts.load(source:format(1), "specTuned.lua"))
     local r = range.new(10)
     dummy(r, "a", X):apply "specTuned"
@@ -142,18 +143,25 @@ describe("a status", function()
     assert.equal(2 + 20, lost(r, "a"))
   end)
 
-  it("goes on in another process, and yields to a script's own kind", function()
+  it("goes on in another process", function()
     local source = 'salvo.status "specFar" { duration = 2, period = 0.5, damage = 3 }'
     assert(scripts.load(source))
     local r = range.new(10)
     dummy(r, "a", X):apply "specFar"
     r:run(0.7)
-    assert.same({ "988.0", "7", "false" }, freshEngine.run({ r.world:save() }, source .. [[
+    assert.same({ "988.0" }, freshEngine.run({ r.world:save() }, source .. [[
 
       local world = salvo.loadWorld(saves[1])
       world:step(5)
-      print(world.data.a.health)
+      print(world.data.a.health)]]))
+  end)
+
+  it("yields to a script's own kind", function()
+    local lines = freshEngine.run({}, [[
       print(salvo.kind("status", { fields = { power = 7 } }) "own" {}.power)
-      print((pcall(world.data.a.apply, world.data.a, "own")))]]))
+      local target = salvo.newWorld():addTarget {}
+      print(select(2, pcall(target.apply, target, "own")))]])
+    assert.equal("7", lines[1])
+    scripts.assertHas(lines[2], "has replaced the kind 'status'")
   end)
 end)

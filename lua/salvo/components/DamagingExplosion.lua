@@ -24,7 +24,7 @@ local DamagingExplosion = salvo.component "DamagingExplosion" {
   friendlyFire = salvo.field { default = true, doc = "If false, it spares its owner and its team." },
   ownerScale = salvo.field {
     min = 0, max = 1e9, defaultDoc = "as friendlyFire says",
-    doc = "Scales the damage to its owner, who gets the whole push, even without friendlyFire: a rocket jump.",
+    doc = "Scales the damage to its owner, who gets the whole push even without friendlyFire: rocket jumps.",
   },
   kind = salvo.field { default = "explosion", doc = "What onDamage and damage events get as the kind." },
 }

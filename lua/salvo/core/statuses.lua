@@ -1,5 +1,5 @@
----Statuses, such as burning. A target has one table for each, which sleeps on one timer until its next tick or
----its end.
+---Statuses, such as burning. A target has one table for each, which sleeps on one timer until its next tick
+---or its end.
 local fields = require "salvo.core.fields"
 local kinds = require "salvo.core.kinds"
 local native = require "salvo.core.native"
