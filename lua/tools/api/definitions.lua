@@ -121,7 +121,8 @@ return {
     { "onExplode?(self: table, p: Projectile)",
       "At an explosion. It is the only message that children's components also get." },
     { "onUpdate?(self: table, p: Projectile, dt: number)", "At the end of every step." },
-    { 'onDestroy?(self: table, p: Projectile, reason: "exploded"|"expired"|"destroyed")', "Last, and once." },
+    { 'onDestroy?(self: table, p: Projectile, reason: "exploded"|"expired"|"destroyed"|"cancelled"'
+      .. '|"outOfBounds")', "Last, and once." },
     { "onReload?(self: table, p: Projectile)", "After its prefab or one of its components was reloaded." },
     { "setAim?(self: table, p: Projectile, aim: Body|Vec3|nil)", "When the aim changes." },
     { "onSidesChange?(self: table, p: Projectile)", "Its owner, its team or its target's team changed." },

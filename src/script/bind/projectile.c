@@ -3,6 +3,7 @@
 #include "script/bind/body.h"
 #include "script/bind/launch.h"
 #include "script/bind/parts.h"
+#include "script/bind/play.h"
 #include "script/bind/random.h"
 #include "script/bind/timer.h"
 #include "script/runtime/arguments.h"
@@ -394,6 +395,7 @@ static const struct member members[] = {
     {"hasHit", .method = has_hit},
     {"rangeBetween", .method = range_between},
     {"random", .method = random_method},
+    {"play", .method = play_method},
     {"after", .method = timer_after},
     {"every", .method = timer_every},
     {"watch", .method = timer_watch},

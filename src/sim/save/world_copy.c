@@ -85,6 +85,8 @@ static void copy_timers(struct copy *copy, struct timer_store *to, const struct 
     COPY_ARRAY(queue.entries);
     COPY(started);
     COPY(cancelled);
+    copy_pool(copy, &to->plays.plays, &from->plays.plays, sizeof(struct play));
+    copy_pool(copy, &to->plays.cursors, &from->plays.cursors, sizeof(struct cursor));
 }
 
 static void copy_events(struct copy *copy, event_list *to, const event_list *from, bool keeps_errors) {

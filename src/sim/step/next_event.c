@@ -7,6 +7,7 @@
 #include "sim/query/host_physics.h"
 #include "sim/query/placement.h"
 #include "sim/rules/watch.h"
+#include "sim/space/bounds.h"
 #include "sim/space/look_ahead.h"
 #include "sim/store/flight.h"
 #include "sim/store/links.h"
@@ -49,6 +50,7 @@ static double find_timed_event(const struct world *world, const struct projectil
                                struct next_event *event) {
     double step_end = world->state.clock.step_end;
     double expiry = p->birth + flight_life_time(world, p);
+    if (world_has_bounds(&world->env.settings)) expiry = lesser(expiry, bounds_exit_time(world, p));
     double activation = steering_next_activation(world, p);
     double segment_end = flight_segment_end(world, p);
     double first = lesser(expiry, lesser(activation, segment_end));

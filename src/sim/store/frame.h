@@ -44,6 +44,7 @@ static inline bool event_gives_way(const struct next_event *event, enum event_ki
 enum action_kind {
     ACTION_EXPLODE,
     ACTION_DESTROY,
+    ACTION_CANCEL,
     ACTION_LOSE_AIM,
     ACTION_CHANGE_SIDES,
     ACTION_DAMAGED,
