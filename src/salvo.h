@@ -918,6 +918,61 @@ SALVO_API salvo_status salvo_world_save(salvo_world *world, const salvo_save_def
 SALVO_API salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size,
                                         const salvo_load_def *def, salvo_world **world);
 
+/* ---- Records: shots for other worlds to fly ---- */
+
+/* Worlds know each other's colliders and targets by user id. */
+typedef struct salvo_replication_def {
+    size_t size;
+    bool is_client;           /* [false: a server] */
+    const uint64_t *predicts; /* The user ids of the shooters whose shots a client fires at once. [none] */
+    size_t predict_count;
+    double timeout;   /* Seconds, up to 60, after which a prediction with no record is cancelled. [1] */
+    double tolerance; /* How far apart a prediction and its record may be after 100 m. [0.05] */
+} salvo_replication_def;
+SALVO_DEF(salvo_replication_def)
+
+typedef enum salvo_record_outcome {
+    SALVO_RECORD_NEW,       /* It was not predicted, and flies from its own time. */
+    SALVO_RECORD_CONFIRMED, /* The prediction was right, and flies on. */
+    SALVO_RECORD_CORRECTED, /* It takes the prediction's place. */
+    SALVO_RECORD_DUPLICATE  /* The world has had it, and nothing happens. */
+} salvo_record_outcome;
+
+typedef struct salvo_record_info {
+    uint64_t shooter; /* The owner's user id, or 0. */
+    uint64_t number;  /* Also the user id of its projectiles, unless the launch gave one. */
+    double time;
+    salvo_vec3 position, direction; /* Of its first launcher. */
+} salvo_record_info;
+
+/* From now on each shot of a weapon has a record. `def` may be NULL. */
+SALVO_API salvo_status salvo_world_replicate(salvo_world *world, const salvo_replication_def *def);
+/* In a cosmetic world damage is reported, and changes no target's health. */
+SALVO_API salvo_status salvo_world_set_cosmetic(salvo_world *world, bool is_cosmetic);
+/* A launch that has a record. With `is_predicted` on both sides, the owner's client launches it too. Any
+ * other client's call launches nothing, and gives the id 0. */
+SALVO_API salvo_status salvo_launch_shot(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
+                                         bool is_predicted, salvo_id *projectile);
+/* A server's oldest record that has not been taken, or NULL. It is valid until the next call on the engine.
+ */
+SALVO_API salvo_status salvo_world_take_record(salvo_world *world, const void **bytes, size_t *size);
+/* For a client. A malformed record is SALVO_ERROR_ARGUMENT. `outcome` may be NULL. */
+SALVO_API salvo_status salvo_world_receive_record(salvo_world *world, const void *bytes, size_t size,
+                                                  salvo_record_outcome *outcome);
+/* `info` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_world_read_record(salvo_world *world, const void *bytes, size_t size,
+                                               const salvo_record_info **info);
+/* The number of a shooter's last shot. A client sends it with each press of the trigger, and the server skips
+ * to it, by up to 1,000, so that a shot which the server refused does not put the rest out of step. */
+SALVO_API salvo_status salvo_world_shot_count(salvo_world *world, uint64_t shooter, uint64_t *count);
+SALVO_API salvo_status salvo_world_skip_shots(salvo_world *world, uint64_t shooter, uint64_t count);
+
+/* The version, and the name and hash of each loaded script. Both texts are valid until the next call on the
+ * engine. `differences` has a line for each file that differs, or is set to NULL. */
+SALVO_API salvo_status salvo_fingerprint(salvo_engine *engine, const char **fingerprint);
+SALVO_API salvo_status salvo_compare_fingerprint(salvo_engine *engine, const char *other,
+                                                 const char **differences);
+
 /* ---- Everything else that scripts can do ---- */
 
 typedef enum salvo_value_type {

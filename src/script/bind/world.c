@@ -32,6 +32,7 @@ enum {
     FIELD_DATA,
     FIELD_PREDICTING,
     FIELD_REPLAYING,
+    FIELD_COSMETIC,
     FIELD_STEP_START,
     FIELD_STEP_END
 };
@@ -47,6 +48,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_TIME: lua_pushnumber(L, world_time(world->sim)); break;
     case FIELD_PREDICTING: lua_pushboolean(L, world_is_predicting(world->sim)); break;
     case FIELD_REPLAYING: lua_pushboolean(L, world->replay.is_replaying); break;
+    case FIELD_COSMETIC: lua_pushboolean(L, replication_is_cosmetic(world->sim)); break;
     case FIELD_STEP_START: lua_pushnumber(L, world_step_start(world->sim)); break;
     case FIELD_STEP_END: lua_pushnumber(L, world_step_end(world->sim)); break;
     case FIELD_PROJECTILE_COUNT: lua_pushinteger(L, (lua_Integer)world_projectile_count(world->sim)); break;
@@ -61,9 +63,14 @@ static void get_field(lua_State *L, void *object, int field) {
     }
 }
 
-static void set_data(lua_State *L, void *object, int field) {
-    (void)field;
-    undoable_set_data(L, ((const struct gc_proxy *)object)->resource);
+static void set_field(lua_State *L, void *object, int field) {
+    salvo_world *world = ((const struct gc_proxy *)object)->resource;
+    if (field == FIELD_DATA) {
+        undoable_set_data(L, world);
+        return;
+    }
+    script_world_need_changeable(L, world);
+    replication_set_cosmetic(world->sim, optional_boolean(L, 3, "cosmetic"));
 }
 
 static bool get_added_method(lua_State *L, void *object) {
@@ -203,6 +210,7 @@ static const struct member members[] = {
     {"time", .field = FIELD_TIME},
     {"predicting", .field = FIELD_PREDICTING},
     {"replaying", .field = FIELD_REPLAYING, .yields = true},
+    {"cosmetic", .field = FIELD_COSMETIC, .is_writable = true, .yields = true},
     {"stepStart", .field = FIELD_STEP_START},
     {"stepEnd", .field = FIELD_STEP_END},
     {"projectileCount", .field = FIELD_PROJECTILE_COUNT},
@@ -251,7 +259,7 @@ static const struct member members[] = {
     {0},
 };
 
-const struct binding world_binding = {&world_class, members, get_field, set_data,
+const struct binding world_binding = {&world_class, members, get_field, set_field,
                                       .get_other = get_added_method};
 
 enum {
