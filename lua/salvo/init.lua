@@ -16,6 +16,7 @@ local registry = require "salvo.core.registry"
 local reloader = require "salvo.core.reloader"
 local savedValues = require "salvo.core.savedValues"
 local selves = require "salvo.core.selves"
+local statuses = require "salvo.core.statuses"
 local steering = require "salvo.core.steering"
 local tables = require "salvo.core.tables"
 
@@ -27,7 +28,7 @@ salvo.onlyWith = conditions.onlyWith
 salvo.kernel = kernels.declare
 salvo.movement = steering.movement
 salvo.kind = definitions.addKind
-for _, kind in ipairs { "component", "projectile", "target", "effect", "scene" } do
+for _, kind in ipairs { "component", "projectile", "target", "status", "effect", "scene" } do
   salvo[kind] = definitions.definer(kind)
 end
 salvo.pattern = patterns.define
@@ -64,6 +65,10 @@ core.runPostponed = loader.runPostponed
 core.reload = reloader.reload
 core.worldMethods = kinds.worldMethods
 core.copy = tables.copy
+core.applyStatus = statuses.apply
+core.countStacks = statuses.count
+core.clearStatus = statuses.clear
+core.finishStatuses = statuses.finishAll
 core.checkMultipliers = multipliers.check
 core.renewMethods = plainTables.renewMethods
 core.describeValue = savedValues.describe

@@ -40,6 +40,8 @@ salvo_status body_add(struct world *world, const salvo_body_def *def, bool is_ta
     added->material = names[1];
     added->ragdoll = names[2];
     added->user_id = def->user_id;
+    added->is_unseekable = def->is_unseekable;
+    added->gives_no_cover = def->gives_no_cover;
     added->motion = (struct motion){{.position = def->position}, rotation, vec_zero()};
     added->velocity = def->velocity;
     added->center = def->has_center ? def->center : def->shape ? def->shape->center : vec_zero();
@@ -192,6 +194,32 @@ salvo_status target_set_team(struct world *world, salvo_id target, const char *t
     found->team = name;
     sets_note_team(world, found);
     sides_announce_change(world, NULL, found);
+    return SALVO_OK;
+}
+
+bool body_is_seekable(const struct world *world, salvo_id body) {
+    const struct body *found = bodies_find_readable(world, body);
+    return found && found->is_target && !found->is_unseekable;
+}
+
+bool body_gives_cover(const struct world *world, salvo_id body) {
+    const struct body *found = bodies_find_readable(world, body);
+    return found && !found->gives_no_cover;
+}
+
+salvo_status target_set_seekable(struct world *world, salvo_id target, bool is_seekable) {
+    struct body *found = NULL;
+    TRY(find_target(world, target, &found));
+    if (is_predicting(world) || found->is_unseekable != is_seekable) return SALVO_OK;
+    found->is_unseekable = !is_seekable;
+    sides_announce_change(world, NULL, found);
+    return SALVO_OK;
+}
+
+salvo_status body_set_gives_cover(struct world *world, salvo_id body, bool gives_cover) {
+    struct body *found = bodies_find(world, body);
+    if (!found) return report_gone(world, "collider or target");
+    if (!is_predicting(world)) found->gives_no_cover = !gives_cover;
     return SALVO_OK;
 }
 

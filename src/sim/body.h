@@ -37,6 +37,10 @@ salvo_status body_move_to(struct world *world, salvo_id body, vector position, c
 salvo_status body_set_velocity(struct world *world, salvo_id body, vector velocity);
 
 salvo_status target_set_team(struct world *world, salvo_id target, const char *team);
+bool body_is_seekable(const struct world *world, salvo_id body);
+bool body_gives_cover(const struct world *world, salvo_id body);
+salvo_status target_set_seekable(struct world *world, salvo_id target, bool is_seekable);
+salvo_status body_set_gives_cover(struct world *world, salvo_id body, bool gives_cover);
 /* Infinite for one that cannot die. At 0 or less it dies. */
 salvo_status target_set_health(struct world *world, salvo_id target, double health);
 

@@ -8,6 +8,7 @@
 #include "script/bind/play.h"
 #include "script/bind/require.h"
 #include "script/bind/shape.h"
+#include "script/bind/status.h"
 #include "script/defs/movement.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
@@ -310,6 +311,7 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
     open_file_bindings(L);
     open_held_files(L);
     open_kernel_bindings(L);
+    open_status_bindings(L);
     set_names(L, "messages", projectile_message_names);
     set_names(L, "targetMessages", target_message_names);
     set_names(L, "responses", response_names);

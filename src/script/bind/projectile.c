@@ -5,6 +5,7 @@
 #include "script/bind/parts.h"
 #include "script/bind/play.h"
 #include "script/bind/random.h"
+#include "script/bind/reflect.h"
 #include "script/bind/timer.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/call.h"
@@ -378,6 +379,7 @@ static const struct member members[] = {
     {"steering", .field = FIELD_STEERING},
     {"center", .field = FIELD_POSITION},
     {"isTarget", .field = FIELD_IS_TARGET},
+    {"seekable", .field = FIELD_IS_TARGET},
     {"layer", .field = FIELD_LAYER},
     {"explode", .method = explode},
     {"destroy", .method = destroy},
@@ -390,6 +392,7 @@ static const struct member members[] = {
     {"attach", .method = attach},
     {"detach", .method = detach},
     {"detachChild", .method = detach_child},
+    {"reflect", .method = projectile_reflect_method},
     {"clearHits", .method = clear_hits},
     {"markHit", .method = mark_hit},
     {"hasHit", .method = has_hit},

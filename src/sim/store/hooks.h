@@ -10,7 +10,8 @@
 struct collision {
     salvo_hit hit; /* Its fraction is of the step. */
     double time;
-    enum response response; /* The hook may change it. */
+    enum response response; /* The hook may change this and the next. */
+    bool is_skipped;
 };
 
 typedef ARRAY(salvo_id) id_list;
