@@ -4,6 +4,7 @@
 #include "script/bind/parts.h"
 #include "script/bind/play.h"
 #include "script/bind/random.h"
+#include "script/bind/status.h"
 #include "script/bind/timer.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
@@ -35,6 +36,8 @@ enum {
     BODY_MULTIPLIERS,
     BODY_SHAPE,
     BODY_ENABLED,
+    BODY_SEEKABLE,
+    BODY_GIVES_COVER,
     BODY_TEAM
 };
 
@@ -80,6 +83,12 @@ static void get_field(lua_State *L, void *object, int field) {
         break;
     case BODY_SHAPE: push_body_shape(L, handle->is_released ? NULL : read_body(handle).shape); break;
     case BODY_ENABLED: lua_pushboolean(L, handle_is_alive(handle) && !read_body(handle).is_disabled); break;
+    case BODY_SEEKABLE:
+        lua_pushboolean(L, !handle->is_released && body_is_seekable(handle->world->sim, handle->id));
+        break;
+    case BODY_GIVES_COVER:
+        lua_pushboolean(L, !handle->is_released && body_gives_cover(handle->world->sim, handle->id));
+        break;
     case BODY_MULTIPLIERS: target_push_multipliers(L, handle); break;
     default: push_team(L, handle->world, read_body(handle).team);
     }
@@ -112,6 +121,10 @@ static void set_field(lua_State *L, void *object, int field) {
     } else if (field == BODY_ENABLED) {
         if (!lua_isboolean(L, 3)) script_type_error(L, 3, "enabled", "true or false");
         status = body_set_enabled(sim, handle->id, lua_toboolean(L, 3));
+    } else if (field == BODY_SEEKABLE) {
+        status = target_set_seekable(sim, handle->id, optional_boolean(L, 3, "seekable"));
+    } else if (field == BODY_GIVES_COVER) {
+        status = body_set_gives_cover(sim, handle->id, optional_boolean(L, 3, "givesCover"));
     } else if (field == BODY_MULTIPLIERS) {
         status = target_assign_multipliers(L, handle, 3);
     } else if (field == BODY_TEAM) {
@@ -255,6 +268,10 @@ int body_damage_method(lua_State *L) {
             {"data", .field = BODY_DATA, .is_writable = true},                                               \
             {"health", .field = BODY_HEALTH, .is_writable = is_target},                                      \
             {"team", .field = BODY_TEAM, .is_writable = is_target},                                          \
+            {"seekable", .field = BODY_SEEKABLE, .is_writable = is_target},                                  \
+            {"givesCover", .field = BODY_GIVES_COVER, .is_writable = true},                                  \
+            {"apply", .method = target_apply_method}, {"stacks", .method = target_stacks_method},            \
+            {"clearStatus", .method = target_clear_status_method},                                           \
             {"damageMultipliers", .field = BODY_MULTIPLIERS, .is_writable = is_target},                      \
             {"shape", .field = BODY_SHAPE, .is_writable = true},                                             \
             {"enabled", .field = BODY_ENABLED, .is_writable = true}, {"pose", .method = body_pose_method},   \
@@ -283,11 +300,13 @@ enum {
     OPTION_USER_ID,
     OPTION_DATA,
     OPTION_ENABLED,
+    OPTION_GIVES_COVER,
     OPTION_CENTER,
     OPTION_TEAM,
     OPTION_HEALTH,
     OPTION_RAGDOLL,
     OPTION_SURVIVES_DEATH,
+    OPTION_SEEKABLE,
     OPTION_MULTIPLIERS,
     OPTION_ON_BEFORE_DAMAGE,
     OPTION_ON_DAMAGE,
@@ -336,6 +355,10 @@ static int add_body(lua_State *L, const char *what, bool is_target, bool needs_s
         !lua_isnil(L, first + OPTION_ENABLED) && !optional_boolean(L, first + OPTION_ENABLED, "enabled");
     if (!lua_isnil(L, first + OPTION_SURVIVES_DEATH))
         def.survives_death = optional_boolean(L, first + OPTION_SURVIVES_DEATH, "survivesDeath");
+    if (!lua_isnil(L, first + OPTION_GIVES_COVER))
+        def.gives_no_cover = !optional_boolean(L, first + OPTION_GIVES_COVER, "givesCover");
+    if (!lua_isnil(L, first + OPTION_SEEKABLE))
+        def.is_unseekable = !optional_boolean(L, first + OPTION_SEEKABLE, "seekable");
     engine_charge(world->engine, L, COST_OF_OBJECT);
 
     message_set callbacks = blows_gather_callbacks(L, first + OPTION_ON_BEFORE_DAMAGE);
@@ -349,7 +372,8 @@ static int add_body(lua_State *L, const char *what, bool is_target, bool needs_s
 }
 
 #define COLLIDER_OPTIONS                                                                                     \
-    "shape", "position", "rotation", "velocity", "layer", "material", "userId", "data", "enabled"
+    "shape", "position", "rotation", "velocity", "layer", "material", "userId", "data", "enabled",           \
+        "givesCover"
 
 int world_add_collider(lua_State *L) {
     static const char *const names[] = {COLLIDER_OPTIONS, NULL};
@@ -364,8 +388,8 @@ int world_add_anchor(lua_State *L) {
 }
 
 int world_add_target(lua_State *L) {
-    static const char *const names[] = {
-        COLLIDER_OPTIONS,    "center",         "team",     "health",  "ragdoll", "survivesDeath",
-        "damageMultipliers", "onBeforeDamage", "onDamage", "onDeath", NULL};
+    static const char *const names[] = {COLLIDER_OPTIONS, "center",        "team",     "health",
+                                        "ragdoll",        "survivesDeath", "seekable", "damageMultipliers",
+                                        "onBeforeDamage", "onDamage",      "onDeath",  NULL};
     return add_body(L, "addTarget", true, false, names);
 }

@@ -50,6 +50,7 @@ struct callback {
     uint64_t function; /* Which function it is, if the part and the name do not say. See callback_invoke. */
     uint64_t
         budget_at_start; /* What was left then, less what failed callbacks inside it have been blamed for. */
+    const salvo_damage_def *credit; /* A status's: the defaults for the damage that it deals. */
     struct callback *outer;
 };
 

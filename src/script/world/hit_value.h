@@ -11,7 +11,7 @@ struct hit_value {
     double time;
     vector velocity;
     enum response response;
-    bool is_collision, is_open;
+    bool is_collision, is_open, is_skipped;
 };
 
 /* Its user values. */

@@ -123,7 +123,8 @@ static double rank_target(void *context, const struct body *target) {
     struct ranking *ranking = context;
     const struct search *search = &ranking->search;
     ranking->world->env.work += WORK_PER_VISIT;
-    if (search->mask >> target->layer & 1 && is_enemy(&search->enemies_of, target)) {
+    if (search->mask >> target->layer & 1 && is_enemy(&search->enemies_of, target) &&
+        !(search->only_seekable && target->is_unseekable)) {
         double now = ranking->world->state.clock.shown;
         vector offset = vec_sub(body_center(target, now), search->center);
         double distance = vec_length(offset);

@@ -22,8 +22,9 @@ struct search {
     uint64_t mask;
     struct allegiance enemies_of; /* All zeros keeps everyone. */
     size_t limit;                 /* Keeps only this many. 0 keeps all. */
-    bool to_surface;              /* Measures the range to each target's shape instead of its centre. */
-    const double *at;             /* Both may be NULL: see glance_begin. */
+    bool only_seekable;
+    bool to_surface;  /* Measures the range to each target's shape instead of its centre. */
+    const double *at; /* Both may be NULL: see glance_begin. */
     bool *clamped;
 };
 

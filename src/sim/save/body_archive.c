@@ -73,7 +73,11 @@ static void archive_body(struct references *references, struct world *world, uin
     body->key = (uint32_t)archive_key(archive, body->key, UINT32_MAX);
     INTEGER("the count of its random draws", body->random_count, UINT32_MAX);
     TIMER_SLOT("its newest timer", body->first_timer);
-    if (archive_has(archive, 2)) archive_multipliers(archive, world, &body->multipliers);
+    if (archive_has(archive, 2)) {
+        archive_multipliers(archive, world, &body->multipliers);
+        FLAG("being unseekable", body->is_unseekable);
+        FLAG("giving no cover", body->gives_no_cover);
+    }
     archive_character(archive, world, body);
     if (!archive_reads(archive)) return;
 

@@ -42,8 +42,10 @@ static void read_marks(struct archive *archive, struct projectile_store *store, 
     for (size_t left = archive_count(archive, field, 0, 2 * sizeof(struct mark));
          left > 0 && archive_is_ok(archive); left--) {
         salvo_id body = archive_integer(archive, field, 0, UINT64_MAX);
-        archive_require_memory(
-            archive, marks_add(archive->allocator, store, list, body, archive_flag(archive, field, false)));
+        bool until_left = archive_flag(archive, field, false);
+        if (archive_require_memory(archive, marks_add(archive->allocator, store, list, body, until_left)) &&
+            archive_has(archive, 2))
+            projectiles_mark(store, *list)->expiry = archive_number(archive, field, 0, 0, INFINITY);
     }
     /* Each went in front of the one before. */
     uint32_t reversed = 0;
@@ -62,6 +64,12 @@ static bool matters(const struct world *world, const struct mark *mark) {
     return mark->until_left || bodies_find(world, mark->body);
 }
 
+static uint64_t hash_of(const struct mark *mark) {
+    uint64_t expiry;
+    memcpy(&expiry, &mark->expiry, sizeof expiry);
+    return random_nth(mark->body ^ expiry, mark->until_left);
+}
+
 void archive_marks(struct archive *archive, struct world *world, const char *field, uint32_t *list) {
     struct projectile_store *store = &world->state.projectiles;
     if (archive_reads(archive)) {
@@ -73,7 +81,7 @@ void archive_marks(struct archive *archive, struct world *world, const char *fie
     for (const struct mark *mark = projectiles_mark(store, *list); mark;
          mark = projectiles_mark(store, mark->next)) {
         count += matters(world, mark);
-        sum += matters(world, mark) ? random_nth(mark->body, mark->until_left) : 0;
+        sum += matters(world, mark) ? hash_of(mark) : 0;
     }
     archive_count(archive, field, count, 0);
     if (!archive_stores(archive)) archive_integer(archive, field, sum, UINT64_MAX);
@@ -82,5 +90,6 @@ void archive_marks(struct archive *archive, struct world *world, const char *fie
         if (!matters(world, mark)) continue;
         archive_integer(archive, field, mark->body, UINT64_MAX);
         archive_flag(archive, field, mark->until_left);
+        archive_number(archive, field, mark->expiry, 0, INFINITY);
     }
 }
