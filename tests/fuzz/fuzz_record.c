@@ -89,11 +89,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!engine) start();
     if (size == 0) return 0;
     struct sample record = make_record(data, size);
+    uint64_t hash = salvo_world_hash(client);
     salvo_record_outcome outcome;
     salvo_status status = salvo_world_receive_record(client, record.bytes, record.size, &outcome);
     if (status != SALVO_OK) {
         const char *difference;
         require(status == SALVO_ERROR_ARGUMENT && !strstr(salvo_engine_error(engine), "attempt to"));
+        require(salvo_world_hash(client) == hash);
+        /* The whole state takes far longer to compare than a record does to read. */
+        if (data[size - 1] % 8 != 0) return 0;
         require(salvo_world_snapshot(client, &after) == SALVO_OK);
         require(salvo_snapshot_diff(before, after, &difference) == SALVO_OK && !difference);
         return 0;
