@@ -39,12 +39,18 @@
 ---@field capsule fun(a: salvo.Vector, b: salvo.Vector, radius: number): salvo.Shape
 ---@field box fun(size: salvo.Vector): salvo.Shape # Of these full extents. `{ width, height }` is as deep as the larger.
 ---@field plane fun(normal: salvo.Vector): salvo.Shape # Solid behind it.
+---@field hull fun(points: salvo.Vector[]): salvo.Shape # The convex hull of from 4 to 1,024 points.
+---@field heightfield fun(options: salvo.HeightfieldOptions): salvo.Shape # Terrain.
 ---@field mesh fun(vertices: salvo.Vector[], indices: integer[], options?: salvo.MeshOptions): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
 ---@field loadMesh fun(path: string): salvo.Shape # An OBJ file, from the working folder or else beside the script.
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
 ---@field newWorld fun(options?: salvo.WorldOptions): salvo.World # The collector takes it when nothing refers to it or to anything in it.
 ---@field startScene fun(scene: string|salvo.Definition): salvo.World # Makes a scene's world and runs its `setup`.
+---@field pattern fun(name: string): fun(fields: table): salvo.Definition # A bullet pattern: its fields, then its steps.
+---@field steps salvo.Steps # What makes the steps.
 ---@field loadWorld fun(save: string, options?: salvo.LoadOptions): salvo.World # A new world, with the same ids.
+---@field fingerprint fun(): string # The version, and the name and hash of each loaded script.
+---@field compareFingerprint fun(other: string): string? # A line for each file that differs from this engine's, or nil.
 local salvo = {}
 
 ---@class salvo.Math: mathlib
@@ -106,7 +112,7 @@ local salvo = {}
 ---@field onCollisionEnter? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At each later impact, once it is a rigid body.
 ---@field onExplode? fun(self: table, p: salvo.Projectile) # At an explosion. It is the only message that children's components also get.
 ---@field onUpdate? fun(self: table, p: salvo.Projectile, dt: number) # At the end of every step.
----@field onDestroy? fun(self: table, p: salvo.Projectile, reason: "exploded"|"expired"|"destroyed") # Last, and once.
+---@field onDestroy? fun(self: table, p: salvo.Projectile, reason: "exploded"|"expired"|"destroyed"|"cancelled"|"outOfBounds") # Last, and once.
 ---@field onReload? fun(self: table, p: salvo.Projectile) # After its prefab or one of its components was reloaded.
 ---@field setAim? fun(self: table, p: salvo.Projectile, aim: salvo.Body|salvo.Vec3|nil) # When the aim changes.
 ---@field onSidesChange? fun(self: table, p: salvo.Projectile) # Its owner, its team or its target's team changed.
@@ -116,6 +122,7 @@ local salvo = {}
 ---@class salvo.TargetMessages
 ---@field onAdd? fun(self: table, target: salvo.Body) # During `addTarget`, with its position, team and `data` set.
 ---@field onBeforeDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Before each blow takes health. It may change `info.amount` and `info.impulse`.
+---@field onRevive? fun(self: table, target: salvo.Body) # After `revive`. Its timers ended when it died.
 ---@field onDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # After each blow, the last included, once the present message has ended. The health has been taken.
 ---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
 ---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
@@ -170,6 +177,13 @@ local salvo = {}
 ---@operator mul(salvo.Rotation): salvo.Rotation
 ---@operator mul(salvo.Vector): salvo.Vec3
 
+---@class salvo.HeightfieldOptions
+---@field heights number[]|string # Row by row, along +x and then +z. A string is of little-endian floats.
+---@field columns integer # How many heights a row has.
+---@field cellSize? number # From each height to the next [1].
+---@field materials? (string|false)[] # One for each cell, with at most 254 different names.
+---@field holes? integer[] # The cells to leave out, counted from 1 row by row.
+
 ---@class salvo.MeshOptions
 ---@field materials? (string|false)[] # One for each triangle, reported as `hit.material`. `false` is none.
 
@@ -182,10 +196,10 @@ local salvo = {}
 
 ---Immutable geometry, which any number of bodies and worlds can share.
 ---@class salvo.Shape
----@field kind "sphere"|"capsule"|"box"|"plane"|"mesh"|"compound"
+---@field kind "sphere"|"capsule"|"box"|"plane"|"hull"|"heightfield"|"mesh"|"compound"
 ---@field center salvo.Vec3 # Of its bounds.
 ---@field size salvo.Vec3 # Of its bounds.
----@field triangleCount integer # 0 unless it is a mesh.
+---@field triangleCount integer # Of a mesh, or of a heightfield with its holes filled. Otherwise 0.
 
 ---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"
 
@@ -194,12 +208,14 @@ local salvo = {}
 ---@field gravity? number # It pulls against `up`. [`9.81`]
 ---@field up? salvo.Vector # [`{ 0, 1, 0 }`]
 ---@field plane? "xy"|"xz" # Keeps spread, splits and tumbles flat, for a 2D game.
+---@field bounds? { min: salvo.Vector, max: salvo.Vector } # Ends the shots that leave the field.
 ---@field wind? salvo.Vector # For `BallisticMovement`. [`{ 0, 0, 0 }`]
 ---@field airDensity? number # For `BallisticMovement`. [`1.225`]
 ---@field speedOfSound? number # For `BallisticMovement`. [`340.3`]
 ---@field maxProjectiles? integer # See the limits.
 ---@field maxTimers? integer # See the limits.
 ---@field maxEventChain? integer # See the limits.
+---@field history? number # Seconds of the bodies' past to keep, for lag compensation. [`0`]
 ---@field maxReplayEvents? integer # See the limits.
 ---@field events? salvo.EventType[] # The event types to keep [all].
 ---@field tracker? fun(world: salvo.World, center: salvo.Vec3, radius: number): salvo.Body[] # Finds the targets, in place of the search for everything that seeks, senses or blasts.
@@ -230,11 +246,11 @@ local salvo = {}
 ---@field wind salvo.Vec3
 ---@field airDensity number
 ---@field speedOfSound number
----@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Nil and a reason if the world is full.
+---@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string|boolean? # Nil and a reason if the world is full.
 ---@field predict fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.PredictOptions): salvo.Prediction # Flies a shot ahead, and changes nothing.
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
----@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
----@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The nearest hit, as for a hitscan weapon.
+---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The same for a sphere.
 ---@field raycastAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit[] # All hits, nearest first.
 ---@field sweepAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit[] # The same for a sphere.
 ---@field overlap fun(self: salvo.World, position: salvo.Vector, volume: number|salvo.Shape, options?: salvo.OverlapOptions): salvo.Hit[] # A hit for each body that a sphere of that radius, or a shape, overlaps.
@@ -247,14 +263,26 @@ local salvo = {}
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
 ---@field addInventory fun(self: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
+---@field play fun(self: salvo.World, pattern: string|salvo.Definition, options?: salvo.PlayOptions): salvo.Timer # Runs it up to its first wait. `cancel()` on the result stops it, and leaves its shots.
+---@field cancelShots fun(self: salvo.World, options?: salvo.CancelOptions): integer # Destroys every projectile that fits, and counts them.
 ---@field snapshot fun(self: salvo.World, reuse?: salvo.Snapshot): salvo.Snapshot # Its whole state. Giving an old one reuses that one's memory.
 ---@field restore fun(self: salvo.World, snapshot: salvo.Snapshot) # Goes back, or forward, to any of its snapshots.
 ---@field syncTest fun(self: salvo.World, ticks: integer) # Each step first replays this many, and raises if they differ. 0 stops, after a last check.
 ---@field save fun(self: salvo.World, options?: salvo.SaveOptions): string # The same state, as bytes for any machine.
+---@field replicate fun(self: salvo.World, options: salvo.ReplicateOptions) # Makes it a server or a client.
+---@field cosmetic boolean # Damage is reported, and changes no target's health. Can be assigned.
+---@field launchShot fun(self: salvo.World, prefab: string|salvo.Definition, options?: salvo.ShotOptions): salvo.Projectile?, string? # A launch that has a record. A client launches only what it predicts, and otherwise gives nil.
+---@field takeRecords fun(self: salvo.World): string[] # A server's records since the last call, in order.
+---@field receiveRecord fun(self: salvo.World, record: string): salvo.RecordOutcome # Gives a client one of them.
+---@field readRecord fun(self: salvo.World, record: string): salvo.Shot # What a record holds. It changes nothing, and needs no role.
+---@field shotCount fun(self: salvo.World, shooter: integer): integer # The number of the last shot of the owner with that `userId`.
+---@field skipShots fun(self: salvo.World, shooter: integer, count: integer) # Raises a server's count to a client's, by up to 1,000. It never lowers it.
 
 ---@class salvo.LaunchOptions
 ---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
 ---@field direction? salvo.Vector # Of any length. [`{ 0, 0, -1 }`]
+---@field rewind? number # It left this many seconds ago, and catches up. A second result tells of clamping.
+---@field outrunsHistory? boolean # The rewind is not clamped to the history [false].
 ---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
 ---@field speed? number # [the prefab's `startSpeed`]
 ---@field inheritVelocity? salvo.Vector # Is added.
@@ -290,18 +318,23 @@ local salvo = {}
 ---@field time number # Of the flight.
 ---@field missDistance? number # From `solveAim`.
 
----@class salvo.SweepOptions
+---@class salvo.PastOptions
+---@field at? number # A past time. A second result tells whether it was clamped [now].
+
+---@class salvo.SweepOptions: salvo.PastOptions
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
 
----@class salvo.OverlapOptions: salvo.SweepOptions
+---@class salvo.OverlapOptions
+---@field mask? string[] # Layer names [all but `"projectiles"`].
+---@field ignore? salvo.Handle # A body to pass through.
 ---@field rotation? salvo.Quaternion # Of the shape.
 
 ---@class salvo.BladeOptions: salvo.SweepOptions
 ---@field radius? number # The blade is a capsule of this radius.
 ---@field duration? number # How long the turn takes, while bodies move.
 
----@class salvo.SearchOptions
+---@class salvo.SearchOptions: salvo.PastOptions
 ---@field mask? string[] # As for a sweep.
 ---@field direction? salvo.Vector # The axis of a cone.
 ---@field maxAngle? number # From that axis.
@@ -360,6 +393,7 @@ local salvo = {}
 ---@field material? string # Hits report it.
 ---@field userId? integer # Hits report it.
 ---@field data? table
+---@field enabled? boolean # False adds it switched off [true].
 
 ---@class salvo.TargetOptions: salvo.ColliderOptions
 ---@field layer? string # [`"targets"`]
@@ -367,6 +401,7 @@ local salvo = {}
 ---@field team? salvo.Team
 ---@field health? number # Without it the target reports damage and cannot die.
 ---@field ragdoll? string # The `death` event carries it.
+---@field survivesDeath? boolean # It stays when it dies [false].
 ---@field damageMultipliers? table<string, number> # Scales damage by its kind.
 ---@field onBeforeDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # May change `info.amount` and `info.impulse`.
 ---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then.
@@ -388,12 +423,31 @@ local salvo = {}
 ---@field push fun(self: salvo.Solid, impulse: salvo.Vector, options?: salvo.PushOptions) # Sends the host an `impulse` event.
 ---@field closestPoint fun(self: salvo.Solid, point: salvo.Vector): salvo.Vec3 # On its shape.
 ---@field thickness fun(self: salvo.Solid, point: salvo.Vector, direction: salvo.Vector, limit?: number): number # How far a line from the point runs inside it.
+---@field play fun(self: salvo.Solid, pattern: string|salvo.Definition, options?: salvo.PlayOptions): salvo.Timer # The same, carried by this.
 
 ---A collider or a target.
 ---@class salvo.Body: salvo.Solid
 ---@field damageMultipliers table<string, number> # By kind. To change one, assign a new table. Can be assigned.
 ---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
 ---@field remove fun(self: salvo.Body)
+---@field shape? salvo.Shape # Another undoes the pose. Can be assigned.
+---@field enabled boolean # Nothing hits, finds or seeks it while this is false. Can be assigned.
+---@field pose fun(self: salvo.Body, parts: salvo.PartPose[], options?: salvo.PoseOptions) # Moves its compound's parts there over the next step, as a skeleton moves hitboxes.
+---@field hitboxes fun(self: salvo.Body, options?: salvo.PastOptions): salvo.Hitbox[], boolean? # Its parts in the world, as posed.
+---@field revive fun(self: salvo.Body, health?: number) # Respawns a target [with the health that it was added with].
+
+---@class salvo.PartPose
+---@field position? salvo.Vector # In the body's frame [as it was].
+---@field rotation? salvo.Quaternion # The same.
+
+---@class salvo.PoseOptions
+---@field teleport? boolean # The parts jump there [false].
+
+---@class salvo.Hitbox
+---@field shape salvo.Shape
+---@field position salvo.Vec3
+---@field rotation salvo.Rotation
+---@field name? string # The hit zone.
 
 ---@class salvo.PushOptions
 ---@field point? salvo.Vector # Where it lands [the body's centre].
@@ -587,6 +641,56 @@ local salvo = {}
 ---@field setEye fun(self: salvo.Inventory, position: salvo.Vector, direction: salvo.Vector)
 ---@field setBlade fun(self: salvo.Inventory, hilt: salvo.Vector, tip: salvo.Vector)
 
+---@alias salvo.Amount number|string|fun(v: table): number
+---@alias salvo.Measure salvo.Amount|table
+---@alias salvo.Step table
+
+---@class salvo.Steps
+---@field fire fun(fields?: salvo.FireFields): salvo.Step # Launches one shot, or a ring, a fan or a stack of them.
+---@field wait fun(seconds: salvo.Amount): salvo.Step
+---@field loop fun(steps: table): salvo.Step # Repeats its steps `times` times, or for ever. `counter` renames its `i`.
+---@field together fun(branches: salvo.Step[]): salvo.Step # Runs each step or list side by side, and waits for them all.
+---@field call fun(pattern: string|salvo.Definition, args?: table<string, salvo.Amount>): salvo.Step # Runs another pattern in this place, and waits for it.
+---@field turn fun(fields: { angle: salvo.Measure?, pitch: salvo.Measure?, over: salvo.Amount? }): salvo.Step # Changes the heading.
+---@field changeSpeed fun(fields: { speed: salvo.Measure, over: salvo.Amount? }): salvo.Step # Changes the speed along the heading.
+---@field accelerate fun(fields: { x: salvo.Measure?, y: salvo.Measure?, z: salvo.Measure?, over: salvo.Amount? }): salvo.Step # Changes the drift: a second velocity, along the world's axes.
+---@field vanish fun(): salvo.Step # Ends the play, and destroys a projectile that carries it.
+---@field aimed fun(degrees?: salvo.Amount): salvo.Measure # From the way to the aim.
+---@field relative fun(amount?: salvo.Amount): salvo.Measure # From the present heading, speed or drift of what is playing.
+---@field following fun(amount?: salvo.Amount): salvo.Measure # In `fire`: from the last shot. A first shot takes the default.
+---@field perSecond fun(rate?: salvo.Amount): salvo.Measure # In a change: a rate, in place of a goal.
+
+---@class salvo.FireFields
+---@field prefab? salvo.Prefab # [the pattern's]
+---@field angle? salvo.Measure # In degrees [`aimed()`].
+---@field pitch? salvo.Measure # In degrees [0, measured as `angle` is].
+---@field speed? salvo.Measure # [the prefab's `startSpeed`]
+---@field ring? salvo.Amount # This many, evenly round the circle, starting at `angle`.
+---@field cone? salvo.Amount # In 3D: the ring goes round the shot's direction, this many degrees from it.
+---@field fan? salvo.Amount # This many, centred on `angle`.
+---@field arc? salvo.Amount # The degrees from a fan's first shot to its last.
+---@field stack? salvo.Amount # This many in each direction.
+---@field speedStep? salvo.Amount # How much faster each of a stack is than the one before.
+---@field distance? salvo.Amount # How far along its way each shot starts [0].
+---@field play? string|salvo.Definition|salvo.Step[] # A pattern, or steps, for each shot to play.
+---@field args? table<string, salvo.Amount> # For that pattern.
+
+---@class salvo.PlayOptions
+---@field position? salvo.Vector # On a body or weapon, it is right, up and forward of that [zero].
+---@field direction? salvo.Vector # Its first heading, in the same axes [the pattern's, or a weapon's own].
+---@field aim? salvo.Solid|salvo.Vector # What `aimed` points at. With none, or once it is gone, that is the heading.
+---@field rank? number # The difficulty, for the steps to use [0.5].
+---@field args? table<string, number>
+---@field owner? salvo.Handle # Of its shots [a body that carries it].
+---@field team? salvo.Team # Of its shots [the owner's].
+---@field userId? integer # Of its shots.
+
+---@class salvo.CancelOptions
+---@field center? salvo.Vector
+---@field radius? number # Only those whose centres are this near [everywhere].
+---@field team? salvo.Team # Only this team's.
+---@field owner? salvo.Handle # Only this owner's.
+
 ---@class salvo.SaveOptions
 ---@field shapes? salvo.Shape[] # Shapes to name instead of storing, such as the level.
 
@@ -600,5 +704,27 @@ local salvo = {}
 ---@field world salvo.World
 ---@field hash fun(self: salvo.Snapshot): integer # Covers the scripts' state too, which `world:hash()` does not.
 ---@field diff fun(self: salvo.Snapshot, other: salvo.Snapshot): string? # Names the first object and field that differ, or gives nil.
+
+---@alias salvo.RecordOutcome "new"|"confirmed"|"corrected"|"duplicate"
+
+---@class salvo.ReplicateOptions
+---@field role "server"|"client"
+---@field predicts? integer[] # The `userId` of each shooter whose shots a client fires at once [none].
+---@field timeout? number # Seconds after which a prediction with no record is cancelled, up to 60 [1].
+---@field tolerance? number # How far apart a prediction and its record may be after 100 m [0.05].
+
+---@class salvo.ShotOptions: salvo.LaunchOptions
+---@field predicted? boolean # The owner's client launches it too. Give it on both sides [false].
+
+---@class salvo.Shot
+---@field shooter integer # The owner's `userId`, or 0.
+---@field number integer # From 1, among the shooter's if it is `predicted`, and else among all that are not.
+---@field predicted boolean # True of every shot of a weapon that has an owner.
+---@field time number # When it left, by the server's clock, less its `rewind`.
+---@field seed integer
+---@field weapon? string
+---@field mode? integer # Nil for `launchShot`.
+---@field announces? boolean # It raises a `fire` event.
+---@field volleys table[] # One for each launcher, with the fields of the format.
 
 return salvo

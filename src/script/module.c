@@ -8,6 +8,7 @@
 #include "script/bind/object.h"
 #include "script/bind/projectile.h"
 #include "script/bind/query.h"
+#include "script/bind/replication.h"
 #include "script/bind/require.h"
 #include "script/bind/scene.h"
 #include "script/bind/shape.h"
@@ -118,6 +119,8 @@ void module_open(salvo_engine *engine, lua_State *L) {
     lua_setfield(L, top + 1, "salvo.core.native");
     push_sight(L);
     lua_setfield(L, top + 1, "salvo.core.sight");
+    push_replication(L);
+    lua_setfield(L, top + 1, "salvo.core.replication");
     push_file_locals(L);
     lua_setfield(L, top + 1, "salvo.core.fileLocals");
     if (engine->sandbox) {

@@ -205,6 +205,7 @@ kinds.add("target", {
     },
     material = field { type = "string", doc = "Hits report it." },
     ragdoll = field { type = "string", doc = "The death event carries it." },
+    survivesDeath = field { default = false, doc = "It stays when it dies, and can be revived." },
     damageMultipliers = field { type = "table", doc = "Scales damage by its kind, such as { fire = 0.5 }." },
   },
 }, true)
@@ -270,7 +271,7 @@ kinds.add("projectile", {
   },
   validate = function(prefab)
     if prefab.shape and not native.canFly(prefab.shape) then
-      return "shape cannot be or hold a plane or a mesh", "shape"
+      return "shape cannot be or hold a plane or a mesh, nor a heightfield", "shape"
     end
     local effect = prefab.explosionPrefab
     if type(effect) == "table" and (tables.secret(effect, "definition") or {}).kind ~= "effect" then

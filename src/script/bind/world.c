@@ -4,6 +4,7 @@
 #include "script/bind/launch.h"
 #include "script/bind/object.h"
 #include "script/bind/parts.h"
+#include "script/bind/play.h"
 #include "script/bind/query.h"
 #include "script/bind/random.h"
 #include "script/bind/replay.h"
@@ -27,10 +28,12 @@ enum {
     FIELD_WIND,
     FIELD_AIR_DENSITY,
     FIELD_SPEED_OF_SOUND,
+    FIELD_HISTORY,
     FIELD_SEED,
     FIELD_DATA,
     FIELD_PREDICTING,
     FIELD_REPLAYING,
+    FIELD_COSMETIC,
     FIELD_STEP_START,
     FIELD_STEP_END
 };
@@ -46,6 +49,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_TIME: lua_pushnumber(L, world_time(world->sim)); break;
     case FIELD_PREDICTING: lua_pushboolean(L, world_is_predicting(world->sim)); break;
     case FIELD_REPLAYING: lua_pushboolean(L, world->replay.is_replaying); break;
+    case FIELD_COSMETIC: lua_pushboolean(L, replication_is_cosmetic(world->sim)); break;
     case FIELD_STEP_START: lua_pushnumber(L, world_step_start(world->sim)); break;
     case FIELD_STEP_END: lua_pushnumber(L, world_step_end(world->sim)); break;
     case FIELD_PROJECTILE_COUNT: lua_pushinteger(L, (lua_Integer)world_projectile_count(world->sim)); break;
@@ -54,15 +58,21 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_PLANE: lua_pushstring(L, settings->plane ? plane_names[settings->plane - 1] : NULL); break;
     case FIELD_WIND: push_vector(L, settings->wind); break;
     case FIELD_AIR_DENSITY: lua_pushnumber(L, settings->air_density); break;
+    case FIELD_HISTORY: lua_pushnumber(L, settings->history); break;
     case FIELD_SPEED_OF_SOUND: lua_pushnumber(L, settings->speed_of_sound); break;
     case FIELD_SEED: lua_pushinteger(L, (lua_Integer)settings->seed); break;
     default: undoable_push_data(L, world);
     }
 }
 
-static void set_data(lua_State *L, void *object, int field) {
-    (void)field;
-    undoable_set_data(L, ((const struct gc_proxy *)object)->resource);
+static void set_field(lua_State *L, void *object, int field) {
+    salvo_world *world = ((const struct gc_proxy *)object)->resource;
+    if (field == FIELD_DATA) {
+        undoable_set_data(L, world);
+        return;
+    }
+    script_world_need_changeable(L, world);
+    replication_set_cosmetic(world->sim, optional_boolean(L, 3, "cosmetic"));
 }
 
 static bool get_added_method(lua_State *L, void *object) {
@@ -202,6 +212,7 @@ static const struct member members[] = {
     {"time", .field = FIELD_TIME},
     {"predicting", .field = FIELD_PREDICTING},
     {"replaying", .field = FIELD_REPLAYING, .yields = true},
+    {"cosmetic", .field = FIELD_COSMETIC, .is_writable = true, .yields = true},
     {"stepStart", .field = FIELD_STEP_START},
     {"stepEnd", .field = FIELD_STEP_END},
     {"projectileCount", .field = FIELD_PROJECTILE_COUNT},
@@ -210,6 +221,7 @@ static const struct member members[] = {
     {"plane", .field = FIELD_PLANE},
     {"wind", .field = FIELD_WIND},
     {"airDensity", .field = FIELD_AIR_DENSITY},
+    {"history", .field = FIELD_HISTORY},
     {"speedOfSound", .field = FIELD_SPEED_OF_SOUND},
     {"seed", .field = FIELD_SEED},
     {"data", .field = FIELD_DATA, .is_writable = true},
@@ -220,6 +232,8 @@ static const struct member members[] = {
     {"syncTest", .method = sync_test, .yields = true},
     {"hash", .method = hash},
     {"launch", .method = world_launch},
+    {"play", .method = play_method, .yields = true},
+    {"cancelShots", .method = world_cancel_shots_method, .yields = true},
     {"predict", .method = world_predict_method},
     {"solveAim", .method = world_solve_aim_method},
     {"addCollider", .method = world_add_collider},
@@ -248,7 +262,7 @@ static const struct member members[] = {
     {0},
 };
 
-const struct binding world_binding = {&world_class, members, get_field, set_data,
+const struct binding world_binding = {&world_class, members, get_field, set_field,
                                       .get_other = get_added_method};
 
 enum {
@@ -263,6 +277,8 @@ enum {
     OPTION_MAX_EVENT_CHAIN,
     OPTION_MAX_TIMERS,
     OPTION_MAX_REPLAY_EVENTS,
+    OPTION_BOUNDS,
+    OPTION_HISTORY,
     OPTION_EVENTS,
     OPTION_TRACKER,
     OPTION_ON_ERROR,
@@ -300,6 +316,8 @@ static salvo_world_def read_world_options(lua_State *L, const salvo_engine *engi
     def.max_timers = optional_limit(L, first + OPTION_MAX_TIMERS, "maxTimers", def.max_timers);
     def.max_replay_events = optional_limit(L, first + OPTION_MAX_REPLAY_EVENTS, "maxReplayEvents",
                                            (uint32_t)def.max_replay_events);
+    read_bounds(L, first + OPTION_BOUNDS, &def);
+    def.history = optional_number(L, first + OPTION_HISTORY, "history", 0);
     if (optional_of_type(L, first + OPTION_EVENTS, "events", LUA_TTABLE))
         def.events = read_event_types(L, first + OPTION_EVENTS);
     return def;
@@ -317,6 +335,8 @@ salvo_world *push_new_world(lua_State *L, salvo_engine *engine, int index) {
                                         "maxEventChain",
                                         "maxTimers",
                                         "maxReplayEvents",
+                                        "bounds",
+                                        "history",
                                         "events",
                                         "tracker",
                                         "onError",

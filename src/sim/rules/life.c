@@ -13,6 +13,7 @@
 #include "sim/store/links.h"
 #include "sim/store/marks.h"
 #include "sim/store/multipliers.h"
+#include "sim/store/past.h"
 
 struct launch {
     const salvo_launch_def *def;
@@ -20,6 +21,7 @@ struct launch {
     vector direction, velocity;
     name_id team;
     double damage_scale;
+    struct shot_tag tag;
 };
 
 static salvo_status check_credit(struct world *world, struct launch *launch) {
@@ -42,6 +44,7 @@ static salvo_status check_launch(struct world *world, uint32_t prefab, const sal
     double speed = def->speed == -1 ? launch->prefab->start_speed : def->speed;
     TRY(check_range(error, "speed", speed, 0, MAX_MAGNITUDE));
     launch->velocity = vec_add_scaled(def->inherit_velocity, launch->direction, speed);
+    TRY(check_range(error, "rewind", def->rewind, 0, def->outruns_history ? LONGEST_HISTORY : MAX_MAGNITUDE));
     if (def->aim || def->has_aim_point)
         TRY(aim_check(world, def->aim, def->has_aim_point ? &def->aim_point : NULL));
     TRY(check_credit(world, launch));
@@ -56,6 +59,7 @@ static salvo_status check_launch(struct world *world, uint32_t prefab, const sal
 
 static bool needs_cold(const struct launch *launch) {
     const struct prefab *prefab = launch->prefab;
+    if (launch->tag.shot) return true;
     for (unsigned i = 0; i < prefab->steering_count; i++)
         if (movement_of(&prefab->steerings[i])->needs_course) return true;
     return launch->def->aim || launch->def->has_aim_point || !prefab->auto_rotate || prefab->target_shape ||
@@ -88,6 +92,7 @@ static bool fill_cold(struct world *world, struct projectile *p, const struct la
     cold->course = launch->direction;
     cold->has_damage_scale = launch->damage_scale != 1;
     cold->damage_scale = launch->damage_scale;
+    cold->tag = launch->tag;
     cold->rotation = quat_look(launch->direction, world->env.settings.up);
     aim_store(world, p, def->aim, def->has_aim_point ? &def->aim_point : NULL);
     if (launch->prefab->hits_owner && def->owner &&
@@ -102,9 +107,14 @@ static salvo_status create(struct world *world, uint32_t prefab, const struct la
     if (updates &&
         !array_reserve(world->env.allocator, &world->state.updating, world->state.updating.count + 1))
         return error_out_of_memory(error_of(world));
+    id_list *behind = world->frame.catches_up ? &world->frame.behind : NULL;
+    if (behind && !array_reserve(world->env.allocator, behind, behind->count + 1))
+        return error_out_of_memory(error_of(world));
     struct projectile *p = projectiles_take(world->env.allocator, &world->state.projectiles, ghost);
     if (!p) return error_out_of_memory(error_of(world));
     p->birth = world->state.clock.now;
+    p->behind = behind != NULL;
+    if (behind) behind->items[behind->count++] = projectile_id(p);
     p->prefab = prefab;
     p->owner = launch->def->owner;
     p->user_id = launch->def->user_id;
@@ -126,12 +136,23 @@ static salvo_status create(struct world *world, uint32_t prefab, const struct la
     return SALVO_OK;
 }
 
+double life_birth_time(const struct world *world, const salvo_launch_def *def) {
+    double now = world->state.clock.shown, wanted = past_snap(world, now - def->rewind);
+    /* What a rewound shot launches is in the past already, and what it provokes cannot go back as well. */
+    bool may_go_back = def->rewind > 0 && !world->frame.other;
+    double birth = may_go_back ? clamp(wanted, def->outruns_history ? 0 : past_horizon(world), now) : now;
+    if (def->clamped) *def->clamped = birth > wanted + INSTANT;
+    return birth;
+}
+
 salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
                                unsigned generation, salvo_id launcher, salvo_id *projectile) {
     struct launch launch;
     *projectile = 0;
     TRY(check_launch(world, prefab, def, &launch));
     if (is_predicting(world) || chain_is_cut(world)) return SALVO_OK;
+    if (world->state.replication.replicator) launch.tag = replication_take_tag(world, launcher);
+    if (launch.tag.shot == NO_LAUNCH) return SALVO_OK;
     if (world->state.projectiles.count >= world->env.settings.max_projectiles)
         return error_set(error_of(world), SALVO_ERROR_LIMIT, "the world is full: maxProjectiles is %u",
                          world->env.settings.max_projectiles);
@@ -145,6 +166,10 @@ salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo
     projectile_set_key(p, key >> (64 - PROJECTILE_KEY_BITS));
     *projectile = projectile_id(p);
     chain_note_launch(world, *projectile);
+    if (def->rewind > 0 || def->clamped) {
+        world->frame.rewound = *projectile;
+        world->frame.rewound_to = life_birth_time(world, def);
+    }
     return SALVO_OK;
 }
 
@@ -158,6 +183,13 @@ salvo_status life_create_ghost(struct world *world, uint32_t prefab, const salvo
 void projectile_start(struct world *world, salvo_id projectile) {
     struct projectile *p = projectiles_find(&world->state.projectiles, projectile);
     if (!p) return;
+    bool is_rewound =
+        world->frame.rewound == projectile && world->frame.rewound_to < world->state.clock.shown;
+    world->frame.rewound = 0;
+    if (is_rewound) {
+        world->env.catch_up(world, p, world->frame.rewound_to);
+        return;
+    }
     events_add_about(world, SALVO_EVENT_LAUNCH, p);
     defer_begin(world);
     send_message(world, p, MESSAGE_LAUNCH, NO_ARGUMENT);

@@ -1,6 +1,7 @@
 #include "sim/save/timer_archive.h"
 
 #include "sim/save/fields.h"
+#include "sim/save/play_archive.h"
 #include "sim/save/pool_archive.h"
 
 static void archive_timer(struct references *references, struct world *world, uint32_t slot) {
@@ -26,6 +27,7 @@ static void archive_timer(struct references *references, struct world *world, ui
         archive_marks(archive, world, "the enemies that it has sensed", &timer->sensed);
         archive_marks(archive, world, "the enemies that it follows", &timer->candidates);
     }
+    archive_play(archive, world, timer);
     if (!archive_reads(archive)) return;
 
     timer->live = true;

@@ -60,6 +60,8 @@ struct hooks {
     /* If set, replaces the built-in search for targets. It appends to `found` with the catalog's allocator;
      * ids that are stale, repeated or out of range are dropped afterwards. */
     void (*track)(void *context, vector center, double radius, id_list *found);
+
+    const struct pattern_hooks *patterns; /* See pattern.h. Needed only to play one. */
 };
 
 #endif
