@@ -128,6 +128,9 @@ static salvo_status push_shot_options(lua_State *L, const struct shot *shot) {
     TRY(set_object(L, shot->world, "owner", def->owner));
     TRY(set_object(L, shot->world, "weapon", def->weapon));
     if (def->has_damage_scale || def->damage_scale != 0) set_number(L, "damageScale", def->damage_scale);
+    if (def->rewind != 0) set_number(L, "rewind", def->rewind);
+    lua_pushboolean(L, def->outruns_history);
+    lua_setfield(L, -2, "outrunsHistory");
     if (shot->prefab.with) set_components(L, shot->prefab.with);
     if (def->data_count > 0) {
         api_push_value(L, shot->world,
@@ -151,7 +154,8 @@ static salvo_status launch_shot(lua_State *L, void *context) {
     TRY(push_shot_options(L, shot));
     lua_call(L, 3, 2);
     shot->id = handle_id(handle_test(L, -2));
-    if (lua_isnil(L, -1)) return SALVO_OK;
+    if (shot->def.clamped) *shot->def.clamped = shot->id && lua_toboolean(L, -1);
+    if (lua_type(L, -1) != LUA_TSTRING) return SALVO_OK;
     return error_set(&shot->world->engine->catalog.error, SALVO_ERROR_LIMIT, "%s", lua_tostring(L, -1));
 }
 

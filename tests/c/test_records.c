@@ -126,6 +126,27 @@ START_TEST(a_launch_keeps_its_components_scale_and_data) {
 }
 END_TEST
 
+START_TEST(a_late_record_catches_up) {
+    struct host *host = &server.host;
+    salvo_prefab slug;
+    bool clamped = false;
+    salvo_launch_def def = salvo_launch_def_default();
+    def.owner = server.shooter;
+    def.rewind = 0.05;
+    def.clamped = &clamped;
+    host_run(host, 1, 0.1);
+    host_run(&client.host, 1, 0.25);
+    ASSERT_OK(host, salvo_prefab_find(host->engine, "slug", &slug));
+    ASSERT_OK(host, salvo_launch_shot(host->world, slug, &def, false, NULL));
+    ck_assert_msg(clamped, "the server keeps no history");
+    ck_assert_int_eq(pass_record(), SALVO_RECORD_NEW);
+
+    const salvo_projectile_arrays *arrays;
+    ASSERT_OK(&client.host, salvo_world_projectiles(client.host.world, &arrays));
+    ck_assert_double_eq_tol(arrays->positions[2], -100 * (0.25 - 0.1), 1e-4);
+}
+END_TEST
+
 START_TEST(mistakes_are_named) {
     struct host *host = &client.host;
     const void *bytes;
@@ -165,6 +186,7 @@ Suite *test_suite(void) {
     tcase_add_test(cases, a_predicted_shot_is_confirmed_and_only_the_server_loses_health);
     tcase_add_test(cases, launches_are_taken_in_order_and_can_be_read);
     tcase_add_test(cases, a_launch_keeps_its_components_scale_and_data);
+    tcase_add_test(cases, a_late_record_catches_up);
     tcase_add_test(cases, mistakes_are_named);
     tcase_add_test(cases, fingerprints_name_the_file);
     Suite *suite = suite_create("records");

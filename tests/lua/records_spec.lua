@@ -193,6 +193,37 @@ describe("a record", function()
     network.assertSameFlights(server:run(0.25), watcher:run(0.3), 1)
   end)
 
+  for name, late in pairs { recordMortar = 0.6, recordTwin = 0.2 } do
+    for _, history in ipairs { 0, 1 } do
+      it(("of %s catches up in a world that is ahead, with a history of %g"):format(name, history), function()
+        local server, watcher = network.server(), network.watcher { history = history }
+        server:run(7 / 60):arm(name, name == "recordMortar" and UP or nil):shoot()
+        watcher:run(7 / 60 + late).world:receiveRecord(server:only())
+        network.assertSameFlights(server:run(late), watcher, name == "recordMortar" and 14 or 2)
+        network.assertSameFlights(server:run(0.05), watcher:run(0.05), server.world.projectileCount)
+      end)
+    end
+  end
+
+  it("catches up against where targets were, not where they are", function()
+    local server, watcher = network.server(), network.watcher { history = 1 }
+    server.world:launchShot("recordPellet", { owner = server.shooter })
+    watcher:run(0.4).victim.position = { 9, 0, 0 }
+    watcher:run(0.1).world:receiveRecord(server:only())
+    assert.equal(1, #watcher:run(0.1):events "damage")
+  end)
+
+  it("of a rewound launch has the time at which it left, clamped as the launch was", function()
+    local server = network.server { history = 0.5 }:run(2)
+    for _, case in ipairs { { 0.25, 1.75, false }, { 1, 1.5, true }, { 1, 1, false, outruns = true } } do
+      local p, isClamped = server.world:launchShot("recordShard",
+        { owner = server.shooter, rewind = case[1], outrunsHistory = case.outruns })
+      assert.near(case[2], server.world:readRecord(server:only()).time, 1e-6)
+      assert.near(2 - case[2], p.age, 1e-6)
+      assert.equal(case[3], isClamped)
+    end
+  end)
+
   it("is flown once, in whatever order and however often it comes", function()
     local server, watcher = network.server(), network.watcher()
     for _ = 1, 150 do server.world:launchShot("recordPellet", { direction = UP }) end
@@ -304,6 +335,37 @@ describe("a predicted shot", function()
       network.assertSameFlights(server:run(0.1), player:run(0.1), 1, outcome == "corrected" and 0 or 0.01)
       assert.equal(1, #player:events "fire")
     end
+  end)
+
+  it("is replaced by a correction that has flown as far, with its fragments", function()
+    local server, player = pair("recordMortar", UP)
+    player.weapon:setEye({ 0, 0, 0 }, { 0.1, 1, -1 })
+    player.weapon:shoot()
+    server.weapon:shoot()
+    assert.equal("corrected", player:run(0.3).world:receiveRecord(server:only()))
+    network.assertSameFlights(server:run(1), player:run(0.7), 14)
+    assert.same({ 2, 1, 0 },
+      { #player:events "explode", #player:events "fire", #player:events "shotCancelled" })
+  end)
+
+  it("shows one impact, whether it is corrected before its own, after it, or after its timeout", function()
+    for _, late in ipairs { 0.1, 0.4, 0.7 } do
+      local server, player = pair "recordRifle"
+      player.weapon:setEye({ 0, 0, 0 }, { 0.5, 0, -100 })
+      player.weapon:shoot()
+      server.weapon:shoot()
+      assert.equal("corrected", player:run(late).world:receiveRecord(server:only()))
+      assert.same({ 1, 1 }, { #player:run(1):events "collision", #player:events "damage" })
+    end
+  end)
+
+  it("is not started again by a server that does not rewind", function()
+    local server, player = pair("recordRifle", UP)
+    player.weapon:shoot()
+    server:run(0.3).weapon:setEye({ 0, 0, 0 }, { 1, 0, 0 })
+    server.weapon:shoot()
+    assert.equal("corrected", player:run(0.2).world:receiveRecord(server:only()))
+    assert.near(0.2, player.world:projectiles()[1].age, 1e-6)
   end)
 
   it("is cancelled with its fragments if no record comes, and they launch nothing as they go", function()

@@ -3,6 +3,7 @@ local aim = require "salvo.weapons.aim"
 local arguments = require "salvo.weapons.arguments"
 local bytes = require "salvo.net.bytes"
 local native = require "salvo.core.native"
+local replication = require "salvo.core.replication"
 local salvo = require "salvo"
 local shots = require "salvo.weapons.shots"
 local tables = require "salvo.core.tables"
@@ -10,7 +11,7 @@ local tables = require "salvo.core.tables"
 local describing = {}
 
 local field = salvo.field
-local ANY, VECTOR = field { type = "any" }, field { type = "vector" }
+local ANY, VECTOR, FLAG = field { type = "any" }, field { type = "vector" }, field { type = "boolean" }
 local AMOUNT = field { min = 0, max = native.largestMagnitude }
 local OPTIONS = field {
   partial = true,
@@ -18,7 +19,8 @@ local OPTIONS = field {
     position = VECTOR, direction = VECTOR, lookAt = ANY, inheritVelocity = VECTOR, speed = AMOUNT, aim = ANY,
     owner = ANY, weapon = ANY, team = field { type = { "string", "integer" } }, data = ANY,
     with = field { of = field { type = "any" } },
-    userId = field { type = "integer" }, damageScale = AMOUNT, predicted = field { type = "boolean" },
+    userId = field { type = "integer" }, damageScale = AMOUNT, predicted = FLAG,
+    rewind = field { min = 0, max = math.huge }, outrunsHistory = FLAG,
   },
 }
 local ORIGIN, FORWARD = salvo.vec3(0, 0, 0), salvo.vec3(0, 0, -1)
@@ -73,8 +75,8 @@ local function describeVolley(prefab, options, shooter)
   return volley
 end
 
-local function timeOf(world, rewind)
-  return rewind and rewind > 0 and math.max(0, world.time - math.min(rewind, world.history)) or world.time
+local function timeOf(world, options)
+  return options.rewind and replication.birthTime(world, options.rewind, options.outrunsHistory) or world.time
 end
 
 ---@param world salvo.World
@@ -94,7 +96,7 @@ function describing.launch(world, prefab, options)
   if options.predicted and shooter == 0 then salvo.fail "a predicted launch needs an owner" end
   return {
     shooter = shooter, predicted = options.predicted == true, weapon = weapon and weapon.definition.name,
-    time = timeOf(world, options.rewind), volleys = { describeVolley(nameOf(prefab), options, owner) },
+    time = timeOf(world, options), volleys = { describeVolley(nameOf(prefab), options, owner) },
   }, { options }
 end
 
@@ -128,7 +130,7 @@ function describing.discharge(weapon, mode, overrides, announces)
   return {
     shooter = shooter, predicted = shooter ~= 0, weapon = weapon.name, mode = mode.number,
     announces = announces,
-    time = timeOf(weapon.world, given[1] and given[1].rewind), volleys = volleys,
+    time = timeOf(weapon.world, given[1] or {}), volleys = volleys,
   }, given, point
 end
 

@@ -34,9 +34,9 @@ local function optionsOf(shot, volley, w)
   }
 end
 
--- Gives whether anything left, the first projectile, and why the world refused one.
 local function fire(world, shot, list, w, launched)
-  local key, weapon, hasLeft, refusal = flying.keyOf(shot), shot.mode and proxy.stateOf(w), false, nil
+  local key, weapon = flying.keyOf(shot), shot.mode and proxy.stateOf(w)
+  local hasLeft, refusal, isClamped = false, nil, nil
   for index, volley in ipairs(shot.volleys) do
     local options = list[index]
     if weapon then replication.reseed(w, streamOf(key, shot, index, 0)) end
@@ -49,11 +49,13 @@ local function fire(world, shot, list, w, launched)
     for pellet, direction in ipairs(directions) do
       options.direction = direction
       if volley.prefab then
-        local p, reason =
+        local p, remark =
           replication.launch(world, volley.prefab, options, key, streamOf(key, shot, index, pellet))
-        refusal = reason or refusal
-        if not p then break end
-        launched[#launched + 1] = p
+        if not p then
+          refusal = remark
+          break
+        end
+        launched[#launched + 1], isClamped = p, remark
         if weapon and not weapon.isRemoved then w:sendMessage("onShot", p) end
       elseif weapon then
         shots.castRay(weapon, weapon.modes[shot.mode], options)
@@ -61,7 +63,7 @@ local function fire(world, shot, list, w, launched)
       hasLeft = true
     end
   end
-  return hasLeft, refusal
+  return hasLeft, refusal, isClamped
 end
 
 ---Flies a shot that this world has just described.
@@ -72,11 +74,13 @@ end
 ---@param point? salvo.Vec3 The aim point, for the `fire` event.
 ---@return boolean hasLeft
 ---@return string? refusal Why the world had no room for a projectile.
+---@return boolean? isClamped
 function flying.own(world, shot, given, launched, point)
   local w, list, first = given[1].weapon, {}, shot.volleys[1]
   for index, volley in ipairs(shot.volleys) do
     local options, own = optionsOf(shot, volley, w), given[index]
-    options.owner, options.aim, options.rewind = own.owner, own.aim, own.rewind
+    options.owner, options.aim = own.owner, own.aim
+    options.rewind, options.outrunsHistory = own.rewind, own.outrunsHistory
     options.team, options.data, options.with = own.team, own.data, own.with
     list[index] = options
   end
@@ -117,7 +121,7 @@ function flying.foreign(world, shot)
     options.owner = findBody(world, volley.owner) or shooter
     local target = findBody(world, volley.aim)
     options.aim = target and target.isTarget and target or volley.aimPoint
-    options.rewind = late > 1e-6 and late or nil
+    if late > 1e-6 then options.rewind, options.outrunsHistory = late, true end
     list[index] = options
   end
   if shot.announces then sight.announce(w, shot.mode, first.position, first.direction) end

@@ -97,21 +97,21 @@ function Replicator:fire(described, given, point)
   flying.check(world, shot)
   self.counts[sequence] = shot.number
   if self.role == "client" then self:predict(shot, text, launched) end
-  local hasLeft, refusal = flying.own(world, shot, given, launched, point)
+  local hasLeft, refusal, isClamped = flying.own(world, shot, given, launched, point)
   if hasLeft and self.role == "server" then table.insert(self.untaken, text) end
-  return hasLeft, refusal, launched[1]
+  return hasLeft, refusal, launched[1], isClamped
 end
 
 ---@param prefab any
 ---@param options? salvo.ShotOptions
 ---@return salvo.Projectile?
----@return string? refusal
+---@return string|boolean|nil # As from world:launch.
 function Replicator:launch(prefab, options)
   local shot, given = describing.launch(self.world, prefab, options)
   if self.world.predicting then return nil end
   if self.role == "client" and not self.predicts[flying.sequenceOf(shot)] then return nil end
-  local _, refusal, p = self:fire(shot, given)
-  return p, refusal
+  local _, refusal, p, isClamped = self:fire(shot, given)
+  return p, refusal or isClamped
 end
 
 ---Takes the place of shots.discharge.

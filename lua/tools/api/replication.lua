@@ -7,7 +7,7 @@ return {
     class = "World", part = "replication",
     { ":replicate(options: ReplicateOptions)", "Makes it a server or a client." },
     { "cosmetic: boolean", "Damage is reported, and changes no target's health.", writable = true },
-    { ":launchShot(prefab: string|Definition, options?: ShotOptions): Projectile?, string?",
+    { ":launchShot(prefab: string|Definition, options?: ShotOptions): Projectile?, (string|boolean)?",
       "A launch that has a record. A client launches only what it predicts, and otherwise gives nil." },
     { ":takeRecords(): string[]", "A server's records since the last call, in order." },
     { ":receiveRecord(record: string): RecordOutcome", "Gives a client one of them." },

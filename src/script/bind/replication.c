@@ -5,6 +5,7 @@
 #include "script/runtime/arguments.h"
 #include "script/world/handle_state.h"
 #include "sim/projectile.h"
+#include "sim/rules/life.h"
 #include "sim/store/world_data.h"
 
 static uint64_t read_bits(lua_State *L, int index) {
@@ -59,6 +60,15 @@ static int check(lua_State *L) {
     return launch_with_tag(L, (struct shot_tag){.shot = NO_LAUNCH});
 }
 
+/* (world, rewind, outruns history) gives the time at which such a launch leaves. */
+static int birth_time(lua_State *L) {
+    salvo_world *world = open_world_self(L);
+    salvo_launch_def def = {.rewind = read_amount(L, 2, "rewind", 0, INFINITY),
+                            .outruns_history = lua_toboolean(L, 3)};
+    lua_pushnumber(L, life_birth_time(world->sim, &def));
+    return 1;
+}
+
 /* (world, shot) */
 static int withdraw(lua_State *L) {
     salvo_world *world = changeable_world_self(L);
@@ -90,9 +100,11 @@ static int quietly(lua_State *L) {
 }
 
 void push_replication(lua_State *L) {
-    static const luaL_Reg functions[] = {{"attach", attach},      {"check", check},   {"find", find},
-                                         {"findBody", find_body}, {"launch", launch}, {"withdraw", withdraw},
-                                         {"quietly", quietly},    {"reseed", reseed}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"attach", attach},      {"birthTime", birth_time},
+                                         {"check", check},        {"find", find},
+                                         {"findBody", find_body}, {"launch", launch},
+                                         {"withdraw", withdraw},  {"quietly", quietly},
+                                         {"reseed", reseed},      {NULL, NULL}};
     lua_newtable(L);
     luaL_setfuncs(L, functions, 0);
 }
