@@ -201,7 +201,7 @@ local salvo = {}
 ---@field size salvo.Vec3 # Of its bounds.
 ---@field triangleCount integer # Of a mesh, or of a heightfield with its holes filled. Otherwise 0.
 
----@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"
+---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"|"ray"
 
 ---@class salvo.WorldOptions
 ---@field seed? integer # Of every random stream in it [the engine's].
@@ -246,6 +246,7 @@ local salvo = {}
 ---@field wind salvo.Vec3
 ---@field airDensity number
 ---@field speedOfSound number
+---@field history number
 ---@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string|boolean? # Nil and a reason if the world is full.
 ---@field predict fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.PredictOptions): salvo.Prediction # Flies a shot ahead, and changes nothing.
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
@@ -620,7 +621,7 @@ local salvo = {}
 ---@field onAimShot? fun(self: table, w: salvo.Weapon, shot: salvo.ShotAim) # Change `shot`, and nothing else: previews ask too. A shot asks before its `onFire`.
 ---@field onFire? fun(self: table, w: salvo.Weapon, mode: integer) # A shot has been paid for, and is about to leave.
 ---@field onShot? fun(self: table, w: salvo.Weapon, p: salvo.Projectile) # After each projectile's launch.
----@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit or the blade has landed.
+---@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit, a beam or the blade has landed.
 ---@field onStateChange? fun(self: table, w: salvo.Weapon, state: salvo.WeaponStateName)
 ---@field onUpdate? fun(self: table, w: salvo.Weapon, dt: number) # Every tick, in any state.
 ---@field onReload? fun(self: table, w: salvo.Weapon) # After a hot reload of its script. It is not about ammo.

@@ -197,7 +197,7 @@ salvo_events salvo_world_events(const salvo_world *world) {
 }
 
 const char *salvo_event_type_name(salvo_event_type type) {
-    return (unsigned)type <= SALVO_EVENT_ERROR ? event_type_names[type] : "unknown";
+    return (unsigned)type <= SALVO_EVENT_RAY ? event_type_names[type] : "unknown";
 }
 
 salvo_status api_find_event(salvo_world *world, size_t index, const salvo_event **event) {

@@ -257,7 +257,7 @@ salvo_status projectile_set_steering(struct world *world, salvo_id projectile, u
     if (steering != NO_STEERING && prefab_of(world, p)->steerings[steering].layered)
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT,
                          "a layered steering cannot take over: it acts on top of the active one");
-    if (p->state == SALVO_RIGIDBODY) return SALVO_OK;
+    if (p->state == SALVO_RIGIDBODY || flight_is_ray(world, p)) return SALVO_OK;
     defer_begin(world);
     steering_activate(world, p, steering);
     defer_end(world);

@@ -27,7 +27,7 @@ describe("the scene", function()
   lazy_setup(function() assert(salvo.load "scripts") end)
 
   it("range fires every weapon, and its dummies fall and come back", function()
-    local log = play("range", 49)
+    local log = play("range", 1 + 4 * #salvo.definitions "weapon")
     local fired = {}
     for _, event in ipairs(log.fire) do fired[event.name] = true end
     for _, weapon in ipairs(salvo.definitions "weapon") do

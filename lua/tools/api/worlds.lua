@@ -8,7 +8,7 @@ local usual = salvo.newWorld()
 return {
   { aliases = {
     { "EventType", '"launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"'
-      .. '|"fire"|"anim"|"custom"|"error"' },
+      .. '|"fire"|"anim"|"custom"|"error"|"ray"' },
   } },
   {
     class = "salvo", part = "worlds",

@@ -6,7 +6,7 @@
 
 const char *const event_type_names[] = {"launch", "collision", "explode", "destroy", "damage",
                                         "death",  "impulse",   "effect",  "detach",  "fire",
-                                        "anim",   "custom",    "error",   NULL};
+                                        "anim",   "custom",    "error",   "ray",     NULL};
 
 struct field_list {
     struct event_field *items;
@@ -87,6 +87,12 @@ static void add_own_fields(struct field_list *list, const salvo_event *event) {
         add_unless_zero(list, "owner", EVENT_OBJECT, event->body);
         add_unless_zero(list, "userId", EVENT_USER_ID, event->body_user_id);
         if (event->payload >= PAYLOAD_OF_SHOT) add_shot(list, event);
+        break;
+    case SALVO_EVENT_RAY:
+        add_flight(list, event);
+        add_vector(list, "point", event->point);
+        add_unless_zero(list, "weapon", EVENT_OBJECT, event->weapon);
+        add_text(list, "weaponName", event->weapon_name);
         break;
     case SALVO_EVENT_CUSTOM: add_text(list, "name", event->name); break;
     case SALVO_EVENT_ERROR: add_text(list, "message", event->name); break;

@@ -15,7 +15,8 @@ static uint32_t archive_payload(const struct references *references, uint32_t pa
 
 static void archive_event(struct references *references, salvo_event *event) {
     struct archive *archive = references->archive;
-    event->type = (salvo_event_type)archive_integer(archive, "type", event->type, SALVO_EVENT_ERROR - 1);
+    event->type = (salvo_event_type)archive_integer(archive, "type", event->type, SALVO_EVENT_RAY);
+    archive_require(archive, event->type != SALVO_EVENT_ERROR, "an error is among its events");
     TEXT("name", event->name);
     event->prefab = reference_definition(references, "prefab", event->prefab);
     AMOUNT("time", event->time);
@@ -38,7 +39,8 @@ static void archive_event(struct references *references, salvo_event *event) {
     FLAG("startedInside", event->started_inside);
     TRIANGLE(event);
     event->payload = archive_payload(references, event->payload);
-    if (archive_has(archive, 2) && (event->type == SALVO_EVENT_DAMAGE || event->type == SALVO_EVENT_DEATH)) {
+    if (archive_has(archive, 2) && (event->type == SALVO_EVENT_DAMAGE || event->type == SALVO_EVENT_DEATH ||
+                                    event->type == SALVO_EVENT_RAY)) {
         INTEGER("weapon", event->weapon, UINT64_MAX);
         TEXT("weaponName", event->weapon_name);
     }

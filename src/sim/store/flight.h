@@ -35,6 +35,11 @@ static inline bool flight_is_free(const struct projectile *p) {
     return p->state == SALVO_FLYING || p->state == SALVO_RIGIDBODY;
 }
 
+/* A ray takes no time, so no steering acts on it. */
+static inline bool flight_is_ray(const struct world *world, const struct projectile *p) {
+    return p->cold && cold_of(world, p)->is_ray;
+}
+
 static inline double flight_radius(const struct world *world, const struct projectile *p) {
     const struct projectile_cold *cold = cold_of(world, p);
     return cold && cold->has_radius ? cold->radius : prefab_of(world, p)->radius;

@@ -98,6 +98,7 @@ struct projectile_cold {
     uint32_t sensings;     /* How often its watches have fired. */
     bool has_aim_point, has_life_time, has_radius, has_damage_scale;
     bool passes_host_surface, has_teleported;
+    bool is_ray;     /* It has yet to fly the rest of its instant range. */
     bool arriving;   /* The segment ends at the aim. */
     bool flying_out; /* Homing: making room to turn. */
     struct link links[LINK_ROLES];
@@ -119,6 +120,7 @@ struct projectile_cold {
     /* Where its first teleport began and its last ended, and the straight lines between teleports. */
     vector first_teleport_from, last_teleport_to;
     double range_between_teleports;
+    double range_left; /* Of a ray. */
     double damage_scale;
 };
 
