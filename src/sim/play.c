@@ -4,6 +4,7 @@
 #include "sim/rules/play_run.h"
 #include "sim/store/check.h"
 #include "sim/store/flight.h"
+#include "sim/store/past.h"
 
 salvo_play_def play_default_def(void) {
     return (salvo_play_def){.size = sizeof(salvo_play_def), .rank = 0.5};
@@ -80,7 +81,7 @@ static salvo_status take_sides(struct world *world, const salvo_play_def *def, s
     return def->team ? catalog_name(world->env.catalog, def->team, &play->team) : SALVO_OK;
 }
 
-salvo_status play_create(struct world *world, const char *name, const salvo_play_def *def, salvo_id *id) {
+static salvo_status create(struct world *world, const char *name, const salvo_play_def *def, salvo_id *id) {
     const struct hooks *hooks = &world->env.hooks;
     struct cursor cursor = {.due = world->state.clock.now};
     *id = 0;
@@ -95,6 +96,7 @@ salvo_status play_create(struct world *world, const char *name, const salvo_play
     struct play play = {.plane = pattern->plane ? pattern->plane : world->env.settings.plane,
                         .has_aim_point = def->has_aim_point && !def->aim,
                         .rank = def->rank,
+                        .damage_scale = 1,
                         .aim = def->aim,
                         .weapon = id_kind(def->carrier) == ID_SCRIPTED ? def->carrier : 0,
                         .user_id = def->user_id,
@@ -110,8 +112,27 @@ salvo_status play_create(struct world *world, const char *name, const salvo_play
     return SALVO_OK;
 }
 
+/* Only a rewound shot's own plays start in the past. */
+static bool is_in_other_moment(const struct world *world, salvo_id carrier) {
+    const struct projectile *p = projectiles_find(&world->state.projectiles, carrier);
+    return p ? other_moment(world, p) != NULL : world->frame.catches_up;
+}
+
+salvo_status play_create(struct world *world, const char *name, const salvo_play_def *def, salvo_id *id) {
+    bool swaps = is_in_other_moment(world, def->carrier);
+    if (swaps) moments_swap(world);
+    salvo_status status = create(world, name, def, id);
+    if (swaps) moments_swap(world);
+    return status;
+}
+
 void play_start(struct world *world, salvo_id play) {
-    if (timer_find(world, play)) play_wake(world, play, NULL);
+    const struct timer *timer = timer_find(world, play);
+    if (!timer) return;
+    bool swaps = is_in_other_moment(world, timer->owner);
+    if (swaps) moments_swap(world);
+    play_wake(world, play, NULL);
+    if (swaps) moments_swap(world);
 }
 
 bool play_is_alive(struct world *world, salvo_id play) {

@@ -79,11 +79,12 @@ end
 ---@param handle any A scripted object.
 ---@return salvo.Vec3? eye Nil unless it is a weapon that can still fire.
 ---@return salvo.Vec3? direction
+---@return number? damageScale
 function patterns.findWeaponEye(handle)
   local weapon = handle.kind == "weapon" and require "salvo.weapons.proxy".stateOf(handle)
   if not weapon or weapon:hasLostOwner() then return nil end
   local eye, sight = require "salvo.weapons.eye", require "salvo.core.sight"
-  return eye.position(weapon, weapon.mode), sight.direction(handle)
+  return eye.position(weapon, weapon.mode), sight.direction(handle), weapon.mode.damageScale
 end
 
 return patterns

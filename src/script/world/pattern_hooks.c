@@ -108,7 +108,8 @@ static salvo_status read_stance(lua_State *L, void *context) {
     script_world_push_anchored(L, world, search->weapon->reference);
     engine_push_core(world->engine, L, "findWeaponEye");
     lua_pushvalue(L, 1);
-    lua_call(L, 1, 2);
+    lua_call(L, 1, 3);
+    search->stance->damage_scale = lua_tonumber(L, 4);
     search->can_fire = to_vector(L, 2, &search->stance->eye) && to_vector(L, 3, &search->stance->gaze);
     search->stance->owner = handle_owner(L, 1);
     search->stance->team = handle_side(L, 1);

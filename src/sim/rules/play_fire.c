@@ -37,6 +37,7 @@ static void inherit(const struct run *run, struct volley *volley) {
                           .is_of_shot = true,
                           .has_aim_point = from->has_aim_point,
                           .rank = from->rank,
+                          .damage_scale = from->damage_scale,
                           .owner = from->owner,
                           .aim = bodies_find(world, from->aim) ? from->aim : 0,
                           .user_id = from->user_id,
@@ -53,12 +54,15 @@ static void inherit(const struct run *run, struct volley *volley) {
         }
         play->owner = p->owner;
         play->team = p->team;
+        play->damage_scale = damage_scale_of(world, p);
         volley->generation = p->lineage + 1U;
     }
     volley->def = (salvo_launch_def){.size = sizeof volley->def,
                                      .owner = play->owner,
                                      .team = text_of(world, play->team),
-                                     .user_id = play->user_id};
+                                     .user_id = play->user_id,
+                                     .damage_scale = play->damage_scale,
+                                     .has_damage_scale = true};
     if (!has_use_for_aim(world->env.catalog->prefabs.items[run->step.prefab])) return;
     volley->def.aim = play->aim;
     volley->def.has_aim_point = play->has_aim_point;
@@ -72,6 +76,7 @@ static bool prepare_cursor(struct run *run, struct cursor *cursor) {
         cursor->step = run->step.body;
     }
     cursor->depth = 0;
+    cursor->due = run->world->state.clock.now;
     cursor->is_call = cursor->has_fired = false;
     return true;
 }

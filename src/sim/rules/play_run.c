@@ -5,6 +5,7 @@
 #include "sim/rules/play_fire.h"
 #include "sim/store/check.h"
 #include "sim/store/deferred.h"
+#include "sim/store/past.h"
 
 enum {
     MOST_WORK = 1000000, /* Steps and shots. */
@@ -47,7 +48,7 @@ struct bearing run_aim(const struct run *run) {
     const struct play *play = run_play(run);
     struct world *world = run->world;
     const struct projectile *p = projectiles_find(&world->state.projectiles, run->carrier);
-    const struct body *target = bodies_find(world, play->aim);
+    const struct body *target = bodies_seen(world, play->aim);
     struct arc aim = {.position = play->has_aim_point ? play->aim_point : run->position};
     if (target) aim.position = body_center(target, world->state.clock.now);
     if (p && !target && !play->has_aim_point) aim_path(world, p, world->state.clock.now, 0, &aim);
@@ -302,6 +303,7 @@ static void follow_carrier(struct run *run, vector moved) {
     run->has_changed_course = true;
     if (!play->weapon) return;
     play->owner = stance.owner;
+    play->damage_scale = stance.damage_scale;
     remember_failure(run->world, catalog_name(run->world->env.catalog, stance.team, &play->team) == SALVO_OK);
 }
 

@@ -42,6 +42,7 @@ static void archive_fields(struct archive *archive, struct play *play) {
     NAME("team", play->team);
     FLAG("being a shot's", play->is_of_shot);
     NUMBER("rank", play->rank, -MAX_MAGNITUDE, MAX_MAGNITUDE);
+    NUMBER("damageScale", play->damage_scale, 0, MAX_MAGNITUDE);
     INTEGER("its random stream", play->random_state, UINT64_MAX);
     INTEGER("the owner of its shots", play->owner, UINT64_MAX);
     INTEGER("aim", play->aim, UINT64_MAX);

@@ -113,6 +113,7 @@ struct weapon_stance {
     vector eye, gaze;
     salvo_id owner;
     const char *team;
+    double damage_scale;
 };
 
 /* These take the context of `struct hooks`, and follow its rules. */

@@ -43,7 +43,7 @@ struct play {
     name_id team;
     bool is_of_shot; /* A step began it, and not a script or the host. */
     bool has_aim_point;
-    double rank;
+    double rank, damage_scale;
     uint64_t random_state;
     salvo_id owner, aim, weapon;
     uint64_t user_id;

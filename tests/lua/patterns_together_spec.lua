@@ -1,0 +1,80 @@
+-- Patterns beside the rest of the engine.
+local salvo = require "salvo"
+
+local steps = salvo.steps
+local fire, wait, loop = steps.fire, steps.wait, steps.loop
+
+local dot = salvo.projectile "togetherDot" {
+  startSpeed = 10, components = { salvo.ImpactDamage { damage = 5 } },
+}
+
+local function run(world, seconds, rate)
+  rate = rate or 60
+  for _ = 1, math.floor(seconds * rate + 0.5) do world:step(1 / rate) end
+  return world:projectiles()
+end
+
+local function assertAt(expected, actual)
+  assert(actual:distance(expected) < 1e-3, ("%s is not %s"):format(actual, salvo.vec3(expected)))
+end
+
+local function carrierOf(name, pattern)
+  return salvo.projectile(name) { startSpeed = 10, onLaunch = function(_, p) p:play(pattern) end }
+end
+
+local elbow = carrierOf("togetherElbow", salvo.pattern "togetherElbow" {
+  prefab = dot,
+  wait(0.1), steps.turn { angle = 90 }, wait(0.05),
+  fire { angle = 180, play = { wait(0.1), steps.turn { angle = 270 } } },
+  steps.changeSpeed { speed = 0, over = 1 },
+})
+
+describe("a rewound shot's play", function()
+  it("catches up, with the shots that it fires", function()
+    for _, rate in ipairs { 20, 60, 140 } do
+      local world = salvo.newWorld { history = 1 }
+      run(world, 1, rate)
+      world:launch(elbow, { rewind = 0.3 })
+      assertAt({ 0.5 + 1.5 - 5 * 0.15 ^ 2, 0, -1 }, world:projectiles()[1].position)
+      assertAt({ 0, 0, 0 }, world:projectiles()[2].position)
+      local shots = run(world, 1, rate)
+      assertAt({ 0.5 + 5, 0, -1 }, shots[1].position)
+      assertAt({ -10, 0, 0 }, shots[2].position)
+    end
+  end)
+
+  it("leaves the world's own plays in the present", function()
+    local burst = salvo.pattern "togetherBurst" { prefab = dot, fire {}, wait(0.1), fire {} }
+    local shell = salvo.projectile "togetherShell" {
+      maxLifeTime = 0.05, onDestroy = function(_, p) p.world:play(burst) end,
+    }
+    local world = salvo.newWorld { history = 1 }
+    run(world, 1)
+    world:launch(shell, { rewind = 0.3 })
+    local shots = run(world, 0.5)
+    assert.near(0.5, shots[1].age, 1e-6)
+    assert.near(0.4, shots[2].age, 1e-6)
+  end)
+end)
+
+describe("a pattern's shots", function()
+  local later = salvo.pattern "togetherLater" { prefab = dot, wait(0.1),
+    fire { play = { wait(0.1), fire {} } } }
+
+  it("inherit the damageScale of a projectile or a weapon", function()
+    local world = salvo.newWorld()
+    local victim = world:addTarget { shape = salvo.sphere(1), position = { 0, 0, -5 }, health = 100 }
+    world:launch(salvo.projectile "togetherSeed" {}, { speed = 0, damageScale = 2 }):play(later)
+    world:addWeapon(salvo.weapon "togetherGun" { fireType = "none", damageScale = 3 }):play(later)
+    run(world, 1)
+    assert.equal(100 - 2 * 10 - 2 * 15, victim.health)
+  end)
+
+  it("stop at the death of a carrier that survives it", function()
+    local world = salvo.newWorld()
+    local boss = world:addTarget { health = 1, survivesDeath = true }
+    local play = boss:play(salvo.pattern "togetherTicking" { prefab = dot, loop { fire {}, wait(0.1) } })
+    boss:damage(1)
+    assert.same({ 1, false }, { #run(world, 1), play.alive })
+  end)
+end)
