@@ -389,6 +389,15 @@ describe("a reload", function()
     assert.same({ false, {} }, { handle.alive, world:errors() })
   end)
 
+  it("reaches a pattern that is waiting for an endless call", function()
+    local inner = 'salvo.pattern "editedInner" { S.loop { S.wait(1) } } '
+    define(inner .. HEAD .. 'S.together { S.call "editedInner" } }')
+    local world = salvo.newWorld()
+    world:play "edited"
+    define(inner .. HEAD .. 'S.together { S.call "editedInner", S.fire {} } }')
+    assert.equal(1, #run(world, 3))
+  end)
+
   it("lets a shot fly on when its steps have moved", function()
     define(HEAD .. "S.fire { play = { S.wait(1), S.vanish() } } }")
     local world = salvo.newWorld()

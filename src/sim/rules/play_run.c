@@ -230,6 +230,17 @@ static void start_again(struct run *run) {
     first->due = run->world->state.clock.now;
 }
 
+/* A caller that is held up for ever would never come to see that it has been edited. */
+static void notice_edits(struct run *run) {
+    for (uint32_t index = run_play(run)->first_cursor; index; index = plays_cursor(run->store, index)->next) {
+        const struct pattern *pattern = run_find(run, plays_cursor(run->store, index)->pattern);
+        if (!pattern) return;
+        if (pattern->shape == plays_cursor(run->store, index)->shape) continue;
+        start_again(run);
+        return;
+    }
+}
+
 static void take_step(struct run *run) {
     const struct pattern *pattern = run_find(run, run_cursor(run)->pattern);
     if (!pattern) return;
@@ -343,6 +354,7 @@ void play_wake(struct world *world, salvo_id id, struct effort *effort) {
     } else {
         follow_carrier(&run, moved);
     }
+    if (run_goes_on(&run) && !run_play(&run)->is_of_shot) notice_edits(&run);
     double due = INFINITY;
     while (run_goes_on(&run)) {
         due = choose_cursor(&run);

@@ -50,5 +50,5 @@ double bounds_exit_time(const struct world *world, const struct projectile *p) {
 
 bool bounds_have_ended(const struct world *world, const struct projectile *p) {
     return world_has_bounds(&world->env.settings) &&
-           bounds_exit_time(world, p) < p->birth + flight_life_time(world, p);
+           bounds_exit_time(world, p) <= world->state.clock.now + INSTANT;
 }
