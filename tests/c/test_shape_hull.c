@@ -126,6 +126,13 @@ static void make_solid(uint64_t *seed, int count, double size, struct solid_clou
         points[i] = vec_from_floats(&floats[3 * (size_t)i]);
     }
     if (count == 1) points[0] = vec_zero();
+    /* Four points can happen to be too flat. */
+    if (count == 4 &&
+        fabs(vec_dot(vec_sub(points[3], points[0]),
+                     vec_cross(vec_sub(points[1], points[0]), vec_sub(points[2], points[0])))) < 1e-3) {
+        make_solid(seed, count, size, solid);
+        return;
+    }
     find_faces(cloud);
     solid->radius = count == 2 || (count == 1 && random_next(seed) % 2) ? random_between(seed, 0.01, 0.3) : 0;
     solid->shape = NULL;
@@ -224,6 +231,62 @@ START_TEST(sweeps_agree_with_a_search_of_every_axis) {
 }
 END_TEST
 
+/* A box, and a hull of its corners with the middles of its edges and faces. */
+static void make_twins(uint64_t *seed, salvo_shape *twins[2]) {
+    static const double halves[] = {0x1p-10, 0.25, 0.5, 1, 32};
+    double x = halves[random_next(seed) % 5], y = halves[random_next(seed) % 4],
+           z = halves[1 + random_next(seed) % 3];
+    vector points[27];
+    for (int i = 0; i < 27; i++) {
+        int place = (i * 10 + 13) % 27, row = place / 3 % 3, layer = place / 9;
+        points[i] = vec(x * (place % 3 - 1), y * (row - 1), z * (layer - 1));
+    }
+    REQUIRE(shape_box(test_maker(), vec(2 * x, 2 * y, 2 * z), &twins[0]) == SALVO_OK &&
+                shape_hull(test_maker(), points, COUNT_OF(points), &twins[1]) == SALVO_OK,
+            "%s", test_maker()->error->message);
+}
+
+static vector on_a_grid(uint64_t *seed, double size) {
+    vector point = random_vector(seed, 4 * size);
+    return vec_scale(vec(round(point.x), round(point.y), round(point.z)), 0.25);
+}
+
+/* Random shapes never meet face to face or slide edge along edge, but these often do. */
+START_TEST(a_hull_of_a_box_sweeps_as_the_box_does) {
+    uint64_t seed = 3;
+    int hits = 0, rounds = getenv("SALVO_FULL") ? 200000 : 3000;
+    for (int round = 0; round < rounds; round++) {
+        salvo_shape *bodies[2], *probes[2];
+        make_twins(&seed, bodies);
+        make_twins(&seed, probes);
+        struct motion motion = standing_at(vec_zero());
+        struct probe probe = {.arc.position = on_a_grid(&seed, 3),
+                              .rotation = quat_identity(),
+                              .walker = tree_walker_for(true)};
+        probe.arc.velocity = vec_scale(vec_sub(on_a_grid(&seed, 0.5), probe.arc.position), 2);
+        if (round % 2) probe.arc.velocity.y = 0;
+        if (round % 3 == 0) probe.rotation = quat_from_turn(vec(0, random_between(&seed, 0, 3), 0));
+        /* A point that only touches an edge may go either way. */
+        if (round % 5 == 0) probe.arc.position = vec_add(probe.arc.position, random_vector(&seed, 0.01));
+        double times[4];
+        for (int i = 0; i < 4; i++) {
+            struct contact contact;
+            probe.shape = round % 5 ? probes[i / 2] : NULL;
+            times[i] =
+                sweep_first_contact(&probe, bodies[i % 2], &motion, 0.9, 0.9, &contact) ? contact.time : 9;
+            REQUIRE(fabs(times[i] - times[0]) < 1e-6, "round %d, pair %d: %g, not %g", round, i, times[i],
+                    times[0]);
+        }
+        hits += times[0] > 0 && times[0] < 1;
+        for (int i = 0; i < 2; i++) {
+            shape_release(bodies[i]);
+            shape_release(probes[i]);
+        }
+    }
+    ck_assert_int_gt(hits, rounds / 4);
+}
+END_TEST
+
 static double volume_of(const salvo_shape *shape) {
     size_t count;
     const float *corners = shape_triangles(shape, &count);
@@ -287,6 +350,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("shape_hull");
     tcase_set_timeout(tests, 600);
     tcase_add_loop_test(tests, sweeps_agree_with_a_search_of_every_axis, 0, COUNT_OF(pairings));
+    tcase_add_test(tests, a_hull_of_a_box_sweeps_as_the_box_does);
     tcase_add_test(tests, a_lattice_in_any_order_gives_its_cube);
     tcase_add_test(tests, points_without_a_volume_are_refused);
     suite_add_tcase(suite, tests);

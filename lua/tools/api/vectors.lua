@@ -66,7 +66,7 @@ return {
     { "mesh(vertices: Vector[], indices: integer[], options?: MeshOptions): Shape",
       "Two-sided triangles, from a flat list of indices from 1." },
     { "loadMesh(path: string): Shape",
-      "[An OBJ file](meshes.md), from the working folder or else beside the script." },
+      "[A mesh file](meshes.md), from the working folder or else beside the script." },
     { "compound(parts: (CompoundPart|Shape)[]): Shape", "Several in one." },
   },
   {

@@ -101,11 +101,20 @@ static void try_ridge(struct axis_search *search, const struct ridge *ridge) {
     if (!other->topology->polyhedron) return;
     struct polyhedron_frame frame = frame_of(other);
     vector slopes[2] = {frame_slope(&frame, ridge->normals[0]), frame_slope(&frame, ridge->normals[1])};
+    vector own_edge = vec_cross(slopes[0], slopes[1]);
     for (size_t i = 0; i < frame.solid->edges.count; i++) {
-        const uint16_t *ends = frame.solid->edges.items[i].corners;
+        const uint16_t *ends = frame.solid->edges.items[i].corners,
+                       *faces = frame.solid->edges.items[i].faces;
         vector along = vec_sub(frame.solid->corners.items[ends[1]], frame.solid->corners.items[ends[0]]);
         double first = vec_dot(along, slopes[0]), second = vec_dot(along, slopes[1]);
-        if (first * second < 0) try_crossing(search, ridge, first, second, frame_corner(&frame, ends[0]));
+        if (first * second >= 0) continue;
+        /* The reverse of the axis must lie between this edge's normals too. */
+        vector left = frame.solid->faces.items[faces[0]].normal,
+               right = frame.solid->faces.items[faces[1]].normal;
+        vector axis = vec_add_scaled(vec_scale(slopes[0], fabs(second)), slopes[1], fabs(first));
+        if (vec_dot(left, own_edge) * vec_dot(right, own_edge) <= 0 &&
+            vec_dot(vec_add(left, right), axis) < 0)
+            try_crossing(search, ridge, first, second, frame_corner(&frame, ends[0]));
     }
 }
 
