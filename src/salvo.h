@@ -240,9 +240,40 @@ SALVO_API salvo_status salvo_shape_compound_with_materials(salvo_engine *engine,
                                                            const salvo_compound_part *parts,
                                                            size_t part_count, const char *const *materials,
                                                            salvo_shape **shape);
+/* The smallest convex solid that holds from 4 to 1,024 points, which must not all be in one plane. */
+SALVO_API salvo_status salvo_shape_hull(salvo_engine *engine, const salvo_vec3 *points, size_t point_count,
+                                        salvo_shape **shape);
+
+enum {
+    SALVO_HOLE = 255
+};
+
+/* Terrain. Heights, and cells between them, go row by row: along +x from the origin, and then along +z. Cell
+ * n has the two-sided triangles 2n and 2n + 1, of which the first touches its corner of least x and z. */
+typedef struct salvo_heightfield_def {
+    size_t size;
+    const float *heights;
+    size_t columns, rows; /* Of heights: at least 2 each, and at most 100 million heights in all. */
+    double cell_size;     /* [1] */
+    /* One for each of the (columns - 1) * (rows - 1) cells: 0, SALVO_HOLE, or n for materials[n - 1]. [all 0]
+     */
+    const uint8_t *cells;
+    const char *const *materials;
+    size_t material_count; /* At most 254. */
+} salvo_heightfield_def;
+SALVO_DEF(salvo_heightfield_def)
+
+/* The arrays are copied. */
+SALVO_API salvo_status salvo_shape_heightfield(salvo_engine *engine, const salvo_heightfield_def *def,
+                                               salvo_shape **shape);
+/* What a heightfield was made from, for as long as the shape lives. NULL for any other shape. */
+SALVO_API const salvo_heightfield_def *salvo_shape_heights(const salvo_shape *shape);
+
 /* Gives up the caller's hold. Bodies and compounds keep their own. */
 SALVO_API void salvo_shape_release(salvo_shape *shape);
-/* A mesh's triangles as nine floats each, in no particular order. Other shapes have none. */
+/* For drawing: the triangles of a mesh, a hull or a heightfield, as nine floats each, in no particular order.
+ * A heightfield's are made by the first call, from every few heights if it has over 256 cells a side. NULL
+ * for other shapes, or if memory runs out. */
 SALVO_API const float *salvo_shape_triangles(const salvo_shape *shape, size_t *triangle_count);
 
 typedef enum salvo_shape_type {
@@ -250,7 +281,7 @@ typedef enum salvo_shape_type {
     SALVO_SHAPE_CAPSULE,
     SALVO_SHAPE_BOX,
     SALVO_SHAPE_PLANE,
-    SALVO_SHAPE_MESH
+    SALVO_SHAPE_MESH /* Whatever is drawn from salvo_shape_triangles, so hulls and heightfields too. */
 } salvo_shape_type;
 
 /* One piece of a shape, for drawing it. A field that means nothing for the type is zero. */
@@ -319,6 +350,9 @@ typedef struct salvo_world_def {
     /* Kept for salvo_world_replay_events while there are snapshots, up to 200,000,000. 0 keeps none.
      * [100,000] */
     uint64_t max_replay_events;
+    /* A projectile ends when it leaves this box. An axis on which the two are equal has no bounds. [none] */
+    salvo_vec3 bounds_min, bounds_max;
+    double history; /* Seconds of the bodies' past to keep for `at` and `rewind`, up to 60. [0] */
 } salvo_world_def;
 SALVO_DEF(salvo_world_def)
 
@@ -357,6 +391,8 @@ typedef struct salvo_body_def {
     salvo_vec3 center; /* The offset that is sought and measured to, if has_center. [the shape's centre] */
     bool has_center;
     const char *ragdoll; /* A name that the death event carries. [none] */
+    bool survives_death; /* It stays when it dies, and can be revived. [false] */
+    bool is_disabled;    /* For a collider too: see salvo_body_set_enabled. [false] */
 } salvo_body_def;
 SALVO_DEF(salvo_body_def)
 
@@ -367,7 +403,8 @@ typedef struct salvo_body_info {
     uint64_t user_id;
     const char *team;
     bool is_target;
-    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body. */
+    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body has it. */
+    bool is_disabled, is_dead;
 } salvo_body_info;
 
 typedef struct salvo_damage_def {
@@ -416,6 +453,31 @@ SALVO_API salvo_status salvo_target_damage(salvo_world *world, salvo_id target, 
 SALVO_API salvo_status salvo_target_set_damage_multiplier(salvo_world *world, salvo_id target,
                                                           const char *kind, double multiplier);
 
+/* ---- Characters ---- */
+
+/* The parts of a compound in the body's frame, in the order given to salvo_shape_compound. */
+typedef struct salvo_pose_def {
+    size_t size;
+    size_t count;                            /* As many as the compound has. */
+    const float *positions;                  /* x, y, z. NULL keeps them. */
+    const float *rotations;                  /* x, y, z, w. NULL keeps them. */
+    size_t position_stride, rotation_stride; /* Bytes from one part's to the next. [0: packed] */
+    bool teleport; /* They jump there, instead of moving there over the next step. */
+} salvo_pose_def;
+SALVO_DEF(salvo_pose_def)
+
+SALVO_API salvo_status salvo_body_pose(salvo_world *world, salvo_id body, const salvo_pose_def *def);
+/* Another shape undoes the pose. A target's may be NULL. */
+SALVO_API salvo_status salvo_body_set_shape(salvo_world *world, salvo_id body, const salvo_shape *shape);
+/* Nothing hits, finds, seeks or rides on a disabled body. It keeps its id, and can be moved. */
+SALVO_API salvo_status salvo_body_set_enabled(salvo_world *world, salvo_id body, bool enabled);
+/* Starts a new life. A health of 0 is the one that it was added with. */
+SALVO_API salvo_status salvo_target_revive(salvo_world *world, salvo_id target, double health);
+/* Its parts in the world as posed, in the order given; any other shape is one part. `at` is a past time, or
+ * NULL for now. There are none if it was not there. `parts` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_body_hitboxes(salvo_world *world, salvo_id body, const double *at,
+                                           const salvo_compound_part **parts, size_t *count);
+
 /* ---- Projectiles ---- */
 
 typedef struct salvo_launch_def {
@@ -436,6 +498,12 @@ typedef struct salvo_launch_def {
     /* Copied into a new table, which is the projectile's `data` before any of its scripts run. [none] */
     const struct salvo_entry *data;
     size_t data_count;
+    /* It left this many seconds ago, and catches up within the call, against the bodies as they were. [0] */
+    double rewind;
+    bool *clamped; /* Is told whether the world's history was too short for that. May be NULL. */
+    /* It is not clamped, and up to 60 s. Before the history, it meets only bodies that stand still. [false]
+     */
+    bool outruns_history;
 } salvo_launch_def;
 SALVO_DEF(salvo_launch_def)
 
@@ -511,6 +579,51 @@ SALVO_API salvo_status salvo_world_projectiles(salvo_world *world, const salvo_p
  * more than the capacity it writes nothing, and fails with SALVO_ERROR_LIMIT. Either way `count` is how many
  * there are. */
 SALVO_API salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count);
+
+/* ---- Bullet patterns ---- */
+
+typedef struct salvo_pattern_arg {
+    const char *name;
+    double value;
+} salvo_pattern_arg;
+
+typedef struct salvo_play_def {
+    size_t size;
+    salvo_id carrier; /* A body, projectile or weapon that it follows, and ends with. [none] */
+    /* On a body or weapon, these two are right, up and forward of it. A projectile takes neither. */
+    salvo_vec3 position;
+    salvo_vec3 direction; /* [zero: the pattern's own] */
+    salvo_id aim;         /* A target to aim at. */
+    salvo_vec3 aim_point; /* A point to aim at instead, if has_aim_point. */
+    bool has_aim_point;
+    double rank;      /* The difficulty. [0.5] */
+    salvo_id owner;   /* These three are its shots'. [the carrier, or its owner] */
+    const char *team; /* [the owner's] */
+    uint64_t user_id;
+    const salvo_pattern_arg *args; /* Those that are left out keep their defaults. */
+    size_t arg_count;
+} salvo_play_def;
+SALVO_DEF(salvo_play_def)
+
+/* Starts a salvo.pattern, and runs it up to its first wait. `play` may be NULL. */
+SALVO_API salvo_status salvo_play(salvo_world *world, const char *pattern, const salvo_play_def *def,
+                                  salvo_id *play);
+SALVO_API bool salvo_play_is_alive(salvo_world *world, salvo_id play);
+/* Its shots go on. */
+SALVO_API salvo_status salvo_play_cancel(salvo_world *world, salvo_id play);
+
+typedef struct salvo_cancel_def {
+    size_t size;
+    salvo_vec3 center;
+    double radius;    /* [infinite] */
+    const char *team; /* [any] */
+    salvo_id owner;   /* [any] */
+} salvo_cancel_def;
+SALVO_DEF(salvo_cancel_def)
+
+/* Destroys every projectile that fits, with the reason "cancelled". `count` may be NULL. */
+SALVO_API salvo_status salvo_world_cancel_shots(salvo_world *world, const salvo_cancel_def *def,
+                                                size_t *count);
 
 /* ---- Weapons ---- */
 
@@ -604,6 +717,9 @@ typedef struct salvo_sweep_def {
     double radius;   /* [0: a ray] */
     uint64_t mask;   /* From salvo_layer_mask. [every layer but "projectiles"] */
     salvo_id ignore; /* A body to pass through. */
+    double at;       /* A past time of the world's, used if has_at. */
+    bool has_at;
+    bool *clamped; /* Is told whether that was older than the history. May be NULL. */
 } salvo_sweep_def;
 SALVO_DEF(salvo_sweep_def)
 
@@ -626,6 +742,9 @@ typedef struct salvo_search_def {
     double max_angle;     /* Degrees from the axis. [180] */
     salvo_id enemies_of;  /* Keeps only the enemies of this projectile or target. */
     uint64_t mask;        /* The layers of the targets. [every layer but "projectiles"] */
+    double at;            /* These three are as in salvo_sweep_def. */
+    bool has_at;
+    bool *clamped;
 } salvo_search_def;
 SALVO_DEF(salvo_search_def)
 
@@ -721,7 +840,8 @@ typedef enum salvo_event_type {
     SALVO_EVENT_FIRE,
     SALVO_EVENT_ANIM,
     SALVO_EVENT_CUSTOM,
-    SALVO_EVENT_ERROR
+    SALVO_EVENT_ERROR,
+    SALVO_EVENT_RAY /* A straight stretch of an instant shot, or a beam now: from `position` to `point`. */
 } salvo_event_type;
 
 /* A field that means nothing for the type is zero or NULL. */
@@ -738,8 +858,8 @@ typedef struct salvo_event {
     salvo_vec3 normal;   /* Collision; explosion and effect at a contact. */
     salvo_vec3 vector;   /* The projectile's velocity (before a collision), or the impulse. */
     double amount;       /* Damage and death. */
-    /* Destroy: "exploded", "expired" or "destroyed". Damage: its kind. Death: the ragdoll. Effect and custom:
-     * the name. Error: the message. */
+    /* Destroy: "exploded", "expired", "destroyed", "cancelled" or "outOfBounds". Damage: its kind. Death: the
+     * ragdoll. Effect and custom: the name. Error: the message. */
     const char *name;
     const char *part, *material;
     uint32_t payload; /* Salvo's own. */
@@ -839,6 +959,61 @@ SALVO_API salvo_status salvo_world_save(salvo_world *world, const salvo_save_def
 /* Makes a new world, with the same ids. The scripts that it names must be loaded. */
 SALVO_API salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size,
                                         const salvo_load_def *def, salvo_world **world);
+
+/* ---- Records: shots for other worlds to fly ---- */
+
+/* Worlds know each other's colliders and targets by user id. */
+typedef struct salvo_replication_def {
+    size_t size;
+    bool is_client;           /* [false: a server] */
+    const uint64_t *predicts; /* The user ids of the shooters whose shots a client fires at once. [none] */
+    size_t predict_count;
+    double timeout;   /* Seconds, up to 60, after which a prediction with no record is cancelled. [1] */
+    double tolerance; /* How far apart a prediction and its record may be after 100 m. [0.05] */
+} salvo_replication_def;
+SALVO_DEF(salvo_replication_def)
+
+typedef enum salvo_record_outcome {
+    SALVO_RECORD_NEW,       /* It was not predicted, and flies from its own time. */
+    SALVO_RECORD_CONFIRMED, /* The prediction was right, and flies on. */
+    SALVO_RECORD_CORRECTED, /* It takes the prediction's place. */
+    SALVO_RECORD_DUPLICATE  /* The world has had it, and nothing happens. */
+} salvo_record_outcome;
+
+typedef struct salvo_record_info {
+    uint64_t shooter; /* The owner's user id, or 0. */
+    uint64_t number;  /* Also the user id of its projectiles, unless the launch gave one. */
+    double time;
+    salvo_vec3 position, direction; /* Of its first launcher. */
+} salvo_record_info;
+
+/* From now on each shot of a weapon has a record. `def` may be NULL. */
+SALVO_API salvo_status salvo_world_replicate(salvo_world *world, const salvo_replication_def *def);
+/* In a cosmetic world damage is reported, and changes no target's health. */
+SALVO_API salvo_status salvo_world_set_cosmetic(salvo_world *world, bool is_cosmetic);
+/* A launch that has a record. With `is_predicted` on both sides, the owner's client launches it too. Any
+ * other client's call launches nothing, and gives the id 0. */
+SALVO_API salvo_status salvo_launch_shot(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
+                                         bool is_predicted, salvo_id *projectile);
+/* A server's oldest record that has not been taken, or NULL. It is valid until the next call on the engine.
+ */
+SALVO_API salvo_status salvo_world_take_record(salvo_world *world, const void **bytes, size_t *size);
+/* For a client. A malformed record is SALVO_ERROR_ARGUMENT. `outcome` may be NULL. */
+SALVO_API salvo_status salvo_world_receive_record(salvo_world *world, const void *bytes, size_t size,
+                                                  salvo_record_outcome *outcome);
+/* `info` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_world_read_record(salvo_world *world, const void *bytes, size_t size,
+                                               const salvo_record_info **info);
+/* The number of a shooter's last shot. A client sends it with each press of the trigger, and the server skips
+ * to it, by up to 1,000, so that a shot which the server refused does not put the rest out of step. */
+SALVO_API salvo_status salvo_world_shot_count(salvo_world *world, uint64_t shooter, uint64_t *count);
+SALVO_API salvo_status salvo_world_skip_shots(salvo_world *world, uint64_t shooter, uint64_t count);
+
+/* The version, and the name and hash of each loaded script. Both texts are valid until the next call on the
+ * engine. `differences` has a line for each file that differs, or is set to NULL. */
+SALVO_API salvo_status salvo_fingerprint(salvo_engine *engine, const char **fingerprint);
+SALVO_API salvo_status salvo_compare_fingerprint(salvo_engine *engine, const char *other,
+                                                 const char **differences);
 
 /* ---- Everything else that scripts can do ---- */
 

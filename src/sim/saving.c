@@ -2,10 +2,12 @@
 
 #include "sim/save/body_archive.h"
 #include "sim/save/event_archive.h"
+#include "sim/save/history_archive.h"
 #include "sim/save/key_archive.h"
 #include "sim/save/pool_archive.h"
 #include "sim/save/projectile_archive.h"
 #include "sim/save/timer_archive.h"
+#include "sim/space/bounds.h"
 #include "sim/validate.h"
 #include "sim/world.h"
 
@@ -21,8 +23,13 @@ void archive_settings(struct archive *archive, salvo_world_def *settings) {
     INTEGER("maxProjectiles", settings->max_projectiles, UINT32_MAX);
     INTEGER("maxEventChain", settings->max_event_chain, UINT32_MAX);
     INTEGER("maxTimers", settings->max_timers, UINT32_MAX);
+    if (archive_has(archive, 2)) AMOUNT("history", settings->history);
     if (archive_stores(archive)) INTEGER("events", settings->events, UINT64_MAX);
     if (archive_stores(archive)) INTEGER("maxReplayEvents", settings->max_replay_events, MAX_SLOTS);
+    if (archive_has(archive, 2) && (archive_stores(archive) || world_has_bounds(settings))) {
+        VECTOR("the min of bounds", settings->bounds_min);
+        VECTOR("the max of bounds", settings->bounds_max);
+    }
 }
 
 static void archive_clock(struct archive *archive, struct world *world) {
@@ -43,6 +50,10 @@ static void archive_counters(struct archive *archive, struct world *world) {
     INTEGER("the count of launches", state->projectiles.launches, MOST_LAUNCHES / 2);
     INTEGER("the count of bodies added", state->bodies.added, MOST_SERIALS);
     INTEGER("the count of timers started", state->timers.started, MOST_SERIALS);
+    if (archive_has(archive, 2)) {
+        INTEGER("its replicator", state->replication.replicator, UINT64_MAX);
+        FLAG("cosmetic", state->replication.is_cosmetic);
+    }
     archive_key_store(archive, &state->keys);
     archive_free_projectiles(archive, world);
     archive_free_items(archive, "the free slots of bodies", &state->bodies.pool, sizeof(struct body),
@@ -58,6 +69,7 @@ void archive_world(struct references *references, struct world *world) {
     archive_bodies(references, world);
     if (archive_is_ok(archive)) archive_projectiles(references, world);
     if (archive_is_ok(archive)) archive_timers(references, world);
+    if (archive_is_ok(archive)) archive_history(references, world);
     if (archive_is_ok(archive)) archive_counters(archive, world);
     archive_events(references, "the last step's event", &world->state.reported);
     archive_events(references, "pending event", &world->state.raised);

@@ -11,6 +11,7 @@
 #include "sim/store/host_events.h"
 #include "sim/store/id.h"
 #include "sim/store/random_streams.h"
+#include "sim/store/replication.h"
 
 struct world;
 

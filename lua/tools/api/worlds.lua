@@ -8,7 +8,7 @@ local usual = salvo.newWorld()
 return {
   { aliases = {
     { "EventType", '"launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"'
-      .. '|"fire"|"anim"|"custom"|"error"' },
+      .. '|"fire"|"anim"|"custom"|"error"|"ray"' },
   } },
   {
     class = "salvo", part = "worlds",
@@ -22,12 +22,16 @@ return {
     { "gravity?: number", "It pulls against `up`.", default = usual.gravity },
     { "up?: Vector", default = usual.up },
     { 'plane?: "xy"|"xz"', "Keeps spread, splits and tumbles flat, for a 2D game." },
+    { "bounds?: { min: Vector, max: Vector }",
+      "Ends the shots that [leave the field](patterns.md#bounds-and-cancelling)." },
     { "wind?: Vector", "For `BallisticMovement`.", default = usual.wind },
     { "airDensity?: number", "For `BallisticMovement`.", default = usual.airDensity },
     { "speedOfSound?: number", "For `BallisticMovement`.", default = usual.speedOfSound },
     { "maxProjectiles?: integer", "See [the limits](simulation.md#limits)." },
     { "maxTimers?: integer", "See [the limits](simulation.md#limits)." },
     { "maxEventChain?: integer", "See [the limits](simulation.md#limits)." },
+    { "history?: number", "Seconds of the bodies' past to keep, for [lag compensation](lag-compensation.md).",
+      default = 0 },
     { "maxReplayEvents?: integer", "See [the limits](simulation.md#limits)." },
     { "events?: EventType[]", "The event types to keep [all]." },
     { "tracker?(world: World, center: Vec3, radius: number): Body[]",
@@ -66,10 +70,11 @@ return {
     { "wind: Vec3" },
     { "airDensity: number" },
     { "speedOfSound: number" },
+    { "history: number" },
   },
   {
     class = "World", part = "launching",
-    { ":launch(prefab: Prefab, options?: LaunchOptions): Projectile, string?",
+    { ":launch(prefab: Prefab, options?: LaunchOptions): Projectile, string|boolean?",
       "Nil and a reason if the world is full." },
     { ":predict(prefab: Prefab, options?: PredictOptions): Prediction",
       "[Flies a shot ahead](aiming.md), and changes nothing." },
@@ -80,6 +85,9 @@ return {
     class = "LaunchOptions",
     { "position?: Vector", default = { 0, 0, 0 } },
     { "direction?: Vector", "Of any length.", default = { 0, 0, -1 } },
+    { "rewind?: number",
+      "It left this many seconds ago, and [catches up](lag-compensation.md). A second result tells of clamping." },
+    { "outrunsHistory?: boolean", "The rewind is not clamped to the history [false]." },
     { "lookAt?: Vector|Solid", "A point or a target, instead of a direction." },
     { "speed?: number", "[the prefab's `startSpeed`]" },
     { "inheritVelocity?: Vector", "Is added." },
@@ -122,9 +130,9 @@ return {
   },
   {
     class = "World", part = "queries",
-    { ":raycast(origin: Vector, translation: Vector, options?: SweepOptions): Hit?",
+    { ":raycast(origin: Vector, translation: Vector, options?: SweepOptions): Hit?, boolean?",
       "The nearest [hit](#hits), as for a hitscan weapon." },
-    { ":sweep(origin: Vector, translation: Vector, radius: number, options?: SweepOptions): Hit?",
+    { ":sweep(origin: Vector, translation: Vector, radius: number, options?: SweepOptions): Hit?, boolean?",
       "The same for a sphere." },
     { ":raycastAll(origin: Vector, translation: Vector, options?: SweepOptions): Hit[]",
       "[All hits](queries.md#all-hits-along-a-ray), nearest first." },
@@ -139,12 +147,18 @@ return {
     { ":findProjectiles(center: Vector, radius: number): Projectile[]", "The same for projectiles." },
   },
   {
-    class = "SweepOptions",
+    class = "PastOptions",
+    { "at?: number", "A [past time](lag-compensation.md). A second result tells whether it was clamped [now]." },
+  },
+  {
+    class = "SweepOptions: PastOptions",
     { "mask?: string[]", 'Layer names [all but `"projectiles"`].' },
     { "ignore?: Handle", "A body to pass through." },
   },
   {
-    class = "OverlapOptions: SweepOptions",
+    class = "OverlapOptions",
+    { "mask?: string[]", 'Layer names [all but `"projectiles"`].' },
+    { "ignore?: Handle", "A body to pass through." },
     { "rotation?: Quaternion", "Of the shape." },
   },
   {
@@ -153,7 +167,7 @@ return {
     { "duration?: number", "How long the turn takes, while bodies move." },
   },
   {
-    class = "SearchOptions",
+    class = "SearchOptions: PastOptions",
     { "mask?: string[]", "As for a sweep." },
     { "direction?: Vector", "The axis of a cone." },
     { "maxAngle?: number", "From that axis." },

@@ -39,6 +39,13 @@ struct launchable {
     const char *with;   /* The names of the components that a host has added, or NULL. */
 };
 
+/* A compiled pattern, which the registry holds. It is current while `linked_at` is the engine's revision. */
+struct linked_pattern {
+    const struct pattern *pattern;
+    int reference;
+    uint64_t linked_at;
+};
+
 struct salvo_engine {
     struct catalog catalog;
     salvo_engine_def def; /* Its callbacks lead to those of host_def: see host_boundary.h. */
@@ -65,7 +72,8 @@ struct salvo_engine {
         relinks_applied; /* Changes to compiled defs, and how many of them the worlds have taken. */
     uint32_t reloads;
     bool is_reloading, has_changed_compiled_defs, has_postponed;
-    ARRAY(struct launchable) launchables; /* By salvo_prefab, less 1. */
+    ARRAY(struct launchable) launchables;  /* By salvo_prefab, less 1. */
+    ARRAY(struct linked_pattern) patterns; /* By name. */
     ARRAY(struct drag_table) drag_tables;
     const char *main_scene;
 

@@ -79,10 +79,12 @@ struct salvo_world {
     id_list found;
     salvo_hit hit;
     hit_list hits;
+    ARRAY(salvo_compound_part) hitboxes;
     salvo_prediction prediction;
     point_list predicted_points;
     salvo_body_info body_info;
     salvo_weapon_info weapon_info;
+    salvo_record_info record_info;
     salvo_projectile_info projectile_info;
 };
 

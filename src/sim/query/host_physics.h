@@ -12,5 +12,9 @@ bool host_first_contact(struct world *world, const struct projectile *p, double 
 /* The surface just beneath it, as seen along `down`. */
 bool host_surface(struct world *world, const struct projectile *p, double time, vector position, vector down,
                   double max_gap, struct surface *surface);
+/* For a ray, at the event's time. Makes the event the contact, if there is one, and gives the share of the
+ * translation that is free. */
+double host_contact_along(struct world *world, const struct projectile *p, vector translation,
+                          struct next_event *event);
 
 #endif

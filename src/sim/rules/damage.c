@@ -71,7 +71,7 @@ static void complete(struct world *world, const struct body *target, salvo_damag
 
 static void take_health(struct world *world, struct body *target, const salvo_damage_def *damage) {
     size_t first_event = world->state.raised.count;
-    target->health -= damage->amount;
+    if (!keeps_health(world, target)) target->health -= damage->amount;
     damage_announce(world, target, false, damage);
     if (target->health <= 0) damage_kill(world, target, damage);
     events_give_keys(world, first_event);

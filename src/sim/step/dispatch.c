@@ -8,7 +8,9 @@
 #include "sim/rules/timer_firing.h"
 #include "sim/rules/watch.h"
 #include "sim/space/body_index.h"
+#include "sim/space/bounds.h"
 #include "sim/step/next_event.h"
+#include "sim/step/ray.h"
 #include "sim/store/deferred.h"
 #include "sim/store/marks.h"
 
@@ -115,7 +117,7 @@ static void carry_out(struct world *world, struct projectile *p, struct next_eve
         steering_activate_next(world, p);
         break;
     case EVENT_SEGMENT_END: steering_end_segment(world, p, event->time); break;
-    default: life_end(world, p, "expired"); break;
+    default: life_end(world, p, bounds_have_ended(world, p) ? "outOfBounds" : "expired"); break;
     }
     defer_end(world);
 }
@@ -169,8 +171,9 @@ static void handle_projectile_event(struct world *world, uint32_t index) {
     if (counts && !chain_extend(world, projectile_id(p), 0)) {
         projectile_destroy(world, projectile_id(p));
     } else {
+        if (event.kind == EVENT_RAY) ray_advance(world, p, &event);
         frame->cause = cause_of(world, p, &event);
-        carry_out(world, p, &event);
+        if (event.kind != EVENT_NOTHING) carry_out(world, p, &event);
     }
     end_event(world);
 }
@@ -209,10 +212,15 @@ static double next_sorted_time(const struct frame *frame) {
     return count ? frame->sorted.entries.items[count - 1].time : INFINITY;
 }
 
+/* The present's timers share the queue, and are none of a rewound shot's business. */
+static double next_timer_time(struct world *world) {
+    double time = event_queue_next_time(&present_timers(world)->queue);
+    return world->frame.catches_up && time >= world->frame.past.present - 3 * INSTANT ? INFINITY : time;
+}
+
 /* Of what was not known at the broad phase. */
 static double next_queued_time(struct world *world) {
-    return lesser(event_queue_next_time(&world->frame.added),
-                  event_queue_next_time(&present_timers(world)->queue));
+    return lesser(event_queue_next_time(&world->frame.added), next_timer_time(world));
 }
 
 static double next_time(struct world *world) {
@@ -220,8 +228,7 @@ static double next_time(struct world *world) {
 }
 
 static struct queue_entry pop_queued(struct world *world) {
-    bool is_timer =
-        event_queue_next_time(&world->frame.added) > event_queue_next_time(&present_timers(world)->queue);
+    bool is_timer = event_queue_next_time(&world->frame.added) > next_timer_time(world);
     return event_queue_pop(is_timer ? &present_timers(world)->queue : &world->frame.added);
 }
 

@@ -8,6 +8,7 @@
 #include "geometry/math/rotation.h"
 #include "sim/store/id.h"
 #include "sim/store/keys.h"
+#include "sim/store/replication.h"
 
 enum {
     LANES = 8,
@@ -68,6 +69,7 @@ struct projectile {
     bool has_had_watch : 1;   /* Known without fetching its cold record. */
     bool expects_contact : 1; /* Its look ahead ended at a surface. */
     bool bars_kernels : 1;
+    bool behind : 1; /* It was launched in the past, and is catching up. */
 };
 
 enum link_role {
@@ -96,6 +98,7 @@ struct projectile_cold {
     uint32_t sensings;     /* How often its watches have fired. */
     bool has_aim_point, has_life_time, has_radius, has_damage_scale;
     bool passes_host_surface, has_teleported;
+    bool is_ray;     /* It has yet to fly the rest of its instant range. */
     bool arriving;   /* The segment ends at the aim. */
     bool flying_out; /* Homing: making room to turn. */
     struct link links[LINK_ROLES];
@@ -111,10 +114,13 @@ struct projectile_cold {
     quaternion rotation;      /* In the carrier's frame while attached. */
     vector spin;
     double posed_at;
-    vector attached_at; /* In the carrier's frame. */
+    vector attached_at; /* In the carrier's frame: see body_seat_motion. */
+    uint32_t carrier_part;
+    struct shot_tag tag;
     /* Where its first teleport began and its last ended, and the straight lines between teleports. */
     vector first_teleport_from, last_teleport_to;
     double range_between_teleports;
+    double range_left; /* Of a ray. */
     double damage_scale;
 };
 

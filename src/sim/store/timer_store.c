@@ -43,6 +43,7 @@ void timer_end(struct world *world, struct timer *timer) {
     if (timer->next) timer_at(world, timer->next)->previous = timer->previous;
     marks_clear(&world->state.projectiles, &timer->sensed);
     marks_clear(&world->state.projectiles, &timer->candidates);
+    if (timer->play) plays_release(world, timer);
     timer->live = false;
     struct timer_store *store = present_timers(world);
     pool_give(&store->pool, timer->slot % FIRST_GHOST_TIMER);
@@ -75,7 +76,7 @@ struct timer *timer_add(struct world *world, struct timer values) {
     values.generation = id_next_generation(timer->generation);
     values.serial = ++store->started;
     *timer = values;
-    if (!timer->is_watch && !timer_schedule(world, timer)) {
+    if (!timer->is_watch && !timer->play && !timer_schedule(world, timer)) {
         pool_give(&store->pool, index);
         return NULL;
     }
@@ -92,4 +93,5 @@ struct timer *timer_add(struct world *world, struct timer values) {
 void timers_free(const salvo_allocator *allocator, struct timer_store *store) {
     pool_free(allocator, &store->pool, sizeof(struct timer));
     array_free(allocator, &store->queue.entries);
+    plays_free(allocator, &store->plays);
 }
