@@ -142,12 +142,12 @@ void polyhedron_find_shallowest(const struct hull *hull, const struct hull *fixe
                                 struct separation *separation) {
     struct axis_search search = {fixed, hull, separation->gap, separation->normal,
                                  hull_lowest_corner(hull, separation->normal)};
-    if (fixed->topology->polyhedron) try_faces(&search);
     bool swaps = hull->topology->polyhedron != NULL;
     if (swaps) {
+        if (fixed->topology->polyhedron) try_faces(&search);
         swap_sides(&search);
-        try_faces(&search);
     }
+    try_faces(&search);
     try_listed_faces(&search);
     try_edges(&search);
     separation->gap = search.gap;

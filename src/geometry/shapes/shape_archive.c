@@ -428,7 +428,8 @@ static salvo_shape *read_shape(struct reader *reader, int depth);
 static salvo_shape *read_part_shape(struct reader *reader, int depth) {
     struct archive *archive = reader->archive;
     size_t number = archive_integer(archive, "a part's shape", 0, reader->shapes.count);
-    if (number == reader->shapes.count) {
+    if (number >= reader->shapes.count) {
+        number = reader->shapes.count;
         if (!array_push(reader->maker.allocator, &reader->shapes, NULL))
             return finish(reader, error_out_of_memory(archive->error), NULL);
         salvo_shape *shape = read_shape(reader, depth);
