@@ -160,6 +160,7 @@ salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def
                             whole.direction,
                             whole.max_angle,
                             .mask = whole.mask,
+                            .only_seekable = whole.only_seekable,
                             .at = whole.has_at ? &whole.at : NULL,
                             .clamped = whole.clamped};
     if (id_kind(whole.enemies_of) == ID_SCRIPTED)

@@ -206,7 +206,7 @@ salvo_status projectile_set_team(struct world *world, salvo_id projectile, const
         proxy->team = name;
         sets_note_team(world, proxy);
     }
-    flight_reschedule(world, p, flight_now(world, p));
+    flight_look_again(world, p);
     if (is_new) sides_announce_change(world, p, proxy);
     return SALVO_OK;
 }

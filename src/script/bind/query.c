@@ -84,7 +84,7 @@ static salvo_id optional_ignored(lua_State *L, const salvo_world *world, int ind
 }
 
 static int sweep(lua_State *L, const char *what, bool has_radius, bool wants_all) {
-    static const char *const names[] = {"mask", "ignore", "at", NULL};
+    static const char *const names[] = {"mask", "ignore", "at", "onlyCover", NULL};
     salvo_world *world = open_world_self(L);
     salvo_sweep_def def = {.size = sizeof def};
     def.origin = check_vector(L, 2, "origin");
@@ -94,6 +94,7 @@ static int sweep(lua_State *L, const char *what, bool has_radius, bool wants_all
     int first = push_options(L, 4 + has_radius, what, names);
     def.mask = optional_mask(L, first, "mask");
     def.ignore = optional_ignored(L, world, first + 1);
+    def.only_cover = optional_boolean(L, first + 3, "onlyCover");
     struct when when = read_when(L, world, first + 2);
     def.at = when.time;
     def.has_at = when.is_given;
@@ -189,8 +190,8 @@ static struct allegiance allegiance_of(lua_State *L, salvo_world *world, int ind
 }
 
 int world_find_targets_method(lua_State *L) {
-    static const char *const names[] = {"direction", "maxAngle",  "enemiesOf", "mask",
-                                        "limit",     "measureTo", "at",        NULL};
+    static const char *const names[] = {"direction", "maxAngle", "enemiesOf",    "mask", "limit",
+                                        "measureTo", "at",       "onlySeekable", NULL};
     static const char *const measures[] = {"center", "surface", NULL};
     salvo_world *world = open_world_self(L);
     struct search search = {.center = check_vector(L, 2, "center")};
@@ -204,6 +205,7 @@ int world_find_targets_method(lua_State *L) {
     search.enemies_of = allegiance_of(L, world, first + 2);
     search.mask = optional_mask(L, first + 3, "mask");
     search.limit = lua_isnil(L, first + 4) ? 0 : (size_t)read_integer(L, first + 4, "limit", 1, MAX_SLOTS);
+    search.only_seekable = optional_boolean(L, first + 7, "onlySeekable");
     search.to_surface = !lua_isnil(L, first + 5) && read_choice(L, first + 5, "measureTo", measures) == 1;
     struct when when = read_when(L, world, first + 6);
     search.at = when_time(&when);

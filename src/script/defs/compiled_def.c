@@ -93,6 +93,8 @@ static void read_prefab(lua_State *L, salvo_engine *engine, struct prefab *prefa
     prefab->destroy_on_explosion = boolean_field(L, values, "destroyOnExplosion");
     prefab->hits_owner = boolean_field(L, values, "hitsOwner");
     prefab->hits_only_aim = boolean_field(L, values, "hitsOnlyAim");
+    prefab->spares_team = !boolean_field(L, values, "hitsTeam");
+    prefab->rehit_delay = number_field(L, values, "rehitDelay", 0);
     prefab->explosion_effect = kept_field(L, engine, values, "explosionPrefab");
     lua_getfield(L, values, "collisionBehaviour");
     prefab->response = (enum response)read_choice(L, -1, "collisionBehaviour", response_names);

@@ -82,6 +82,7 @@ static bool handle_takes(lua_State *L, const struct handle *handle, lua_Integer 
                (slot == HANDLE_METHOD ? lua_type(L, -1) == LUA_TSTRING : lua_isuserdata(L, -1));
     }
     if (slot == HANDLE_DATA) return true;
+    if (handle->class == &target_class) return slot == HANDLE_STATUSES && lua_istable(L, -1);
     if (!is_object && handle->class != &projectile_class) return false;
     if (slot == HANDLE_OWNER) return is_of_class(L, world, NULL);
     return is_object ? lua_istable(L, -1) : is_of_class(L, world, &object_class);

@@ -36,6 +36,8 @@ struct prefab {
     enum response response;
     double bounciness, friction;
     bool auto_rotate, destroy_on_explosion, hits_owner, hits_only_aim;
+    bool spares_team;
+    double rehit_delay;           /* 0 for never. */
     const char *explosion_effect; /* Interned, or NULL. */
     salvo_shape *target_shape;    /* Makes it targetable. */
     double target_health;         /* May be infinite. */
