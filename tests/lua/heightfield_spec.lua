@@ -164,6 +164,29 @@ describe("a heightfield", function()
     assert.equal(0, hill:thickness({ 0.5, 1, 0.5 }, { 0, 1, 0 }))
   end)
 
+  it("is pierced through a thin ridge, and never downwards", function()
+    local r = range.new(60)
+    r.world:addCollider { shape = salvo.heightfield { heights = { 0, 2, 0, 0, 2, 0 }, columns = 3 } }
+    local prefab = range.prefab { components = { salvo.Piercing { maxThickness = 2, sheetThickness = 0.1 } } }
+    local across = r:fire(prefab, { -1, 1, 0.5 }, { 100, 0, 0 })
+    local down = r:fire(prefab, { 0.5, 3, 0.5 }, { 0, -100, 0 })
+    r:run(0.1)
+    assert.near(100 * 0.5 ^ 0.5, across.velocity.x, 0.01)
+    assert.is_false(down.alive)
+  end)
+
+  it("keeps its triangles and materials as a posed part, beside a hull", function()
+    local first, body = worldWith(salvo.compound { { pebble, material = "flint" }, steps() })
+    body:pose { { position = { 9, 0, 0 } }, { position = { 0, -5, 0 } } }
+    first:step(0.1)
+    for _, world in ipairs { first, salvo.loadWorld(first:save()) } do
+      local hit = world:raycast({ 1.5, 10, 3.5 }, { 0, -20, 0 })
+      assert.same({ 6, "rock" }, { hit.triangle, hit.material })
+      near({ 1.5, -2, 3.5 }, hit.point)
+      assert.equal("flint", world:raycast({ 9, 10, 0 }, { 0, -20, 0 }).material)
+    end
+  end)
+
   it("may be all holes", function()
     local world, body = worldWith(salvo.heightfield { heights = { 1, 1, 1, 1 }, columns = 2, holes = { 1 } })
     assert.is_nil(world:sweep({ 0.5, 5, 0.5 }, { 0, -9, 0 }, 2))
