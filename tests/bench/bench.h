@@ -18,7 +18,7 @@ struct report;
 typedef void benchmark_function(const struct settings *settings, struct report *report);
 
 benchmark_function bench_arena, bench_walled, bench_indoor, bench_sniper;
-benchmark_function bench_weapons, bench_match, bench_rollback;
+benchmark_function bench_weapons, bench_match, bench_rollback, bench_history;
 benchmark_function bench_million, bench_memory;
 benchmark_function bench_reload;
 benchmark_function bench_swarm, bench_aim;

@@ -14,6 +14,7 @@ static const struct benchmark {
     {"mesh", bench_mesh_build},   {"swarm", bench_swarm},     {"aim", bench_aim},
     {"scripted", bench_scripted}, {"reload", bench_reload},   {"weapons", bench_weapons},
     {"growth", bench_growth},     {"match", bench_match},     {"rollback", bench_rollback},
+    {"history", bench_history},
 };
 
 #define BENCHMARK_COUNT (sizeof benchmarks / sizeof benchmarks[0])

@@ -23,7 +23,7 @@ static bool scores_agree(const struct match *match, const struct match_score *bu
     bool agree = is_near("shots", salvo->shots, bullet->shots, 0);
     agree &= is_near("hits on the ground", salvo->ground_hits, bullet->ground_hits, HIT_TOLERANCE);
     agree &= is_near("hits on bones", salvo->bone_hits, bullet->bone_hits, HIT_TOLERANCE);
-    agree &= is_near("bones hurt by blasts", salvo->blast_victims, bullet->blast_victims, HIT_TOLERANCE);
+    agree &= is_near("hurt by blasts", salvo->blast_victims, bullet->blast_victims, HIT_TOLERANCE);
     printf("    %-22s %8zu %8zu\n", "hits on own bones", salvo->own_bone_hits, bullet->own_bone_hits);
     agree &= salvo->own_bone_hits == 0 && bullet->own_bone_hits == 0;
     puts(agree ? "  They agree." : "  THEY DISAGREE.");
@@ -33,7 +33,7 @@ static bool scores_agree(const struct match *match, const struct match_score *bu
 void bench_match(const struct settings *settings, struct report *report) {
     struct match_plan plan = match_plan_create(settings->terrain_path);
     const char *name = settings->terrain_path ? "match" : "match (generated ground)";
-    struct match *match = match_create(&plan);
+    struct match *match = match_create(&plan, 0);
     struct match_score bullet_score = {0};
     size_t ticks = settings->quick ? 20 : 240, count = settings->salvo_only ? 1 : 2;
     struct method methods[2] = {{"Salvo", match, match_tick, match_destroy, .ticks_per_round = ticks}};

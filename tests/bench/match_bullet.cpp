@@ -25,16 +25,6 @@ struct Projectile {
     size_t weapon, last_tick;
 };
 
-struct BonesInBox : btBroadphaseAabbCallback {
-    std::vector<const btCollisionObject *> found;
-
-    bool process(const btBroadphaseProxy *proxy) override {
-        if (proxy->m_collisionFilterGroup == BONES)
-            found.push_back(static_cast<const btCollisionObject *>(proxy->m_clientObject));
-        return true;
-    }
-};
-
 class BulletMatch {
   public:
     BulletMatch(const match_plan &given_plan, match_score &given_score)
@@ -129,21 +119,19 @@ class BulletMatch {
         } else {
             score.bone_hits++;
             score.own_bone_hits += size_t(struck->getUserIndex() / BONES_EACH) == character_of(weapon);
-            harm[struck->getUserIndex()] += kind->damage;
+            harm[struck->getUserIndex() / BONES_EACH] += kind->damage;
         }
         if (kind->blast_radius > 0) explode(ray.m_hitPointWorld + ray.m_hitNormalWorld * 0.001f, *kind);
     }
 
     void explode(const btVector3 &center, const arms &kind) {
         btScalar radius = btScalar(kind.blast_radius);
-        btVector3 reach(radius, radius, radius);
-        near.found.clear();
-        broadphase.aabbTest(center - reach, center + reach, near);
-        for (const btCollisionObject *victim : near.found) {
-            const btVector3 &middle = victim->getWorldTransform().getOrigin();
+        const figure *figures = match_figures(&plan, now + 1);
+        for (size_t victim = 0; victim < CHARACTER_COUNT; victim++) {
+            btVector3 middle = vector_of(figures[victim].root.position) + btVector3(0, CENTER_HEIGHT, 0);
             btScalar distance = middle.distance(center);
             if (distance >= radius || cast(center, middle, GROUND).hasHit()) continue;
-            harm[victim->getUserIndex()] += kind.damage * (1 - distance / radius);
+            harm[victim] += kind.damage * (1 - distance / radius);
             score.blast_victims++;
         }
     }
@@ -152,8 +140,7 @@ class BulletMatch {
     match_score &score;
     size_t now = 0;
     std::vector<Projectile> projectiles;
-    double harm[BONE_COUNT] = {};
-    BonesInBox near;
+    double harm[CHARACTER_COUNT] = {};
     // The world comes last, so that it is destroyed before what it points to.
     btTriangleIndexVertexArray triangles;
     btBvhTriangleMeshShape ground_shape{&triangles, true};

@@ -81,6 +81,7 @@ static void animate(struct match_plan *plan) {
     require_ok(engine, salvo_world_create(engine, &def, &world));
     add_mesh_collider(engine, world, &plan->ground);
     plan->poses = allocate((size_t)LAP_TICKS * BONE_COUNT, sizeof *plan->poses);
+    plan->figures = allocate((size_t)LAP_TICKS * CHARACTER_COUNT, sizeof *plan->figures);
     uint64_t random = 4;
     for (size_t character = 0; character < CHARACTER_COUNT; character++) {
         size_t column = character % GRID_SIDE, row = character / GRID_SIDE;
@@ -93,6 +94,10 @@ static void animate(struct match_plan *plan) {
                 ground_under(world, &plan->bounds, x + LAP_RADIUS * cos(angle), z - LAP_RADIUS * sin(angle));
             pose_character(&plan->poses[tick * BONE_COUNT + character * BONES_EACH], feet, angle,
                            angle * STRIDES_A_LAP);
+            struct figure *figure = &plan->figures[tick * CHARACTER_COUNT + character];
+            figure->root =
+                (struct bone_pose){{feet.x, feet.y, feet.z}, {0, sin(angle / 2), 0, cos(angle / 2)}};
+            pose_character(figure->bones, (salvo_vec3){0}, 0, angle * STRIDES_A_LAP);
         }
     }
     salvo_engine_destroy(engine);
@@ -121,10 +126,15 @@ struct match_plan match_plan_create(const char *obj_path) {
 void match_plan_free(struct match_plan *plan) {
     mesh_free(&plan->ground);
     free(plan->poses);
+    free(plan->figures);
 }
 
 const struct bone_pose *match_poses(const struct match_plan *plan, size_t tick) {
     return &plan->poses[tick % LAP_TICKS * BONE_COUNT];
+}
+
+const struct figure *match_figures(const struct match_plan *plan, size_t tick) {
+    return &plan->figures[tick % LAP_TICKS * CHARACTER_COUNT];
 }
 
 /* Each shoots at one neighbour for a while, and then at another. */

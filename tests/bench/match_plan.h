@@ -16,6 +16,8 @@ extern "C" {
 #define WEAPON_COUNT (CHARACTER_COUNT + 8)
 #define HEAD_BONE 0
 #define CHEST_BONE 2
+/* Blasts are measured to this far above a character's feet. */
+#define CENTER_HEIGHT 1.3
 
 #define AIM_DISTANCE 1000.0
 #define MUZZLE_RIGHT 0.15
@@ -29,6 +31,11 @@ struct bone {
 
 struct bone_pose {
     float position[3], rotation[4];
+};
+
+/* The same pose as an animation system has it. */
+struct figure {
+    struct bone_pose root, bones[BONES_EACH];
 };
 
 struct arms {
@@ -46,6 +53,7 @@ struct match_plan {
     struct box bounds; /* Around everything that can be hit. */
     struct bone bones[BONES_EACH];
     struct bone_pose *poses;
+    struct figure *figures;
 };
 
 /* What the shots have done since the first tick. */
@@ -60,6 +68,7 @@ struct match_plan match_plan_create(const char *obj_path);
 void match_plan_free(struct match_plan *plan);
 /* All BONE_COUNT, a character at a time, at the start of a tick. */
 const struct bone_pose *match_poses(const struct match_plan *plan, size_t tick);
+const struct figure *match_figures(const struct match_plan *plan, size_t tick);
 /* It is ahead of all its character's bones, which is what keeps a character from shooting itself. */
 struct eye match_eye(const struct match_plan *plan, size_t weapon, size_t tick);
 

@@ -41,44 +41,63 @@ static salvo_quat rotation_of(const struct bone_pose *pose) {
     return (salvo_quat){pose->rotation[0], pose->rotation[1], pose->rotation[2], pose->rotation[3]};
 }
 
-static void add_bones(struct match *match) {
-    salvo_shape *shapes[BONES_EACH];
+static salvo_shape *make_skeleton(const struct match *match) {
+    salvo_compound_part parts[BONES_EACH] = {0};
+    salvo_shape *capsules[BONES_EACH], *skeleton;
     for (size_t index = 0; index < BONES_EACH; index++) {
         struct bone bone = match->plan->bones[index];
         require_ok(match->engine,
                    salvo_shape_capsule(match->engine, (salvo_vec3){0, -bone.length / 2, 0},
-                                       (salvo_vec3){0, bone.length / 2, 0}, bone.radius, &shapes[index]));
+                                       (salvo_vec3){0, bone.length / 2, 0}, bone.radius, &capsules[index]));
+        parts[index].shape = capsules[index];
     }
-    const struct bone_pose *poses = match_poses(match->plan, 0);
-    for (size_t index = 0; index < BONE_COUNT; index++) {
-        salvo_body_def body = salvo_body_def_default();
-        body.shape = shapes[index % BONES_EACH];
-        body.position = vector_of(poses[index].position);
-        body.rotation = rotation_of(&poses[index]);
-        body.user_id = index / BONES_EACH;
-        require_ok(match->engine, salvo_target_add(match->world, &body, &match->bones[index]));
-    }
+    require_ok(match->engine, salvo_shape_compound(match->engine, parts, BONES_EACH, &skeleton));
     for (size_t index = 0; index < BONES_EACH; index++)
-        salvo_shape_release(shapes[index]);
+        salvo_shape_release(capsules[index]);
+    return skeleton;
 }
 
-static salvo_id chest_of(const struct match *match, size_t character) {
-    return match->bones[character * BONES_EACH + CHEST_BONE];
+static void pose(const struct match *match, size_t character, const struct figure *figure, bool teleports) {
+    salvo_pose_def def = {sizeof def,
+                          BONES_EACH,
+                          figure->bones[0].position,
+                          figure->bones[0].rotation,
+                          sizeof figure->bones[0],
+                          sizeof figure->bones[0],
+                          teleports};
+    require_ok(match->engine, salvo_body_pose(match->world, match->characters[character], &def));
 }
 
-struct match *match_create(const struct match_plan *plan) {
+static void add_characters(struct match *match) {
+    salvo_shape *skeleton = make_skeleton(match);
+    const struct figure *figures = match_figures(match->plan, 0);
+    for (size_t index = 0; index < CHARACTER_COUNT; index++) {
+        salvo_body_def body = salvo_body_def_default();
+        body.shape = skeleton;
+        body.position = vector_of(figures[index].root.position);
+        body.rotation = rotation_of(&figures[index].root);
+        body.center.y = CENTER_HEIGHT;
+        body.has_center = true;
+        require_ok(match->engine, salvo_target_add(match->world, &body, &match->characters[index]));
+        pose(match, index, &figures[index], true);
+    }
+    salvo_shape_release(skeleton);
+}
+
+struct match *match_create(const struct match_plan *plan, double history) {
     struct match *match = allocate(1, sizeof *match);
     match->plan = plan;
     match->engine = start_engine("");
     define_arms(match->engine, &rifle_arms);
     define_arms(match->engine, &launcher_arms);
     salvo_world_def every_event = salvo_world_def_default();
+    every_event.history = history;
     require_ok(match->engine, salvo_world_create(match->engine, &every_event, &match->world));
     add_mesh_collider(match->engine, match->world, &plan->ground);
-    add_bones(match);
+    add_characters(match);
     for (size_t index = 0; index < WEAPON_COUNT; index++) {
         salvo_weapon_def def = salvo_weapon_def_default();
-        def.owner = chest_of(match, character_of(index));
+        def.owner = match->characters[character_of(index)];
         require_ok(match->engine,
                    salvo_weapon_add(match->world, arms_of(index)->name, &def, &match->weapons[index]));
         require_ok(match->engine, salvo_weapon_equip(match->world, match->weapons[index], NULL));
@@ -87,11 +106,12 @@ struct match *match_create(const struct match_plan *plan) {
 }
 
 static void give_inputs(const struct match *match) {
-    const struct bone_pose *poses = match_poses(match->plan, match->tick + 1);
-    for (size_t index = 0; index < BONE_COUNT; index++) {
-        salvo_quat rotation = rotation_of(&poses[index]);
-        require_ok(match->engine, salvo_body_move_to(match->world, match->bones[index],
-                                                     vector_of(poses[index].position), &rotation));
+    const struct figure *figures = match_figures(match->plan, match->tick + 1);
+    for (size_t index = 0; index < CHARACTER_COUNT; index++) {
+        salvo_quat rotation = rotation_of(&figures[index].root);
+        require_ok(match->engine, salvo_body_move_to(match->world, match->characters[index],
+                                                     vector_of(figures[index].root.position), &rotation));
+        pose(match, index, &figures[index], false);
     }
     for (size_t index = 0; index < WEAPON_COUNT; index++) {
         struct eye eye = match_eye(match->plan, index, match->tick);
@@ -119,8 +139,7 @@ struct tick match_tick(void *state) {
             tick.hits++;
             score->ground_hits += !event->body_is_target;
             score->bone_hits += event->body_is_target;
-            score->own_bone_hits +=
-                event->body_is_target && event->source == chest_of(match, event->body_user_id);
+            score->own_bone_hits += event->source == event->body;
         } else if (event->type == SALVO_EVENT_DAMAGE) {
             score->blast_victims += strcmp(event->name, "explosion") == 0;
         } else if (event->type == SALVO_EVENT_DESTROY) {

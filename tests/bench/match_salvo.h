@@ -1,4 +1,4 @@
-/* The match played by Salvo, as a game would drive it through salvo.h. Each bone is a target of its own. */
+/* The match played by Salvo, as a game would drive it through salvo.h. Each character is one posed target. */
 #ifndef SALVO_BENCH_MATCH_SALVO_H
 #define SALVO_BENCH_MATCH_SALVO_H
 
@@ -13,12 +13,12 @@ struct match {
     const struct match_plan *plan;
     salvo_engine *engine;
     salvo_world *world;
-    salvo_id bones[BONE_COUNT], weapons[WEAPON_COUNT];
+    salvo_id characters[CHARACTER_COUNT], weapons[WEAPON_COUNT];
     size_t tick;
     struct match_score score;
 };
 
-struct match *match_create(const struct match_plan *plan);
+struct match *match_create(const struct match_plan *plan, double history);
 /* A tick is one item. */
 struct tick match_tick(void *state);
 void match_destroy(void *state);

@@ -134,7 +134,7 @@ static void finish(struct timeline *timeline, struct report *report) {
 }
 
 static struct method warm_match(const struct match_plan *plan, size_t ticks_per_round) {
-    struct match *match = match_create(plan);
+    struct match *match = match_create(plan, 0);
     while (match->tick < MATCH_WARM_UP_TICKS)
         match_tick(match);
     return (struct method){"a tick", match, match_tick, match_destroy, .ticks_per_round = ticks_per_round};

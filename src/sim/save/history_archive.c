@@ -43,6 +43,8 @@ static void archive_past_body(struct references *references, const struct world 
     NUMBER("its end", past->until, page->from, page->until);
     FLAG("isTarget", body->is_target);
     FLAG("being dead", body->is_dead);
+    FLAG("being unseekable", body->is_unseekable);
+    FLAG("giving no cover", body->gives_no_cover);
     body->layer = (uint8_t)reference_layer(references, "layer", body->layer);
     NAME("team", body->team);
     NAME("material", body->material);
