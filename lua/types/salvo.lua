@@ -2,7 +2,7 @@
 -- Written by `make generate` from lua/tools/api. Change that.
 
 ---@alias salvo.Prefab string|salvo.Definition
----@alias salvo.FieldType "number"|"integer"|"boolean"|"string"|"vector"|"vec3"|"table"|"function"|"any"|"layers"|"prefab"|"component"|"shape"
+---@alias salvo.FieldType "number"|"integer"|"boolean"|"string"|"vector"|"vec3"|"table"|"function"|"any"|"layers"|"prefab"|"component"|"shape"|"status"
 ---@alias salvo.Movement "straight"|"gravity"|"ballistic"|"thrust"|"homing"|"chase"|"tumbling"
 ---@alias salvo.Steer fun(self: table, p: salvo.Projectile, dt: number): salvo.Vector|number|nil, number?, number?
 
@@ -11,6 +11,7 @@
 ---@field projectile fun(name: string): fun(fields: salvo.ProjectileFields): salvo.Definition # A prefab to launch.
 ---@field weapon fun(name: string): fun(fields: salvo.WeaponFields): salvo.Definition # A weapon.
 ---@field target fun(name: string): fun(fields: salvo.TargetFields): salvo.Definition # A target.
+---@field status fun(name: string): fun(fields: salvo.StatusFields): salvo.Definition # A status.
 ---@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition # A name with a `view`.
 ---@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition # A world and what happens in it.
 ---@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
@@ -108,6 +109,7 @@ local salvo = {}
 
 ---@class salvo.ProjectileMessages
 ---@field onLaunch? fun(self: table, p: salvo.Projectile) # During `launch`, with position, velocity and aim set.
+---@field onBeforeCollision? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At a contact, before its event and any `onCollision`. It may call `hit:skip()`.
 ---@field onCollision? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At a contact, before the response. It may set `hit.response`.
 ---@field onCollisionEnter? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At each later impact, once it is a rigid body.
 ---@field onExplode? fun(self: table, p: salvo.Projectile) # At an explosion. It is the only message that children's components also get.
@@ -116,16 +118,23 @@ local salvo = {}
 ---@field onReload? fun(self: table, p: salvo.Projectile) # After its prefab or one of its components was reloaded.
 ---@field setAim? fun(self: table, p: salvo.Projectile, aim: salvo.Body|salvo.Vec3|nil) # When the aim changes.
 ---@field onSidesChange? fun(self: table, p: salvo.Projectile) # Its owner, its team or its target's team changed.
+---@field onReflect? fun(self: table, p: salvo.Projectile) # At the end of `reflect`.
 ---@field onActivate? fun(self: table, p: salvo.Projectile) # On a steering, when it takes over.
 ---@field calculateVelocity? salvo.Steer # `(self, p, dt)`, at the start of every step, on the active steering. It returns a vector, three numbers, or nil for no change.
 
 ---@class salvo.TargetMessages
 ---@field onAdd? fun(self: table, target: salvo.Body) # During `addTarget`, with its position, team and `data` set.
 ---@field onBeforeDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Before each blow takes health. It may change `info.amount` and `info.impulse`.
+---@field onRevive? fun(self: table, target: salvo.Body) # After `revive`. Its timers ended when it died.
 ---@field onDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # After each blow, the last included, once the present message has ended. The health has been taken.
 ---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
 ---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
 ---@field onReload? fun(self: table, target: salvo.Body) # After its definition or one of its components was reloaded.
+
+---@class salvo.StatusMessages
+---@field onApply? fun(self: table, target: salvo.Body) # At each `apply`, with the stacks and the source up to date.
+---@field onTick? fun(self: table, target: salvo.Body) # After each period, and after the tick's own `damage`.
+---@field onEnd? fun(self: table, target: salvo.Body, reason: "expired"|"cleared"|"died") # Last, and once. At a death it comes before `onDeath`. `remove` does not send it.
 
 ---@class salvo.SceneMessages
 ---@field setup? fun(self: table, world: salvo.World) # Once, when its world has been made.
@@ -200,7 +209,7 @@ local salvo = {}
 ---@field size salvo.Vec3 # Of its bounds.
 ---@field triangleCount integer # Of a mesh, or of a heightfield with its holes filled. Otherwise 0.
 
----@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"
+---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"|"ray"
 
 ---@class salvo.WorldOptions
 ---@field seed? integer # Of every random stream in it [the engine's].
@@ -214,6 +223,7 @@ local salvo = {}
 ---@field maxProjectiles? integer # See the limits.
 ---@field maxTimers? integer # See the limits.
 ---@field maxEventChain? integer # See the limits.
+---@field history? number # Seconds of the bodies' past to keep, for lag compensation. [`0`]
 ---@field maxReplayEvents? integer # See the limits.
 ---@field events? salvo.EventType[] # The event types to keep [all].
 ---@field tracker? fun(world: salvo.World, center: salvo.Vec3, radius: number): salvo.Body[] # Finds the targets, in place of the search for everything that seeks, senses or blasts.
@@ -244,11 +254,12 @@ local salvo = {}
 ---@field wind salvo.Vec3
 ---@field airDensity number
 ---@field speedOfSound number
----@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Nil and a reason if the world is full.
+---@field history number
+---@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string|boolean? # Nil and a reason if the world is full.
 ---@field predict fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.PredictOptions): salvo.Prediction # Flies a shot ahead, and changes nothing.
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
----@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
----@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The nearest hit, as for a hitscan weapon.
+---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The same for a sphere.
 ---@field raycastAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit[] # All hits, nearest first.
 ---@field sweepAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit[] # The same for a sphere.
 ---@field overlap fun(self: salvo.World, position: salvo.Vector, volume: number|salvo.Shape, options?: salvo.OverlapOptions): salvo.Hit[] # A hit for each body that a sphere of that radius, or a shape, overlaps.
@@ -279,13 +290,15 @@ local salvo = {}
 ---@class salvo.LaunchOptions
 ---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
 ---@field direction? salvo.Vector # Of any length. [`{ 0, 0, -1 }`]
+---@field rewind? number # It left this many seconds ago, and catches up. A second result tells of clamping.
+---@field outrunsHistory? boolean # The rewind is not clamped to the history [false].
 ---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
 ---@field speed? number # [the prefab's `startSpeed`]
 ---@field inheritVelocity? salvo.Vector # Is added.
 ---@field with? (table|string)[] # Components for this shot alone, after the prefab's own.
 ---@field aim? salvo.Solid|salvo.Vector|false # A target or a point, for steering.
 ---@field owner? salvo.Handle # What it does not hit, unless the prefab has `hitsOwner`.
----@field team? salvo.Team # Seekers and fuses pass over its members, but shots still hit them: friendly fire is on [the owner's team].
+---@field team? salvo.Team # Seekers and fuses pass over its members. Friendly fire is on, unless the prefab has `hitsTeam = false` [the owner's team].
 ---@field weapon? salvo.Weapon|salvo.Object # Becomes `p.weapon`, and gives the defaults for `owner` and `team`.
 ---@field damageScale? number # Scales its damage, and that of its fragments. [`1`]
 ---@field data? table # The table is the projectile's own, not a copy.
@@ -314,22 +327,30 @@ local salvo = {}
 ---@field time number # Of the flight.
 ---@field missDistance? number # From `solveAim`.
 
----@class salvo.SweepOptions
+---@class salvo.PastOptions
+---@field at? number # A past time. A second result tells whether it was clamped [now].
+
+---Which bodies a query meets.
+---@class salvo.Filter
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
 
----@class salvo.OverlapOptions: salvo.SweepOptions
+---@class salvo.SweepOptions: salvo.Filter, salvo.PastOptions
+---@field onlyCover? boolean # Passes through the bodies with `givesCover = false`.
+
+---@class salvo.OverlapOptions: salvo.Filter
 ---@field rotation? salvo.Quaternion # Of the shape.
 
----@class salvo.BladeOptions: salvo.SweepOptions
+---@class salvo.BladeOptions: salvo.Filter, salvo.PastOptions
 ---@field radius? number # The blade is a capsule of this radius.
 ---@field duration? number # How long the turn takes, while bodies move.
 
----@class salvo.SearchOptions
+---@class salvo.SearchOptions: salvo.PastOptions
 ---@field mask? string[] # As for a sweep.
 ---@field direction? salvo.Vector # The axis of a cone.
 ---@field maxAngle? number # From that axis.
 ---@field enemiesOf? salvo.Handle # Only the enemies of this projectile, weapon or target.
+---@field onlySeekable? boolean # Leaves out those with `seekable = false`.
 ---@field limit? integer # The most to find.
 ---@field measureTo? "center"|"surface" # [`"center"`]
 
@@ -383,7 +404,9 @@ local salvo = {}
 ---@field layer? string # [`"world"`]
 ---@field material? string # Hits report it.
 ---@field userId? integer # Hits report it.
+---@field givesCover? boolean # If false, blasts and seekers' sight go through it. [`true`]
 ---@field data? table
+---@field enabled? boolean # False adds it switched off [true].
 
 ---@class salvo.TargetOptions: salvo.ColliderOptions
 ---@field layer? string # [`"targets"`]
@@ -391,6 +414,8 @@ local salvo = {}
 ---@field team? salvo.Team
 ---@field health? number # Without it the target reports damage and cannot die.
 ---@field ragdoll? string # The `death` event carries it.
+---@field survivesDeath? boolean # It stays when it dies [false].
+---@field seekable? boolean # If false, seekers and proximity fuses pass it over. [`true`]
 ---@field damageMultipliers? table<string, number> # Scales damage by its kind.
 ---@field onBeforeDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # May change `info.amount` and `info.impulse`.
 ---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then.
@@ -405,6 +430,7 @@ local salvo = {}
 ---@field center salvo.Vec3 # What is sought and measured to, in world space.
 ---@field layer string
 ---@field isTarget boolean
+---@field seekable boolean # Seekers and fuses notice it. On a target it can be assigned.
 ---@field definition? salvo.Definition # A target's, or a projectile's prefab.
 ---@field getComponent fun(self: salvo.Solid, name: string|table): table? # That component's `self`.
 ---@field sendMessage fun(self: salvo.Solid, name: string, ...: any) # To its components and its definition, if it has one.
@@ -417,8 +443,31 @@ local salvo = {}
 ---A collider or a target.
 ---@class salvo.Body: salvo.Solid
 ---@field damageMultipliers table<string, number> # By kind. To change one, assign a new table. Can be assigned.
+---@field seekable boolean # False on a collider. Can be assigned.
+---@field givesCover boolean # Can be assigned.
+---@field apply fun(self: salvo.Body, status: string|salvo.Definition, options?: salvo.ApplyOptions): table? # Gives a target a status, and returns its `self`. The dead get none.
+---@field stacks fun(self: salvo.Body, status: string|salvo.Definition): integer # 0 if it does not have the status.
+---@field clearStatus fun(self: salvo.Body, status?: string|salvo.Definition): boolean # Ends one, or all. False if it had none.
 ---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
 ---@field remove fun(self: salvo.Body)
+---@field shape? salvo.Shape # Another undoes the pose. Can be assigned.
+---@field enabled boolean # Nothing hits, finds or seeks it while this is false. Can be assigned.
+---@field pose fun(self: salvo.Body, parts: salvo.PartPose[], options?: salvo.PoseOptions) # Moves its compound's parts there over the next step, as a skeleton moves hitboxes.
+---@field hitboxes fun(self: salvo.Body, options?: salvo.PastOptions): salvo.Hitbox[], boolean? # Its parts in the world, as posed.
+---@field revive fun(self: salvo.Body, health?: number) # Respawns a target [with the health that it was added with].
+
+---@class salvo.PartPose
+---@field position? salvo.Vector # In the body's frame [as it was].
+---@field rotation? salvo.Quaternion # The same.
+
+---@class salvo.PoseOptions
+---@field teleport? boolean # The parts jump there [false].
+
+---@class salvo.Hitbox
+---@field shape salvo.Shape
+---@field position salvo.Vec3
+---@field rotation salvo.Rotation
+---@field name? string # The hit zone.
 
 ---@class salvo.PushOptions
 ---@field point? salvo.Vector # Where it lands [the body's centre].
@@ -441,6 +490,22 @@ local salvo = {}
 ---@field impulse salvo.Vec3
 ---@field point salvo.Vec3
 
+---@class salvo.ApplyOptions
+---@field source? salvo.Handle # Who gets the credit for its damage [the projectile's or the weapon's owner].
+---@field projectile? salvo.Projectile # Gives the defaults for `source`, `weapon` and `damageScale`.
+---@field weapon? salvo.Weapon|salvo.Object
+---@field damageScale? number
+---@field duration? number # [the status's own]
+---@field stacks? integer # How many to add [1].
+
+---@class salvo.ReflectOptions
+---@field owner? salvo.Handle # [the weapon's owner, or none]
+---@field team? salvo.Team # [the weapon's or the owner's, or none]
+---@field weapon? salvo.Weapon|salvo.Object # [none]
+---@field direction? salvo.Vector # [straight back]
+---@field speed? number # [as it is]
+---@field aim? salvo.Solid|salvo.Vector|false # [its old owner, if it has an aim now]
+
 ---@class salvo.Hit
 ---@field point salvo.Vec3 # On the surface.
 ---@field normal salvo.Vec3 # Out of the surface.
@@ -458,6 +523,7 @@ local salvo = {}
 ---@field velocity salvo.Vec3 # In a collision: how fast it came.
 ---@field response salvo.Response # In a collision: what happens next. Can be assigned.
 ---@field push fun(self: salvo.Hit, impulse: salvo.Vector, options?: salvo.PushOptions) # An `impulse` event at the point.
+---@field skip fun(self: salvo.Hit) # In a collision: it does not count, and the shot flies on.
 
 ---@class salvo.Projectile: salvo.Solid
 ---@field forward salvo.Vec3 # Can be assigned.
@@ -490,6 +556,7 @@ local salvo = {}
 ---@field hasHit fun(self: salvo.Projectile, target: salvo.Solid): boolean # Whether it has hit the target, and so now passes through it.
 ---@field markHit fun(self: salvo.Projectile, target: salvo.Solid) # Counts the target as hit, so that it passes through it.
 ---@field rangeBetween fun(self: salvo.Projectile, launchPoint: salvo.Vector, point: salvo.Vector): number # The distance between the two, leaving out its teleports. It is for damage falloff.
+---@field reflect fun(self: salvo.Projectile, options?: salvo.ReflectOptions) # Turns it round, for another side.
 ---@field clearHits fun(self: salvo.Projectile) # Lets it hit again the targets that it has passed.
 ---@field detachChild fun(self: salvo.Projectile, component: table, linger?: number) # Takes a child's `self`: a `detach` event.
 ---@field watch fun(self: salvo.Projectile, radius: number, receiver: table, method: string, options?: salvo.WatchOptions): salvo.Timer # Calls `receiver:method(p, target)` when an enemy's centre comes within the radius. It fires again until it is cancelled: once for each enemy, and again for one that leaves and comes back.
@@ -591,7 +658,7 @@ local salvo = {}
 ---@field onAimShot? fun(self: table, w: salvo.Weapon, shot: salvo.ShotAim) # Change `shot`, and nothing else: previews ask too. A shot asks before its `onFire`.
 ---@field onFire? fun(self: table, w: salvo.Weapon, mode: integer) # A shot has been paid for, and is about to leave.
 ---@field onShot? fun(self: table, w: salvo.Weapon, p: salvo.Projectile) # After each projectile's launch.
----@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit or the blade has landed.
+---@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit, a beam or the blade has landed.
 ---@field onStateChange? fun(self: table, w: salvo.Weapon, state: salvo.WeaponStateName)
 ---@field onUpdate? fun(self: table, w: salvo.Weapon, dt: number) # Every tick, in any state.
 ---@field onReload? fun(self: table, w: salvo.Weapon) # After a hot reload of its script. It is not about ammo.

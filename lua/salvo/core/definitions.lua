@@ -71,7 +71,8 @@ local function read(proxy, key)
 end
 
 local function noteEntry(slot, key, value, place)
-  if type(value) == "function" and type(key) == "string" and not slot.isStock then
+  if type(value) == "function" and type(key) == "string" and not slot.isStock
+    and not kinds.isMessage(key, slot.kind) then
     kinds.warnOfNearMiss(resolver.title(slot), key, place)
   end
 end
@@ -187,8 +188,8 @@ local KIND_OPTIONS = fields.declare {
 }
 
 local builtIn = tables.assign(kinds.byName)
--- A script's own kind of this name takes the stock one's place.
-builtIn.target = nil
+-- A script's own kind of one of these names takes the stock one's place.
+builtIn.target, builtIn.status = nil, nil
 
 ---@param name string
 ---@param options table

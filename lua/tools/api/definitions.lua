@@ -5,7 +5,7 @@ return {
   { aliases = {
     { "Prefab", "string|Definition" },
     { "FieldType", '"number"|"integer"|"boolean"|"string"|"vector"|"vec3"|"table"|"function"|"any"|"layers"'
-      .. '|"prefab"|"component"|"shape"' },
+      .. '|"prefab"|"component"|"shape"|"status"' },
     { "Movement", '"straight"|"gravity"|"ballistic"|"thrust"|"homing"|"chase"|"tumbling"' },
     { "Steer", "fun(self: table, p: Projectile, dt: number): Vector|number|nil, number?, number?" },
   } },
@@ -15,6 +15,7 @@ return {
     { "projectile(name: string): fun(fields: ProjectileFields): Definition", "A prefab to launch." },
     { "weapon(name: string): fun(fields: WeaponFields): Definition", "A [weapon](weapons.md)." },
     { "target(name: string): fun(fields: TargetFields): Definition", "A [target](targets.md)." },
+    { "status(name: string): fun(fields: StatusFields): Definition", "A [status](damage.md#statuses)." },
     { "effect(name: string): fun(fields: EffectFields): Definition", "A name with a `view`." },
     { "scene(name: string): fun(fields: SceneFields): Definition", "A world and what happens in it." },
     { "field(options: FieldOptions): any", "Declares a field with more than a default." },
@@ -114,6 +115,8 @@ return {
   {
     class = "ProjectileMessages",
     { "onLaunch?(self: table, p: Projectile)", "During `launch`, with position, velocity and aim set." },
+    { "onBeforeCollision?(self: table, p: Projectile, hit: Hit)",
+      "At a contact, before its event and any `onCollision`. It may call `hit:skip()`." },
     { "onCollision?(self: table, p: Projectile, hit: Hit)",
       "At a contact, before the response. It may set `hit.response`." },
     { "onCollisionEnter?(self: table, p: Projectile, hit: Hit)",
@@ -126,6 +129,7 @@ return {
     { "onReload?(self: table, p: Projectile)", "After its prefab or one of its components was reloaded." },
     { "setAim?(self: table, p: Projectile, aim: Body|Vec3|nil)", "When the aim changes." },
     { "onSidesChange?(self: table, p: Projectile)", "Its owner, its team or its target's team changed." },
+    { "onReflect?(self: table, p: Projectile)", "At the end of `reflect`." },
     { "onActivate?(self: table, p: Projectile)", "On a steering, when it takes over." },
     { "calculateVelocity?: Steer", "`(self, p, dt)`, at the start of every step, on the active steering. "
       .. "It returns a vector, three numbers, or nil for no change." },
@@ -135,11 +139,19 @@ return {
     { "onAdd?(self: table, target: Body)", "During `addTarget`, with its position, team and `data` set." },
     { "onBeforeDamage?(self: table, target: Body, info: DamageInfo)",
       "Before each blow takes health. It may change `info.amount` and `info.impulse`." },
+    { "onRevive?(self: table, target: Body)", "After `revive`. Its timers ended when it died." },
     { "onDamage?(self: table, target: Body, info: DamageInfo)",
       "After each blow, the last included, once the present message has ended. The health has been taken." },
     { "onDeath?(self: table, target: Body, info: DamageInfo)", "Last, and once. `remove` does not send it." },
     { "onUpdate?(self: table, target: Body, dt: number)", "At the end of every step." },
     { "onReload?(self: table, target: Body)", "After its definition or one of its components was reloaded." },
+  },
+  {
+    class = "StatusMessages",
+    { "onApply?(self: table, target: Body)", "At each `apply`, with the stacks and the source up to date." },
+    { "onTick?(self: table, target: Body)", "After each period, and after the tick's own `damage`." },
+    { 'onEnd?(self: table, target: Body, reason: "expired"|"cleared"|"died")',
+      "Last, and once. At a death it comes before `onDeath`. `remove` does not send it." },
   },
   {
     class = "SceneMessages",

@@ -8,7 +8,7 @@ local usual = salvo.newWorld()
 return {
   { aliases = {
     { "EventType", '"launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"'
-      .. '|"fire"|"anim"|"custom"|"error"' },
+      .. '|"fire"|"anim"|"custom"|"error"|"ray"' },
   } },
   {
     class = "salvo", part = "worlds",
@@ -30,6 +30,8 @@ return {
     { "maxProjectiles?: integer", "See [the limits](simulation.md#limits)." },
     { "maxTimers?: integer", "See [the limits](simulation.md#limits)." },
     { "maxEventChain?: integer", "See [the limits](simulation.md#limits)." },
+    { "history?: number", "Seconds of the bodies' past to keep, for [lag compensation](lag-compensation.md).",
+      default = 0 },
     { "maxReplayEvents?: integer", "See [the limits](simulation.md#limits)." },
     { "events?: EventType[]", "The event types to keep [all]." },
     { "tracker?(world: World, center: Vec3, radius: number): Body[]",
@@ -68,10 +70,11 @@ return {
     { "wind: Vec3" },
     { "airDensity: number" },
     { "speedOfSound: number" },
+    { "history: number" },
   },
   {
     class = "World", part = "launching",
-    { ":launch(prefab: Prefab, options?: LaunchOptions): Projectile, string?",
+    { ":launch(prefab: Prefab, options?: LaunchOptions): Projectile, string|boolean?",
       "Nil and a reason if the world is full." },
     { ":predict(prefab: Prefab, options?: PredictOptions): Prediction",
       "[Flies a shot ahead](aiming.md), and changes nothing." },
@@ -82,14 +85,17 @@ return {
     class = "LaunchOptions",
     { "position?: Vector", default = { 0, 0, 0 } },
     { "direction?: Vector", "Of any length.", default = { 0, 0, -1 } },
+    { "rewind?: number",
+      "It left this many seconds ago, and [catches up](lag-compensation.md). A second result tells of clamping." },
+    { "outrunsHistory?: boolean", "The rewind is not clamped to the history [false]." },
     { "lookAt?: Vector|Solid", "A point or a target, instead of a direction." },
     { "speed?: number", "[the prefab's `startSpeed`]" },
     { "inheritVelocity?: Vector", "Is added." },
     { "with?: (table|string)[]", "Components for this shot alone, after the prefab's own." },
     { "aim?: Solid|Vector|false", "A target or a point, for steering." },
     { "owner?: Handle", "What it does not hit, unless the prefab has `hitsOwner`." },
-    { "team?: Team", "Seekers and fuses pass over its members, but shots still hit them: friendly fire "
-      .. "is on [the owner's team]." },
+    { "team?: Team", "Seekers and fuses pass over its members. Friendly fire is on, unless the prefab has "
+      .. "`hitsTeam = false` [the owner's team]." },
     { "weapon?: Weapon|Object", "Becomes `p.weapon`, and gives the defaults for `owner` and `team`." },
     { "damageScale?: number", "Scales [its damage](damage.md), and that of its fragments.", default = 1 },
     { "data?: table", "The table is the projectile's own, not a copy." },
@@ -124,9 +130,9 @@ return {
   },
   {
     class = "World", part = "queries",
-    { ":raycast(origin: Vector, translation: Vector, options?: SweepOptions): Hit?",
+    { ":raycast(origin: Vector, translation: Vector, options?: SweepOptions): Hit?, boolean?",
       "The nearest [hit](#hits), as for a hitscan weapon." },
-    { ":sweep(origin: Vector, translation: Vector, radius: number, options?: SweepOptions): Hit?",
+    { ":sweep(origin: Vector, translation: Vector, radius: number, options?: SweepOptions): Hit?, boolean?",
       "The same for a sphere." },
     { ":raycastAll(origin: Vector, translation: Vector, options?: SweepOptions): Hit[]",
       "[All hits](queries.md#all-hits-along-a-ray), nearest first." },
@@ -141,25 +147,34 @@ return {
     { ":findProjectiles(center: Vector, radius: number): Projectile[]", "The same for projectiles." },
   },
   {
-    class = "SweepOptions",
+    class = "PastOptions",
+    { "at?: number", "A [past time](lag-compensation.md). A second result tells whether it was clamped [now]." },
+  },
+  {
+    class = "Filter", doc = "Which bodies a query meets.",
     { "mask?: string[]", 'Layer names [all but `"projectiles"`].' },
     { "ignore?: Handle", "A body to pass through." },
   },
   {
-    class = "OverlapOptions: SweepOptions",
+    class = "SweepOptions: Filter, PastOptions",
+    { "onlyCover?: boolean", "Passes through the bodies with `givesCover = false`." },
+  },
+  {
+    class = "OverlapOptions: Filter",
     { "rotation?: Quaternion", "Of the shape." },
   },
   {
-    class = "BladeOptions: SweepOptions",
+    class = "BladeOptions: Filter, PastOptions",
     { "radius?: number", "The blade is a capsule of this radius." },
     { "duration?: number", "How long the turn takes, while bodies move." },
   },
   {
-    class = "SearchOptions",
+    class = "SearchOptions: PastOptions",
     { "mask?: string[]", "As for a sweep." },
     { "direction?: Vector", "The axis of a cone." },
     { "maxAngle?: number", "From that axis." },
     { "enemiesOf?: Handle", "Only the enemies of this projectile, weapon or target." },
+    { "onlySeekable?: boolean", "Leaves out those with `seekable = false`." },
     { "limit?: integer", "The most to find." },
     { 'measureTo?: "center"|"surface"', default = "center" },
   },

@@ -1,8 +1,10 @@
 #include "script/bind/body.h"
 
+#include "script/bind/character.h"
 #include "script/bind/parts.h"
 #include "script/bind/play.h"
 #include "script/bind/random.h"
+#include "script/bind/status.h"
 #include "script/bind/timer.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
@@ -13,6 +15,7 @@
 #include "script/world/handle_state.h"
 #include "script/world/targets.h"
 #include "sim/body.h"
+#include "sim/character.h"
 #include "sim/query.h"
 #include "sim/store/check.h"
 
@@ -31,6 +34,10 @@ enum {
     BODY_CENTER,
     BODY_HEALTH,
     BODY_MULTIPLIERS,
+    BODY_SHAPE,
+    BODY_ENABLED,
+    BODY_SEEKABLE,
+    BODY_GIVES_COVER,
     BODY_TEAM
 };
 
@@ -54,7 +61,9 @@ static void get_field(lua_State *L, void *object, int field) {
     switch (field) {
     case BODY_ID: lua_pushinteger(L, (lua_Integer)handle->id); break;
     case BODY_USER_ID: lua_pushinteger(L, (lua_Integer)body->last.user_id); break;
-    case BODY_ALIVE: lua_pushboolean(L, handle_is_alive(handle)); break;
+    case BODY_ALIVE:
+        lua_pushboolean(L, handle_is_alive(handle) && !target_is_dead(handle->world->sim, handle->id));
+        break;
     case BODY_WORLD: lua_getiuservalue(L, 1, HANDLE_WORLD); break;
     case BODY_POSITION: push_vector(L, read_body(handle).position); break;
     case BODY_ROTATION: push_rotation(L, read_body(handle).rotation); break;
@@ -71,6 +80,14 @@ static void get_field(lua_State *L, void *object, int field) {
     case BODY_CENTER: push_vector(L, read_body(handle).center); break;
     case BODY_HEALTH:
         push_health(L, handle->class == &target_class ? read_body(handle).health : INFINITY);
+        break;
+    case BODY_SHAPE: push_body_shape(L, handle->is_released ? NULL : read_body(handle).shape); break;
+    case BODY_ENABLED: lua_pushboolean(L, handle_is_alive(handle) && !read_body(handle).is_disabled); break;
+    case BODY_SEEKABLE:
+        lua_pushboolean(L, !handle->is_released && body_is_seekable(handle->world->sim, handle->id));
+        break;
+    case BODY_GIVES_COVER:
+        lua_pushboolean(L, !handle->is_released && body_gives_cover(handle->world->sim, handle->id));
         break;
     case BODY_MULTIPLIERS: target_push_multipliers(L, handle); break;
     default: push_team(L, handle->world, read_body(handle).team);
@@ -99,6 +116,15 @@ static void set_field(lua_State *L, void *object, int field) {
         status = body_teleport(sim, handle->id, NULL, &rotation);
     } else if (field == BODY_VELOCITY) {
         status = body_set_velocity(sim, handle->id, check_vector(L, 3, "velocity"));
+    } else if (field == BODY_SHAPE) {
+        status = body_set_shape(sim, handle->id, lua_isnil(L, 3) ? NULL : read_shape(L, 3, "shape"));
+    } else if (field == BODY_ENABLED) {
+        if (!lua_isboolean(L, 3)) script_type_error(L, 3, "enabled", "true or false");
+        status = body_set_enabled(sim, handle->id, lua_toboolean(L, 3));
+    } else if (field == BODY_SEEKABLE) {
+        status = target_set_seekable(sim, handle->id, optional_boolean(L, 3, "seekable"));
+    } else if (field == BODY_GIVES_COVER) {
+        status = body_set_gives_cover(sim, handle->id, optional_boolean(L, 3, "givesCover"));
     } else if (field == BODY_MULTIPLIERS) {
         status = target_assign_multipliers(L, handle, 3);
     } else if (field == BODY_TEAM) {
@@ -219,7 +245,7 @@ int body_damage_method(lua_State *L) {
     def.source = handle_id(optional_handle(L, world, first + 5, "source"));
     blows_read_credit(L, world, first + 4, first + 6, first + 7, &def);
     double dealt = 0;
-    if (handle_may_end(L, handle) && has_live_body(handle)) {
+    if (handle_may_end(L, handle) && has_live_body(handle) && !target_is_dead(world->sim, handle->id)) {
         engine_charge(world->engine, L, COST_OF_QUERY);
         lua_State *previous = engine_switch_thread(world->engine, L);
         salvo_status status = damage_deal(world->sim, handle->id, &def, &dealt);
@@ -242,7 +268,14 @@ int body_damage_method(lua_State *L) {
             {"data", .field = BODY_DATA, .is_writable = true},                                               \
             {"health", .field = BODY_HEALTH, .is_writable = is_target},                                      \
             {"team", .field = BODY_TEAM, .is_writable = is_target},                                          \
+            {"seekable", .field = BODY_SEEKABLE, .is_writable = is_target},                                  \
+            {"givesCover", .field = BODY_GIVES_COVER, .is_writable = true},                                  \
+            {"apply", .method = target_apply_method}, {"stacks", .method = target_stacks_method},            \
+            {"clearStatus", .method = target_clear_status_method},                                           \
             {"damageMultipliers", .field = BODY_MULTIPLIERS, .is_writable = is_target},                      \
+            {"shape", .field = BODY_SHAPE, .is_writable = true},                                             \
+            {"enabled", .field = BODY_ENABLED, .is_writable = true}, {"pose", .method = body_pose_method},   \
+            {"hitboxes", .method = body_hitboxes_method}, {"revive", .method = body_revive_method},          \
             {"definition", .field = BODY_DEFINITION}, {"getComponent", .method = handle_get_component},      \
             {"sendMessage", .method = handle_send_message}, {"remove", .method = remove_body},               \
             {"moveTo", .method = move_to}, {"damage", .method = body_damage_method},                         \
@@ -266,10 +299,14 @@ enum {
     OPTION_MATERIAL,
     OPTION_USER_ID,
     OPTION_DATA,
+    OPTION_ENABLED,
+    OPTION_GIVES_COVER,
     OPTION_CENTER,
     OPTION_TEAM,
     OPTION_HEALTH,
     OPTION_RAGDOLL,
+    OPTION_SURVIVES_DEATH,
+    OPTION_SEEKABLE,
     OPTION_MULTIPLIERS,
     OPTION_ON_BEFORE_DAMAGE,
     OPTION_ON_DAMAGE,
@@ -314,6 +351,14 @@ static int add_body(lua_State *L, const char *what, bool is_target, bool needs_s
     def.user_id = optional_user_id(L, first + OPTION_USER_ID);
     if (is_target) read_target_options(L, world, first, &def);
     if (compiled) target_definition_fill(L, world, compiled, &def);
+    def.is_disabled =
+        !lua_isnil(L, first + OPTION_ENABLED) && !optional_boolean(L, first + OPTION_ENABLED, "enabled");
+    if (!lua_isnil(L, first + OPTION_SURVIVES_DEATH))
+        def.survives_death = optional_boolean(L, first + OPTION_SURVIVES_DEATH, "survivesDeath");
+    if (!lua_isnil(L, first + OPTION_GIVES_COVER))
+        def.gives_no_cover = !optional_boolean(L, first + OPTION_GIVES_COVER, "givesCover");
+    if (!lua_isnil(L, first + OPTION_SEEKABLE))
+        def.is_unseekable = !optional_boolean(L, first + OPTION_SEEKABLE, "seekable");
     engine_charge(world->engine, L, COST_OF_OBJECT);
 
     message_set callbacks = blows_gather_callbacks(L, first + OPTION_ON_BEFORE_DAMAGE);
@@ -326,7 +371,9 @@ static int add_body(lua_State *L, const char *what, bool is_target, bool needs_s
     return 1;
 }
 
-#define COLLIDER_OPTIONS "shape", "position", "rotation", "velocity", "layer", "material", "userId", "data"
+#define COLLIDER_OPTIONS                                                                                     \
+    "shape", "position", "rotation", "velocity", "layer", "material", "userId", "data", "enabled",           \
+        "givesCover"
 
 int world_add_collider(lua_State *L) {
     static const char *const names[] = {COLLIDER_OPTIONS, NULL};
@@ -341,8 +388,8 @@ int world_add_anchor(lua_State *L) {
 }
 
 int world_add_target(lua_State *L) {
-    static const char *const names[] = {
-        COLLIDER_OPTIONS,    "center",         "team",     "health",  "ragdoll",
-        "damageMultipliers", "onBeforeDamage", "onDamage", "onDeath", NULL};
+    static const char *const names[] = {COLLIDER_OPTIONS, "center",        "team",     "health",
+                                        "ragdoll",        "survivesDeath", "seekable", "damageMultipliers",
+                                        "onBeforeDamage", "onDamage",      "onDeath",  NULL};
     return add_body(L, "addTarget", true, false, names);
 }

@@ -63,7 +63,13 @@ static void send_collision(void *context, salvo_id projectile, enum message mess
     struct delivery delivery;
     if (!delivery_open(&delivery, context, projectile, message_names[message])) return;
     if (delivery_add(&delivery, message_names[message], push_contact, &subject)) {
-        delivery_send(&delivery, message, 1);
+        const struct hit_value *hit = lua_touserdata(delivery.L, delivery.base + DELIVERY_ARGUMENTS);
+        for (part_set parts = delivery.handle->compiled->listeners[message]; parts && !hit->is_skipped;
+             parts &= parts - 1) {
+            delivery_call(&delivery, first_part(parts), message, 1, 0);
+            lua_settop(delivery.L, delivery.base + DELIVERY_ARGUMENTS);
+        }
+        collision->is_skipped = hit->is_skipped;
         collision->response = finish_collision(delivery.L, delivery.base + DELIVERY_ARGUMENTS);
     }
     delivery_close(&delivery);

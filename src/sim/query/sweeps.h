@@ -8,6 +8,9 @@ struct world;
 
 /* On a miss `found` is false. */
 salvo_status world_sweep(struct world *world, const salvo_sweep_def *def, salvo_hit *hit, bool *found);
+/* The same at another time within the present step. */
+salvo_status world_sweep_in_step(struct world *world, const salvo_sweep_def *def, double time, salvo_hit *hit,
+                                 bool *found);
 
 /* The body's centre if it has no shape. */
 salvo_status body_closest_point(struct world *world, salvo_id body, vector point, vector *closest);

@@ -10,6 +10,7 @@
 #include "sim/space/body_index.h"
 #include "sim/space/bounds.h"
 #include "sim/step/next_event.h"
+#include "sim/step/ray.h"
 #include "sim/store/deferred.h"
 #include "sim/store/marks.h"
 
@@ -170,8 +171,9 @@ static void handle_projectile_event(struct world *world, uint32_t index) {
     if (counts && !chain_extend(world, projectile_id(p), 0)) {
         projectile_destroy(world, projectile_id(p));
     } else {
+        if (event.kind == EVENT_RAY) ray_advance(world, p, &event);
         frame->cause = cause_of(world, p, &event);
-        carry_out(world, p, &event);
+        if (event.kind != EVENT_NOTHING) carry_out(world, p, &event);
     }
     end_event(world);
 }
@@ -210,10 +212,15 @@ static double next_sorted_time(const struct frame *frame) {
     return count ? frame->sorted.entries.items[count - 1].time : INFINITY;
 }
 
+/* The present's timers share the queue, and are none of a rewound shot's business. */
+static double next_timer_time(struct world *world) {
+    double time = event_queue_next_time(&present_timers(world)->queue);
+    return world->frame.catches_up && time >= world->frame.past.present - 3 * INSTANT ? INFINITY : time;
+}
+
 /* Of what was not known at the broad phase. */
 static double next_queued_time(struct world *world) {
-    return lesser(event_queue_next_time(&world->frame.added),
-                  event_queue_next_time(&present_timers(world)->queue));
+    return lesser(event_queue_next_time(&world->frame.added), next_timer_time(world));
 }
 
 static double next_time(struct world *world) {
@@ -221,8 +228,7 @@ static double next_time(struct world *world) {
 }
 
 static struct queue_entry pop_queued(struct world *world) {
-    bool is_timer =
-        event_queue_next_time(&world->frame.added) > event_queue_next_time(&present_timers(world)->queue);
+    bool is_timer = event_queue_next_time(&world->frame.added) > next_timer_time(world);
     return event_queue_pop(is_timer ? &present_timers(world)->queue : &world->frame.added);
 }
 

@@ -23,6 +23,7 @@ local byType = {
   boolean = function() return draw.oneIn(2) end,
   vector = function() return { draw.below(3), draw.below(3) - 1, 1 } end,
   prefab = function() return "shot" .. 1 + draw.below(4) end,
+  status = function() return "rot" end,
   layers = function() return { draw.from { "world", "targets", "projectiles" }, "targets" } end,
   shape = function()
     return draw.from { salvo.box { 1, 0.2, 2 }, salvo.capsule({ 0, 0, 0 }, { 0, 0, 1 }, 0.1) }
