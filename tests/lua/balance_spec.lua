@@ -40,6 +40,16 @@ salvo.weapon "tool" {
     { fireType = "melee", instantHitDamage = 40, fireRate = 2 },
   },
 }
+salvo.weapon "cutter" {
+  fireType = "beam", damagePerSecond = 80, fireRate = 10, clipSize = 30, reloadAnimDelay = 1,
+}
+salvo.status "burning" { duration = 2, period = 1, damage = 10 }
+salvo.projectile "flare" {
+  startSpeed = 50, components = { hurts(20), salvo.ApplyStatus { status = "burning" } },
+}
+gun("flareGun", { fireRate = 0.25, launchers = firing "flare" })
+salvo.projectile "rail" { instantRange = 100, components = { salvo.Piercing {}, hurts(60) } }
+gun("railgun", { fireRate = 0.5, launchers = firing "rail" })
 salvo.target "ball" { shape = salvo.sphere(0.5), health = 100 }
 salvo.target "post" { shape = salvo.sphere(0.5) }
 salvo.target "ghost" { health = 1 }
@@ -116,6 +126,14 @@ describe("salvo balance", function()
     assertFigures({ 300, 300, 7, 1.5 + 6 / 20 + 0.2, 100 }, rows[1])
     -- It draws again at the first step's end after the cooldown.
     assertFigures({ 15 / (0.5 + 1 / 60), false, 7, 7 * 0.5 + 6 / 60 + 0.2, 100 }, rows[2])
+  end)
+
+  it("measures a beam, which has no shots, a burn that outlasts its shot, and hitscan", function()
+    local rows = rowsOf "cutter flareGun railgun"
+    assertFigures({ 80, 80 * 3 / (3 + 1), NONE, 100 / 80, NONE }, rows[1])
+    -- Each flare deals 20 and then burns twice for 10, so the third kills as it lands.
+    assertFigures({ 40 / 4, 40 / 4, 3, 2 * 4 + 0.2, 100 }, rows[2])
+    assertFigures({ 30, 30, 2, 2, 100 }, rows[3])
   end)
 
   it("measures each mode, in and out of its reach, and says what it cannot measure", function()

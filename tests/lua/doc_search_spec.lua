@@ -17,6 +17,7 @@ describe("salvo doc, given another name", function()
 
   it("finds a method through a class that inherits it, and the module's functions", function()
     assert.matches("^Actor:random%(", doc "projectile:random")
+    assert.matches("^Projectile\n.*\nand, from Actor\n.*  :random%(", doc "Projectile")
     assert.matches("^salvo.loadMesh%(path: string%)", doc "salvo.loadMesh")
   end)
 
@@ -46,6 +47,15 @@ describe("salvo doc, given another name", function()
       if count == 3 then break end
     end
     assert.is_true(count >= 2)
+  end)
+
+  it("knows statuses, as salvo check does", function()
+    local folder = shell.newFolder()
+    finally(function() folder:remove() end)
+    folder:write("a.lua",
+      'require("salvo").status "rot" { duration = 2, period = 1, onTick = function() error "rotten" end }')
+    assert.matches("\nYour statuses\n  rot\n", folder:salvo "doc ./a.lua".stdout)
+    assert.matches("^a.lua:1: rotten", folder:salvo "check a.lua".stdout)
   end)
 
   it("has every page of the manual but the reference and the internals", function()

@@ -70,7 +70,7 @@ local function printProblems()
 end
 
 local function definesAnything()
-  for _, kind in ipairs { "projectile", "weapon", "target", "pattern", "effect", "scene", "component" } do
+  for kind in ("projectile weapon target status pattern effect scene component"):gmatch "%a+" do
     for _, definition in ipairs(salvo.definitions(kind)) do
       if kind ~= "component" or salvo[definition.name] ~= definition then return true end
     end
@@ -91,6 +91,7 @@ return function(path)
   local projectiles, weapons = tryAll("projectile", range.fly), tryAll("weapon", range.fire)
   -- A script's own kind of that name is not one that addTarget takes.
   if (salvo.describe "target" or {}).stock then tryAll("target", range.attack) end
+  if salvo.describe "status".stock then tryAll("status", range.afflict) end
   intent.checkLayers(warn)
   intent.checkLaunchers(warn)
   addLines(host.warnings(), start, "warning: ")

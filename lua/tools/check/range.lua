@@ -174,4 +174,20 @@ function range.attack(definition, report)
   for _, fate in ipairs(FATES) do attempt(report, meetFate, definition, fate, report) end
 end
 
+local function suffer(status, stacks, health, report)
+  local world = newRange(report)
+  local target = addEnemy(world, 10, health)
+  for _ = 1, stacks do target:apply(status, { source = stacks > 1 and addShooter(world) or nil }) end
+  pass(world, SECONDS, function() return not target.alive or target:stacks(status) == 0 end)
+  if target.alive then target:clearStatus(status) end
+  settle(world)
+end
+
+---@param status any
+---@param report fun(message: string)
+function range.afflict(status, report)
+  attempt(report, suffer, status, 1, 1e9, report)
+  attempt(report, suffer, status, 3, 1e-3, report)
+end
+
 return range

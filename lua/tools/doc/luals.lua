@@ -6,6 +6,7 @@ local luals = {}
 local TYPES = {
   layers = "string[]",
   prefab = "string|salvo.Definition",
+  status = "string|salvo.Definition",
   shape = "salvo.Shape",
   vector = "salvo.Vector",
   component = "string|salvo.Component|salvo.Configured",

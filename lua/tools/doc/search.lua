@@ -27,16 +27,19 @@ local function addRow(lines, title, indent, row)
   text.addWrapped(lines, indent, manual.plain(wording.meaning(row)))
 end
 
-local function addClass(lines, class)
-  local rows = {}
+-- What it inherits follows, under the name of each parent.
+local function addClass(lines, class, heading)
+  local rows, parents = {}, nil
+  table.insert(lines, heading or class)
   for _, block in ipairs(api.blocks) do
     if api.className(block) == class then
-      if #rows == 0 then table.insert(lines, (block.class:gsub(":", ", with all of"))) end
-      text.addWrapped(lines, "", block.doc)
+      parents = parents or block.class:match ":(.*)"
+      text.addWrapped(lines, "", not heading and block.doc or nil)
       table.move(block, 1, #block, #rows + 1, rows)
     end
   end
   for _, row in ipairs(rows) do addRow(lines, "  " .. row[1], "      ", row) end
+  for parent in (parents or ""):gmatch "[%w_]+" do addClass(lines, parent, "and, from " .. parent) end
   return lines
 end
 

@@ -141,7 +141,7 @@ end
 ---@return string # The heading of the group that it is listed in.
 function wording.group(entry)
   if entry.isKind then return "Definitions" end
-  if not entry.stock then return ("Your %ss"):format(entry.kind or "component") end
+  if not entry.stock then return "Your " .. (entry.kind or "component"):gsub("s$", "se") .. "s" end
   return wording.steers(entry) and "Stock steering" or "Stock components"
 end
 
@@ -151,7 +151,8 @@ function wording.grouped(entries)
   local groups = {}
   for _, heading in ipairs {
     "Definitions", "Stock steering", "Stock components", "Your components", "Your projectiles",
-    "Your weapons", "Your targets", "Your patterns", "Your effects", "Your scenes",
+    "Your weapons", "Your targets", "Your statuses", "Your patterns",
+    "Your effects", "Your scenes",
   } do
     local group = { heading = heading, entries = {} }
     for _, entry in ipairs(entries) do
