@@ -17,6 +17,6 @@ struct command {
 };
 
 extern const struct command run_command, new_command, check_command, plot_command, balance_command,
-    doc_command;
+    import_command, doc_command;
 
 #endif

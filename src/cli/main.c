@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &new_command, &run_command, &check_command, &plot_command, &balance_command, &doc_command, NULL,
+    &new_command,     &run_command,    &check_command, &plot_command,
+    &balance_command, &import_command, &doc_command,   NULL,
 };
 
 static void print_help(FILE *stream) {

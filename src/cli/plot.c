@@ -6,8 +6,8 @@
 #include <strings.h>
 
 struct plot_settings {
-    const char *output, *angles, *target, *target_velocity, *wind, *host;
-    double speed, height, target_radius, seconds, every, rate;
+    const char *output, *angles, *target, *target_velocity, *wind, *host, *times;
+    double speed, height, target_radius, seconds, every, rate, rank;
     bool no_aim;
 };
 
@@ -23,8 +23,13 @@ static enum exit_status check_operands(const struct tool *tool) {
 
 static enum exit_status plot_main(int count, char **arguments) {
     struct tool tool = {.command = &plot_command};
-    struct plot_settings plot = {
-        .speed = NAN, .height = 2, .target_radius = NAN, .seconds = 60, .every = NAN, .rate = 60};
+    struct plot_settings plot = {.speed = NAN,
+                                 .height = 2,
+                                 .target_radius = NAN,
+                                 .seconds = 60,
+                                 .every = NAN,
+                                 .rate = 60,
+                                 .rank = NAN};
     const struct option options[] = {
         {"--output", "FILE", "The SVG file to write. [plot.svg]", .text = &plot.output},
         {"--angle", "A,B", "Elevations in degrees, -90 to 90. [at the target, or 30]", .text = &plot.angles},
@@ -41,6 +46,8 @@ static enum exit_status plot_main(int count, char **arguments) {
          .minimum = 0.001, .maximum = 1e9},
         {"--seconds", "S", "Follow it for at most this long. [60]", .number = &plot.seconds, .minimum = 0.001,
          .maximum = 3600},
+        {"--at", "T,U", "For a pattern: the times to draw, in seconds. [1,2,3]", .text = &plot.times},
+        {"--rank", "R", "For a pattern: its difficulty. [0.5]", .number = &plot.rank, .maximum = 1e6},
         {"--rate", "HZ", "Steps a second. [60]", .number = &plot.rate, .minimum = 1, .maximum = 10000},
         {"--seed", "N", "The world's seed. [0]", .integer = &tool.seed},
         TOOL_HOST_OPTION(&plot.host),
@@ -58,6 +65,6 @@ static enum exit_status plot_main(int count, char **arguments) {
 const struct command plot_command = {
     .name = "plot",
     .operands = "PATH PREFAB...",
-    .summary = "Draw flights from the side and from above, and print a range table.",
+    .summary = "Draw flights from the side and from above, and print a range table. Or draw a pattern.",
     .run = plot_main,
 };

@@ -9,8 +9,8 @@ MODEL_CFLAGS := $(if $(filter 1,$(MODELS)),$(call package_flags,--cflags,$(MODEL
 MODEL_LIBS := $(if $(filter 1,$(MODELS)),$(call package_flags,--libs,$(MODEL_PACKAGES)))
 LINT_CFLAGS += $(MODEL_CFLAGS)
 
-COMMAND_OBJECTS := $(call objects_of,$(filter-out $(MODEL_READERS) src/cli/no_models.c,$(call sources_under,src/cli))) \
-  $(MODEL_OBJECTS) $(BUILD)/obj/tool_files.o
+COMMAND_OBJECTS := $(call objects_of,$(filter-out $(MODEL_READERS) src/cli/no_models.c $(BULLETML_SOURCES), \
+  $(call sources_under,src/cli))) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(BUILD)/obj/tool_files.o
 TOOL_FILES := $(call files_under,lua/tools lua/types,*.lua) $(call files_under,lua/template,*.lua) \
   $(wildcard lua/template/*.json lua/template/*.md)
 # For `salvo doc`. It has the reference already, as declarations, and the internals are not for its readers.
@@ -25,7 +25,7 @@ $(BUILD)/models.list: FORCE
 	$(call remember,$(MODEL_OBJECTS))
 
 $(BUILD)/salvo: $(COMMAND_OBJECTS) $(BUILD)/libsalvo.a
-	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(MODEL_LIBS) -o $@
+	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(MODEL_LIBS) $(BULLETML_LIBS) -o $@
 
 $(BUILD)/tool_files.list: FORCE
 	$(call remember,$(TOOL_FILES))
@@ -41,4 +41,4 @@ $(BUILD)/obj/tool_files.o: $(BUILD)/tool_files.c $(BUILD)/flags
 generate: $(BUILD)/salvo
 	$(BUILD)/salvo doc --format markdown > $(BUILD)/reference.md && cp $(BUILD)/reference.md docs/
 	$(BUILD)/salvo doc --format luals > $(BUILD)/definitions.lua && cp $(BUILD)/definitions.lua lua/types/
-	@SALVO_REDRAW=1 DOC="docs/tutorial.md docs/command.md docs/balance.md" $(MAKE) spec FILE=tests/lua/docs_spec.lua
+	@SALVO_REDRAW=1 DOC="docs/tutorial.md docs/command.md docs/balance.md docs/patterns.md" $(MAKE) spec FILE=tests/lua/docs_spec.lua

@@ -3,6 +3,7 @@ local salvo = require "salvo"
 local figure = require "tools.plot.figure"
 local flights = require "tools.plot.flights"
 local host = require "tools.host"
+local pattern = require "tools.plot.pattern"
 local rangeTable = require "tools.plot.rangeTable"
 local text = require "tools.text"
 
@@ -101,6 +102,9 @@ return function(path, ...)
     host.misuse("that is %d flights, and a plot has room for %d", #names * #headings, MAX_FLIGHTS)
   end
   host.load(path)
+  if pattern.isMeant(names) then
+    return pattern.plot(names, numbers("--at", 3600, "times as T,U, each"), setup, report)
+  end
   for _, name in ipairs(names) do checkName(name, path) end
 
   local flown, tables = {}, {}
