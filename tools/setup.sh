@@ -39,6 +39,7 @@ find_missing() {
     need lua-dkjson has_lua_module dkjson
     need libassimp-dev has_library assimp
     need libjansson-dev has_library jansson
+    need libexpat1-dev has_library expat
     need libsdl2-dev has_library sdl2
     need libsdl2-ttf-dev has_library SDL2_ttf
     need libepoxy-dev has_library epoxy
@@ -68,7 +69,7 @@ find_missing() {
             need clang has clang
             need libclang-rt-dev compiles clang c 'int LLVMFuzzerTestOneInput() { return 0; }' -fsanitize=fuzzer,address
             ;;
-        bench | hosts | check-threads) ;;
+        bench | hosts | check-threads | check-bulletml) ;;
         check-hosts | check-release)
             need love has love
             need luajit has luajit
