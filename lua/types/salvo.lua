@@ -43,7 +43,7 @@
 ---@field hull fun(points: salvo.Vector[]): salvo.Shape # The convex hull of from 4 to 1,024 points.
 ---@field heightfield fun(options: salvo.HeightfieldOptions): salvo.Shape # Terrain.
 ---@field mesh fun(vertices: salvo.Vector[], indices: integer[], options?: salvo.MeshOptions): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
----@field loadMesh fun(path: string): salvo.Shape # An OBJ file, from the working folder or else beside the script.
+---@field loadMesh fun(path: string): salvo.Shape # A mesh file, from the working folder or else beside the script.
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
 ---@field newWorld fun(options?: salvo.WorldOptions): salvo.World # The collector takes it when nothing refers to it or to anything in it.
 ---@field startScene fun(scene: string|salvo.Definition): salvo.World # Makes a scene's world and runs its `setup`.
