@@ -182,6 +182,62 @@ START_TEST(a_plain_launch_and_a_plain_blow_run_no_script) {
 }
 END_TEST
 
+static salvo_allocator counting;
+static long allocations_left = -1;
+
+/* Once it has refused it goes on refusing, because Lua collects and asks again. */
+static void *resize_until_spent(void *context, void *block, size_t old_size, size_t new_size) {
+    if (new_size > (block ? old_size : 0) && allocations_left >= 0) {
+        if (allocations_left == 0) return NULL;
+        allocations_left--;
+    }
+    return counting.resize(context, block, old_size, new_size);
+}
+
+static salvo_status fight(salvo_world *world, salvo_id target, salvo_prefab slug, salvo_id weapon) {
+    salvo_launch_def launch = salvo_launch_def_default();
+    launch.direction = (salvo_vec3){-1, 0, 0};
+    launch.weapon = weapon;
+    launch.damage_scale = 2;
+    salvo_id shot = 0;
+    salvo_status status = salvo_target_set_damage_multiplier(world, target, "fire", 0.5);
+    if (status == SALVO_OK) status = salvo_launch(world, slug, &launch, &shot);
+    if (status == SALVO_OK) status = salvo_projectile_reflect(world, shot, NULL);
+    if (status == SALVO_OK) status = salvo_target_apply(world, target, "burning", NULL);
+    return status;
+}
+
+START_TEST(any_allocation_can_fail) {
+    salvo_status status = SALVO_ERROR_MEMORY;
+    long failures = 0;
+    for (; status != SALVO_OK; failures += 1 + failures / 32) {
+        struct host host;
+        salvo_engine_def def = host_def(&host);
+        counting = def.allocator;
+        def.allocator.resize = resize_until_spent;
+        host_start(&host, &def, source);
+        salvo_id target = add_ball(&host, 5, salvo_body_def_default()), weapon = 0;
+        salvo_prefab slug = 0;
+        ASSERT_OK(&host, salvo_prefab_find(host.engine, "slug", &slug));
+        ASSERT_OK(&host, salvo_weapon_add(host.world, "gun", NULL, &weapon));
+        allocations_left = failures;
+        status = fight(host.world, target, slug, weapon);
+        allocations_left = -1;
+        ck_assert_msg(status == SALVO_OK || status == SALVO_ERROR_MEMORY, "%s",
+                      salvo_engine_error(host.engine));
+        /* A step reports memory that ran out where nobody could be told. */
+        (void)salvo_world_step(host.world, 0);
+        host_run(&host, 2, 1);
+        if (status == SALVO_OK) ck_assert(health_of(&host, target) == 100 - 10 - 4 * 2);
+        uint32_t stacks = 1;
+        ASSERT_OK(&host, salvo_target_stacks(host.world, target, "burning", &stacks));
+        ck_assert_int_eq(stacks, 0);
+        host_stop(&host);
+    }
+    ck_assert_int_gt(failures, 2);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("combat");
     TCase *tests = tcase_create("combat");
@@ -192,6 +248,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_status_is_applied_counted_and_cleared);
     tcase_add_test(tests, a_reflected_shot_hits_its_shooter);
     tcase_add_test(tests, queries_can_pass_over_the_unseekable_and_what_gives_no_cover);
+    tcase_add_test(tests, any_allocation_can_fail);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -82,6 +82,7 @@ local function hurt(status, target) target:damage(status.damage * status.stacks)
 -- `wakesAt` stands for the time, so that the rounding of timers never adds up.
 function advance(status, target)
   local function goesOn() return target.alive and isOn(status, target) end
+  if not goesOn() then return end
   if not status.maxStacks then return finish(status, target, "cleared") end -- A reload has deleted it.
   if status.period and status.tickedAt + status.period <= status.wakesAt + INSTANT then
     status.tickedAt = status.wakesAt
