@@ -352,6 +352,7 @@ typedef struct salvo_world_def {
     uint64_t max_replay_events;
     /* A projectile ends when it leaves this box. An axis on which the two are equal has no bounds. [none] */
     salvo_vec3 bounds_min, bounds_max;
+    double history; /* Seconds of the bodies' past to keep for `at` and `rewind`, up to 60. [0] */
 } salvo_world_def;
 SALVO_DEF(salvo_world_def)
 
@@ -390,6 +391,10 @@ typedef struct salvo_body_def {
     salvo_vec3 center; /* The offset that is sought and measured to, if has_center. [the shape's centre] */
     bool has_center;
     const char *ragdoll; /* A name that the death event carries. [none] */
+    bool survives_death; /* It stays when it dies, and can be revived. [false] */
+    bool is_disabled;    /* For a collider too: see salvo_body_set_enabled. [false] */
+    bool is_unseekable;  /* Seekers and proximity fuses pass it over. */
+    bool gives_no_cover; /* Blasts and seekers' sight go through it. This one is for colliders too. */
 } salvo_body_def;
 SALVO_DEF(salvo_body_def)
 
@@ -400,7 +405,8 @@ typedef struct salvo_body_info {
     uint64_t user_id;
     const char *team;
     bool is_target;
-    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body. */
+    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body has it. */
+    bool is_disabled, is_dead;
 } salvo_body_info;
 
 typedef struct salvo_damage_def {
@@ -449,6 +455,48 @@ SALVO_API salvo_status salvo_target_damage(salvo_world *world, salvo_id target, 
 SALVO_API salvo_status salvo_target_set_damage_multiplier(salvo_world *world, salvo_id target,
                                                           const char *kind, double multiplier);
 
+/* ---- Characters ---- */
+
+/* The parts of a compound in the body's frame, in the order given to salvo_shape_compound. */
+typedef struct salvo_pose_def {
+    size_t size;
+    size_t count;                            /* As many as the compound has. */
+    const float *positions;                  /* x, y, z. NULL keeps them. */
+    const float *rotations;                  /* x, y, z, w. NULL keeps them. */
+    size_t position_stride, rotation_stride; /* Bytes from one part's to the next. [0: packed] */
+    bool teleport; /* They jump there, instead of moving there over the next step. */
+} salvo_pose_def;
+SALVO_DEF(salvo_pose_def)
+
+SALVO_API salvo_status salvo_body_pose(salvo_world *world, salvo_id body, const salvo_pose_def *def);
+/* Another shape undoes the pose. A target's may be NULL. */
+SALVO_API salvo_status salvo_body_set_shape(salvo_world *world, salvo_id body, const salvo_shape *shape);
+/* Nothing hits, finds, seeks or rides on a disabled body. It keeps its id, and can be moved. */
+SALVO_API salvo_status salvo_body_set_enabled(salvo_world *world, salvo_id body, bool enabled);
+/* Starts a new life. A health of 0 is the one that it was added with. */
+SALVO_API salvo_status salvo_target_revive(salvo_world *world, salvo_id target, double health);
+/* Its parts in the world as posed, in the order given; any other shape is one part. `at` is a past time, or
+ * NULL for now. There are none if it was not there. `parts` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_body_hitboxes(salvo_world *world, salvo_id body, const double *at,
+                                           const salvo_compound_part **parts, size_t *count);
+
+typedef struct salvo_apply_def {
+    size_t size;
+    salvo_id source, weapon; /* Its damage is credited to these. [the projectile's] */
+    salvo_id projectile;     /* Which also gives its damage_scale. */
+    double duration;         /* Seconds. [0: the status's own] */
+    uint32_t stacks;         /* How many to add. [0: one] */
+} salvo_apply_def;
+SALVO_DEF(salvo_apply_def)
+
+/* Each takes the name of a status that salvo.status defines. `def` may be NULL. */
+SALVO_API salvo_status salvo_target_apply(salvo_world *world, salvo_id target, const char *name,
+                                          const salvo_apply_def *def);
+SALVO_API salvo_status salvo_target_stacks(salvo_world *world, salvo_id target, const char *name,
+                                           uint32_t *stacks);
+/* NULL clears them all. */
+SALVO_API salvo_status salvo_target_clear_status(salvo_world *world, salvo_id target, const char *name);
+
 /* ---- Projectiles ---- */
 
 typedef struct salvo_launch_def {
@@ -469,6 +517,12 @@ typedef struct salvo_launch_def {
     /* Copied into a new table, which is the projectile's `data` before any of its scripts run. [none] */
     const struct salvo_entry *data;
     size_t data_count;
+    /* It left this many seconds ago, and catches up within the call, against the bodies as they were. [0] */
+    double rewind;
+    bool *clamped; /* Is told whether the world's history was too short for that. May be NULL. */
+    /* It is not clamped, and up to 60 s. Before the history, it meets only bodies that stand still. [false]
+     */
+    bool outruns_history;
 } salvo_launch_def;
 SALVO_DEF(salvo_launch_def)
 
@@ -544,6 +598,22 @@ SALVO_API salvo_status salvo_world_projectiles(salvo_world *world, const salvo_p
  * more than the capacity it writes nothing, and fails with SALVO_ERROR_LIMIT. Either way `count` is how many
  * there are. */
 SALVO_API salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count);
+
+typedef struct salvo_reflect_def {
+    size_t size;
+    salvo_id owner, weapon; /* [none] */
+    const char *team;       /* [the new owner's] */
+    salvo_vec3 direction;   /* [0, 0, 0: straight back] */
+    double speed;           /* m/s. [-1: as it is] */
+    salvo_id aim;           /* [its old owner, if it has an aim now and not drops_aim] */
+    salvo_vec3 aim_point;   /* A point to aim at instead, if has_aim_point. */
+    bool has_aim_point, drops_aim;
+} salvo_reflect_def;
+SALVO_DEF(salvo_reflect_def)
+
+/* Turns a shot round, hands it to another side, and lets it hit again what it has hit. `def` may be NULL. */
+SALVO_API salvo_status salvo_projectile_reflect(salvo_world *world, salvo_id projectile,
+                                                const salvo_reflect_def *def);
 
 /* ---- Bullet patterns ---- */
 
@@ -682,6 +752,10 @@ typedef struct salvo_sweep_def {
     double radius;   /* [0: a ray] */
     uint64_t mask;   /* From salvo_layer_mask. [every layer but "projectiles"] */
     salvo_id ignore; /* A body to pass through. */
+    double at;       /* A past time of the world's, used if has_at. */
+    bool has_at;
+    bool *clamped;   /* Is told whether that was older than the history. May be NULL. */
+    bool only_cover; /* Passes through the bodies that give no cover. */
 } salvo_sweep_def;
 SALVO_DEF(salvo_sweep_def)
 
@@ -704,6 +778,10 @@ typedef struct salvo_search_def {
     double max_angle;     /* Degrees from the axis. [180] */
     salvo_id enemies_of;  /* Keeps only the enemies of this projectile or target. */
     uint64_t mask;        /* The layers of the targets. [every layer but "projectiles"] */
+    double at;            /* These three are as in salvo_sweep_def. */
+    bool has_at;
+    bool *clamped;
+    bool only_seekable; /* Leaves out the unseekable. */
 } salvo_search_def;
 SALVO_DEF(salvo_search_def)
 
@@ -799,7 +877,8 @@ typedef enum salvo_event_type {
     SALVO_EVENT_FIRE,
     SALVO_EVENT_ANIM,
     SALVO_EVENT_CUSTOM,
-    SALVO_EVENT_ERROR
+    SALVO_EVENT_ERROR,
+    SALVO_EVENT_RAY /* A straight stretch of an instant shot, or a beam now: from `position` to `point`. */
 } salvo_event_type;
 
 /* A field that means nothing for the type is zero or NULL. */

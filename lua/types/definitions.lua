@@ -29,7 +29,10 @@
 ---@field friction? number # The coefficient of friction at contacts. Default: 0.3.
 ---@field hitsOnlyAim? boolean # If true, it passes other targets. Default: false.
 ---@field hitsOwner? boolean # If true, it can hit its owner once it has left the owner's shape. Default: false.
+---@field hitsTeam? boolean # If false, it passes through its team: no friendly fire. Default: true.
+---@field instantRange? number|false # Hitscan: it flies this far at the instant of its launch, and then expires. In m. Default: it takes time to fly.
 ---@field maxLifeTime? number|false # It then goes silently, in any state. With false it stays for ever. In s. Default: 10.
+---@field rehitDelay? number # It can hit a target again this long after passing into it, even if it is still inside. In s. Default: never.
 ---@field shape? salvo.Shape # A capsule, box or compound that is swept instead of the sphere. Default: none.
 ---@field startSpeed? number # The launch speed, and the base speed for steering. In m/s. Default: 20.
 ---@field targetable? salvo.ProjectileFields.targetable|false # Makes it a target on the layer "projectiles". It explodes when it dies. Default: none.
@@ -46,7 +49,7 @@
 ---@field [string] "no such field"
 
 ---@class salvo.WeaponFields.fireModes
----@field aimRaycastLayers? string[] # The layers that the aim ray, an instant hit and the blade meet. Default: all but "projectiles".
+---@field aimRaycastLayers? string[] # The layers that the aim ray, an instant hit, a beam and the blade meet. Default: all but "projectiles".
 ---@field aimSpread? number # The largest miss at 100 m, drawn for each projectile. In m. Default: 0.
 ---@field ammoPerShot? integer # What a shot takes from the clip. In rounds. Default: 1.
 ---@field autoReload? boolean # Reloads an empty clip without waiting for the trigger. Default: false.
@@ -55,20 +58,23 @@
 ---@field burstDelay? number # An extra pause after a burst's last shot. In s. Default: 0.
 ---@field clipSize? integer # What the clip holds. A fire mode that sets it has its own ammo. In rounds. Default: no limit.
 ---@field continuousFire? boolean # Keeps firing while the trigger is held. Default: false.
+---@field damagePerSecond? number # The health that a beam takes in each second that it is on a target. In 1/s. Default: 100.
+---@field damagePeriod? number # A beam saves up its damage and deals it this often. With 0, on every tick. In s. Default: 0.
+---@field damageScale? number # Scales all the damage that it deals, with that of its shots' fragments. Default: 1.
 ---@field equipAnimDelay? number|false # How long equipping takes. With false it lasts until the host calls onEquipFinished. In s. Default: 0.
 ---@field equipAnimTrigger? string|false # The name of the anim event as equipping starts. Default: none.
 ---@field eyeFollowsOwner? boolean # The eye rides along with the owner from where setEye last put it. Default: false.
 ---@field fireAnimBool? string|false # The name of an anim event whose value is true as firing starts and false as it ends. Default: none.
 ---@field fireAnimTrigger? string|false # The name of the anim event as firing, or each swing, starts. Default: none.
----@field fireRate? number # The most shots or swings in a second. In 1/s. Default: 2.
----@field fireType? "projectile"|"instantHit"|"melee"|"custom"|"none" # What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger. Default: "projectile".
----@field hitEffect? string|false # An effect that is sent to the host wherever an instant hit or the blade lands. Default: none.
+---@field fireRate? number # The most shots or swings in a second. A beam takes its ammo this often. In 1/s. Default: 2.
+---@field fireType? "projectile"|"instantHit"|"beam"|"melee"|"custom"|"none" # What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger. Default: "projectile".
+---@field hitEffect? string|false # An effect for the host wherever an instant hit, a beam or the blade lands. Default: none.
 ---@field infiniteAmmo? boolean # Reloading takes nothing from the reserve. Default: false.
 ---@field infiniteClip? boolean # Shots take nothing from the clip. Default: false.
 ---@field instantHitDamage? number # The health that an instant hit or a swing takes. Default: 10.
----@field instantHitMomentum? number # The push, along the ray or from the hilt towards the tip. In N s. Default: 0.
+---@field instantHitMomentum? number # The push, along the ray or from the hilt towards the tip. A beam gives it in each second. In N s. Default: 0.
 ---@field launchers? (string|salvo.Component|salvo.Configured)[] # The muzzles. Each one fires at every shot. Default: {}.
----@field maxAimDistance? number # The reach of the aim ray and of an instant hit. In m. Default: 1000.
+---@field maxAimDistance? number # The reach of the aim ray, an instant hit and a beam. In m. Default: 1000.
 ---@field maxAmmo? integer # What the reserve holds. In rounds. Default: no limit.
 ---@field maxSwings? integer # Swings in a combo. They come back one interval after the last one ends. Default: no limit.
 ---@field name? string # May be given in place of the mode's number. Default: none.
@@ -91,7 +97,7 @@
 ---@field [string] "no such field"
 
 ---@class salvo.WeaponFields: salvo.WeaponMessages
----@field aimRaycastLayers? string[] # The layers that the aim ray, an instant hit and the blade meet. Default: all but "projectiles".
+---@field aimRaycastLayers? string[] # The layers that the aim ray, an instant hit, a beam and the blade meet. Default: all but "projectiles".
 ---@field aimSpread? number # The largest miss at 100 m, drawn for each projectile. In m. Default: 0.
 ---@field ammoPerShot? integer # What a shot takes from the clip. In rounds. Default: 1.
 ---@field autoReload? boolean # Reloads an empty clip without waiting for the trigger. Default: false.
@@ -101,6 +107,9 @@
 ---@field clipSize? integer # What the clip holds. A fire mode that sets it has its own ammo. In rounds. Default: no limit.
 ---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
 ---@field continuousFire? boolean # Keeps firing while the trigger is held. Default: false.
+---@field damagePerSecond? number # The health that a beam takes in each second that it is on a target. In 1/s. Default: 100.
+---@field damagePeriod? number # A beam saves up its damage and deals it this often. With 0, on every tick. In s. Default: 0.
+---@field damageScale? number # Scales all the damage that it deals, with that of its shots' fragments. Default: 1.
 ---@field data? table # Anything that scripts want to read. Default: none.
 ---@field doc? string # What it is for. Default: none.
 ---@field equipAnimDelay? number|false # How long equipping takes. With false it lasts until the host calls onEquipFinished. In s. Default: 0.
@@ -109,15 +118,15 @@
 ---@field fireAnimBool? string|false # The name of an anim event whose value is true as firing starts and false as it ends. Default: none.
 ---@field fireAnimTrigger? string|false # The name of the anim event as firing, or each swing, starts. Default: none.
 ---@field fireModes? salvo.WeaponFields.fireModes[] # Each mode overrides the fields above. The first is the default. With none there is one mode. Default: {}.
----@field fireRate? number # The most shots or swings in a second. In 1/s. Default: 2.
----@field fireType? "projectile"|"instantHit"|"melee"|"custom"|"none" # What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger. Default: "projectile".
----@field hitEffect? string|false # An effect that is sent to the host wherever an instant hit or the blade lands. Default: none.
+---@field fireRate? number # The most shots or swings in a second. A beam takes its ammo this often. In 1/s. Default: 2.
+---@field fireType? "projectile"|"instantHit"|"beam"|"melee"|"custom"|"none" # What a shot does. "custom" only sends onFire. With "none" the trigger only sends onTrigger. Default: "projectile".
+---@field hitEffect? string|false # An effect for the host wherever an instant hit, a beam or the blade lands. Default: none.
 ---@field infiniteAmmo? boolean # Reloading takes nothing from the reserve. Default: false.
 ---@field infiniteClip? boolean # Shots take nothing from the clip. Default: false.
 ---@field instantHitDamage? number # The health that an instant hit or a swing takes. Default: 10.
----@field instantHitMomentum? number # The push, along the ray or from the hilt towards the tip. In N s. Default: 0.
+---@field instantHitMomentum? number # The push, along the ray or from the hilt towards the tip. A beam gives it in each second. In N s. Default: 0.
 ---@field launchers? (string|salvo.Component|salvo.Configured)[] # The muzzles. Each one fires at every shot. Default: {}.
----@field maxAimDistance? number # The reach of the aim ray and of an instant hit. In m. Default: 1000.
+---@field maxAimDistance? number # The reach of the aim ray, an instant hit and a beam. In m. Default: 1000.
 ---@field maxAmmo? integer # What the reserve holds. In rounds. Default: no limit.
 ---@field maxSwings? integer # Swings in a combo. They come back one interval after the last one ends. Default: no limit.
 ---@field projectileOverride? string|salvo.Definition|false # Every launcher launches this instead of its own prefab. It is meant for power-ups. Default: none.
@@ -138,11 +147,14 @@
 ---@field damageMultipliers? table # Scales damage by its kind, such as { fire = 0.5 }. Default: none.
 ---@field data? table # Anything that scripts want to read. Default: none.
 ---@field doc? string # What it is for. Default: none.
+---@field givesCover? boolean # If false, blasts and seekers' sight go through it. Default: true.
 ---@field health? number # Default: it cannot die.
 ---@field layer? string # What masks call it. Default: "targets".
 ---@field material? string # Hits report it. Default: none.
 ---@field ragdoll? string # The death event carries it. Default: none.
+---@field seekable? boolean # If false, seekers and proximity fuses pass it over. Default: true.
 ---@field shape? salvo.Shape # What can be hit. Without one it is only sought and blasted. Default: none.
+---@field survivesDeath? boolean # It stays when it dies, and can be revived. Default: false.
 ---@field team? string|integer # Default: everyone's enemy.
 ---@field view? table # Anything that a renderer wants to read. Default: none.
 ---@field extends? string|salvo.Definition # What it inherits from.
@@ -163,6 +175,12 @@
 ---@field world? table # Options for salvo.newWorld. Default: none.
 ---@field extends? string|salvo.Definition # What it inherits from.
 ---@field [string] function|"no such field"
+
+---@class salvo.ApplyStatusFields
+---@field duration? number # How long it lasts. In s. Default: the status's own.
+---@field stacks? integer # How many each hit adds. Default: 1.
+---@field status? status # Its name or definition. Required.
+---@field [string] "no such field"
 
 ---@class salvo.ArmorFields
 ---@field absorption? number # The part of the rest that it stops too. Default: 0.
@@ -202,6 +220,7 @@
 ---@field friendlyFire? boolean # If false, it spares its owner and its team. Default: true.
 ---@field kind? string # What onDamage and damage events get as the kind. Default: "explosion".
 ---@field measureTo? "center"|"surface" # The point of a target that must be in reach and in sight. "surface", its nearest, suits big ones. Default: "center".
+---@field ownerScale? number # Scales the damage to its owner, who gets the whole push even without friendlyFire: rocket jumps. Default: as friendlyFire says.
 ---@field pushImpulse? number # The push on each target, away from the blast. In N s. Default: 0.
 ---@field targetLayers? string[] # The layers of the targets that it reaches. Default: all but "projectiles".
 ---@field [string] "no such field"
@@ -345,6 +364,7 @@
 ---@field [string] "no such field"
 
 ---@class salvo.Stock
+---@field ApplyStatus salvo.Component|(fun(fields?: salvo.ApplyStatusFields): salvo.Configured) # Gives a status to each target that the projectile hits, with its owner, weapon and damageScale.
 ---@field Armor salvo.Component|(fun(fields?: salvo.ArmorFields): salvo.Configured) # For a target: stops a part of each blow, until it is worn out. What is left of it is `points`.
 ---@field BallisticMovement salvo.Component|(fun(fields?: salvo.BallisticMovementFields): salvo.Configured) # Flies as a bullet does, through the world's air and wind.
 ---@field Bloom salvo.Component|(fun(fields?: salvo.BloomFields): salvo.Configured) # For weapons. Each shot widens the spread of those after it, which then recovers.

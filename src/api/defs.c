@@ -66,5 +66,7 @@ DEFINE_INIT(salvo_aim_def, {.dt = PREDICTION_DT, .max_time = PREDICTION_MAX_TIME
 DEFINE_INIT(salvo_prediction_def, {.dt = PREDICTION_DT, .max_time = PREDICTION_MAX_TIME})
 DEFINE_INIT(salvo_damage_def, {0})
 DEFINE_INIT(salvo_heightfield_def, {.cell_size = 1})
+DEFINE_INIT(salvo_apply_def, {0})
+DEFINE_INIT(salvo_reflect_def, {.speed = -1})
 DEFINE_INIT(salvo_sweep_def, {.mask = DEFAULT_MASK})
 DEFINE_INIT(salvo_search_def, {.max_angle = 180, .mask = DEFAULT_MASK})

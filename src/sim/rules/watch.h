@@ -12,4 +12,11 @@ void watch_find_event(struct world *world, const struct projectile *p, double fr
                       struct next_event *event);
 void watch_fire(struct world *world, struct projectile *p, const struct next_event *event);
 
+/* For a ray, which no search period spaces out. The first gathers the enemies that one stretch could sense.
+ * The second makes the event a sensing if there is one within `length` metres of the line, and gives how far.
+ */
+void watch_gather_around(struct world *world, const struct projectile *p, double time, double length);
+double watch_find_along(struct world *world, const struct projectile *p, const struct arc *line,
+                        double length, struct next_event *event);
+
 #endif

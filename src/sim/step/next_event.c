@@ -1,16 +1,18 @@
 #include "sim/step/next_event.h"
 
 #include "base/random.h"
-#include "geometry/sweep/nearby.h"
 #include "sim/motion/steering.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
 #include "sim/query/placement.h"
 #include "sim/rules/watch.h"
 #include "sim/space/bounds.h"
 #include "sim/space/look_ahead.h"
+#include "sim/step/ray.h"
 #include "sim/store/flight.h"
 #include "sim/store/links.h"
+#include "sim/store/past.h"
 
 /* A look ahead ends once the path has bent by about this many radians, as a fat arc meets many boxes. */
 #define LOOK_AHEAD_BEND 0.35
@@ -45,6 +47,18 @@ static bool is_arriving(const struct world *world, const struct projectile *p) {
     return aim ? !marks_contain(&world->state.projectiles, cold->passing, aim->id) : cold->has_aim_point;
 }
 
+/* The next of the targets that it has hit to count again, or NULL. */
+static const struct mark *first_to_expire(const struct world *world, const struct projectile *p) {
+    const struct projectile_store *store = &world->state.projectiles;
+    const struct mark *first = NULL;
+    if (!p->cold || prefab_of(world, p)->rehit_delay == 0) return NULL;
+    for (const struct mark *mark = projectiles_mark(store, cold_of(world, p)->passing); mark;
+         mark = projectiles_mark(store, mark->next))
+        if (mark->expiry > 0 && (!first || mark->expiry <= first->expiry) && bodies_find(world, mark->body))
+            first = mark;
+    return first;
+}
+
 /* The events that need no search. Returns the first of their times, even if it is beyond this step. */
 static double find_timed_event(const struct world *world, const struct projectile *p,
                                struct next_event *event) {
@@ -54,15 +68,20 @@ static double find_timed_event(const struct world *world, const struct projectil
     double activation = steering_next_activation(world, p);
     double segment_end = flight_segment_end(world, p);
     double first = lesser(expiry, lesser(activation, segment_end));
+    const struct mark *rehit = first_to_expire(world, p);
+    if (rehit) first = lesser(first, rehit->expiry);
     if (first > step_end + INSTANT) return first;
 
     consider(event, EVENT_EXPIRY, expiry, step_end);
     consider(event, EVENT_ACTIVATION, activation, step_end);
     consider(event, is_arriving(world, p) ? EVENT_ARRIVAL : EVENT_SEGMENT_END, segment_end, step_end);
+    if (rehit) consider(event, EVENT_LEAVING, rehit->expiry, step_end);
+    if (rehit && event->kind == EVENT_LEAVING) event->body = rehit->body;
     if (event->kind == EVENT_ARRIVAL) {
-        const struct body *aim = link_body(world, p, LINK_AIM);
-        /* An owner that it cannot hit is only a place to arrive at. */
-        event->body = aim && (aim->id != p->owner || prefab_of(world, p)->hits_owner) ? aim->id : 0;
+        const struct body *aim = link_seen(world, p, LINK_AIM);
+        struct filter filter = filter_of(world, p);
+        /* An owner or a friend that it cannot hit is only a place to arrive at. */
+        event->body = aim && aim->id != filter.ignored[1] && !filter_spares(&filter, aim) ? aim->id : 0;
         event->contact =
             (struct contact){.point = aim ? body_center(aim, event->time) : cold_of(world, p)->aim_point,
                              .normal = vec_negate(flight_forward(world, p, event->time))};
@@ -76,7 +95,8 @@ static void look_ahead(const struct world *world, struct projectile *p, const st
     double dt = world->state.clock.dt;
     bool just_steered = page_bit(projectiles_page(&world->state.projectiles, p->slot)->steered, p->slot) &&
                         flight_start(world, p) >= world->state.clock.step_start;
-    if (just_steered || p->expects_contact || horizon - search->time < 2 * dt) return;
+    if (just_steered || p->expects_contact || world->frame.past.is_active || horizon - search->time < 2 * dt)
+        return;
 
     double limit = lesser(look_ahead_limit(world), horizon - search->time + dt / 8);
     double span = look_ahead_limit(world) / 4;
@@ -100,12 +120,10 @@ static void find_leaving(const struct world *world, const struct first_contact *
     for (const struct mark *mark = projectiles_mark(&world->state.projectiles, search->filter->passing); mark;
          mark = projectiles_mark(&world->state.projectiles, mark->next)) {
         if (!mark->until_left) continue;
-        const struct body *body = bodies_find(world, mark->body);
+        const struct body *body = bodies_seen(world, mark->body);
         double time = search->time;
-        if (body && body->shape) {
-            struct motion motion = body_motion(body, time);
-            time += sweep_exit_time(search->probe, body->shape, &motion, search->duration);
-        }
+        if (body && body->shape)
+            time += body_exit_time(search->probe, &(struct body_span){body, time, search->duration, false});
         bool is_sooner =
             event->kind == EVENT_LEAVING ? time < event->time : event_gives_way(event, EVENT_LEAVING, time);
         if (!is_sooner || time == INFINITY) continue;
@@ -173,12 +191,17 @@ void next_event_find(struct world *world, struct projectile *p, double from, boo
         from = lesser(from, flight_start(world, p));
     }
     event->from = greater(from, flight_start(world, p));
-    event->foreign = false;
+    event->foreign = event->is_ray = false;
     event->surface_velocity = vec_zero();
 
     /* A hop can start just after the step, and is scheduled in the next. */
     if (event->from > world->state.clock.step_end + INSTANT) return;
 
+    if (ray_is_due(world, p)) {
+        event->kind = EVENT_RAY;
+        event->time = event->from;
+        return;
+    }
     double horizon = find_timed_event(world, p, event);
     double duration = greater(0, lesser(horizon, world->state.clock.step_end) + INSTANT - event->from);
     if (flight_is_free(p)) find_contact(world, p, duration, horizon, near_moving, event);

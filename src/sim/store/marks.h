@@ -10,6 +10,7 @@ struct world;
 struct mark {
     salvo_id body;
     uint64_t list; /* The same for all the marks of a list, and for no others. */
+    double expiry; /* Passing: when it counts again, by rehitDelay, or 0. */
     uint32_t next, next_in_bucket;
     uint8_t ordinal; /* One more than the mark before it had. */
     bool until_left; /* Passing: it counts again once the projectile is out of it. */

@@ -29,12 +29,15 @@ struct prefab {
     uint64_t name_hash;
     double start_speed;
     double max_life_time; /* May be infinite. */
+    double instant_range; /* 0 unless it is hitscan. */
     double radius;
     salvo_shape *shape; /* Swept instead of the sphere, in the projectile's frame: forward is -z. */
     uint64_t mask;
     enum response response;
     double bounciness, friction;
     bool auto_rotate, destroy_on_explosion, hits_owner, hits_only_aim;
+    bool spares_team;
+    double rehit_delay;           /* 0 for never. */
     const char *explosion_effect; /* Interned, or NULL. */
     salvo_shape *target_shape;    /* Makes it targetable. */
     double target_health;         /* May be infinite. */

@@ -3,9 +3,12 @@ local salvo = require "salvo"
 local Rogue = require "rogue"
 local draw = require "draw"
 
+salvo.status "rot" { duration = 2, period = 0.1, damage = 1, maxStacks = 3 }
+
 local forProjectiles = {}
+local others = { Armor = true, DetachOnDestroy = true, Launcher = true, Shield = true }
 for _, component in ipairs(salvo.definitions "component") do
-  if component.name ~= "Launcher" and component.name ~= "DetachOnDestroy" then
+  if not others[component.name] then
     table.insert(forProjectiles, component)
   end
 end
@@ -32,12 +35,13 @@ local everything = {}
 for place, component in ipairs(forProjectiles) do
   local values = { activationDelay = component.activationDelay and place / 32 }
   if component.name == "ProjectileSplit" then values.projectilePrefab = "shot1" end
+  if component.name == "ApplyStatus" then values.status = "rot" end
   if component.name == "BallisticMovement" then values.ballisticCoefficient = 0.3 end
   everything[place] = component(values)
 end
 salvo.projectile "kitchenSink" { components = everything }
 salvo.projectile "rogue" { components = { Rogue {}, salvo.find("component", "Wander") {} } }
-salvo.target "imp" { health = 5, components = { Rogue {} } }
+salvo.target "imp" { health = 5, components = { Rogue {}, salvo.Shield { capacity = 2 } } }
 
 for index = 1, 2 do
   local values = draw.fields(salvo.describe "weapon")
