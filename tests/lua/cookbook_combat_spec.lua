@@ -82,3 +82,59 @@ describe("the cookbook's", function()
     assert.is_nil(r.world.data.behind.owner)
   end)
 end)
+
+describe("with a rewind, the cookbook's", function()
+  local lagged = trials.using(it, { history = 1 })
+
+  -- He crosses the x axis at the time given, and by 0.5 s is well clear of it.
+  local function runner(r, x, time, speed)
+    dummy(r, "runner", { x, 0, -speed * time }, { velocity = { 0, 0, speed } })
+    r:run(0.5)
+  end
+
+  lagged("flame hits where he was, and he burns from now", function(r)
+    runner(r, 3, 0.2, 10)
+    r.world:launch("flame", { direction = X, rewind = 0.5 })
+    r:run(3.1)
+    r:assertTimes("damage", { 0.5, 1, 1.5, 2, 2.5, 3, 3.5 })
+    assert.equal(2 + 6 * 4, lost(r, "runner"))
+  end)
+
+  lagged("saw blade shares its cuts between the past and the present", function(r)
+    dummy(r, "a", { 2, 0, 0 })
+    r:run(0.5)
+    r.world:launch("sawBlade", { direction = X, rewind = 0.5 })
+    r:run(0.5)
+    -- It is inside from 0.275 s to 0.725 s.
+    r:assertTimes("damage", { 0.5, 0.5, 0.5, 0.575, 0.675 })
+  end)
+
+  lagged("needles stick and go off", function(r)
+    runner(r, 3, 0.1, 4)
+    for _ = 1, 7 do r.world:launch("needlerShard", { direction = X, rewind = 0.5 }) end
+    r:run(0.1)
+    assert.same({ 7 * (3 + 15), 0 }, { lost(r, "runner"), r.world.projectileCount })
+  end)
+
+  lagged("rocket's blast is measured to where he was, through a moving fence", function(r)
+    r:floor()
+    r.world:addCollider {
+      shape = salvo.box { 0.1, 9, 99 }, position = { 1, 0, 0 }, velocity = { 0, 0, 1 }, givesCover = false,
+    }
+    runner(r, 2, 0.2, 20)
+    r:run(0.1)
+    r.world:launch("jumpRocket", { position = { 0, 5, 0 }, direction = { 0, -1, 0 }, rewind = 0.6 })
+    assert.near(100 * (1 - 2 / 4), lost(r, "runner"), 0.01)
+  end)
+
+  lagged("airblast returns a rocket that has caught up", function(r)
+    dummy(r, "soldier", { 13, 0, 0 })
+    r:run(0.5)
+    local owner = r.world.data.soldier
+    r.world:launch("jumpRocket",
+      { position = owner.position, direction = { -1, 0, 0 }, owner = owner, rewind = 0.4 })
+    arm(r, "airblast", { 0, 0, 0 }, X):stopFiring()
+    r:run(0.5)
+    r:assertTimes("damage", { 0.5 + (12.5 - 3) / 25 })
+  end)
+end)

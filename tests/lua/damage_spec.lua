@@ -141,12 +141,16 @@ describe("onBeforeDamage", function()
     local r = range.new(10)
     local brittle = r.world:addTarget { health = 50, onBeforeDamage = function(t) t.health = 0 end }
     assert.equal(0, brittle:damage(5))
+    local corpse = r.world:addTarget {
+      health = 50, survivesDeath = true, onBeforeDamage = function(t) t.health = 0 end,
+    }
+    assert.equal(0, corpse:damage(5))
     local breeder = dummy(r, "breeder", X, { onBeforeDamage = function(t)
       for _ = 1, 100 do t.world:addTarget {} end
     end })
     breeder:damage(5)
     r:run(0.1)
-    assert.same({ 1, 5 }, { #r:events "death", lost(r, "breeder") })
+    assert.same({ 2, 5 }, { #r:events "death", lost(r, "breeder") })
     r.world:addTarget { onBeforeDamage = function(t) t:damage(1) end }:damage(1)
     scripts.assertHas(r.errors[1], "nested more than")
   end)
@@ -180,6 +184,28 @@ describe("Shield and Armor", function()
     assert.same({ 2, 0 }, { r.world.data.t.data.breaks, r.world.data.t:getComponent "Armor".points })
     r:run(3)
     assert.equal(50, r.world.data.t:getComponent "Shield".charge)
+  end)
+
+  local hero = targetWith {
+    survivesDeath = true,
+    components = { salvo.Shield { capacity = 50, rechargeRate = 1 },
+      salvo.Armor { absorption = 1, capacity = 7 } },
+    onUpdate = function(_, target, dt) target.data.awake = (target.data.awake or 0) + dt end,
+  }
+  local rot = salvo.status "damageSpecRot" { duration = 9, period = 0.5, damage = 1 }
+
+  always("start afresh at a revive, which no status outlasts", function(r)
+    local target = r.world:addTarget(hero)
+    r.world.data.t = target
+    target:apply(rot)
+    assert.same({ 2000 - 57, 0 }, { target:damage(2000), (target:damage(5)) })
+    assert.is_nil(target:apply(rot))
+    r:run(1)
+    r.world.data.t:revive()
+    r:run(1)
+    target = r.world.data.t
+    assert.same({ 0, 60 - 57, 1 }, { target:stacks(rot), target:damage(60), #r:events "death" })
+    assert.near(1, target.data.awake, 1e-6)
   end)
 
   it("stop only their kinds and parts", function()

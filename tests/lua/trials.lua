@@ -10,17 +10,19 @@ local function reopen(r)
 end
 
 -- `test` gets a range. A load replaces `r.world`, so after `r:run` it finds its handles in `r.world.data`.
-function trials.using(it)
+function trials.using(it, options)
   return function(name, test)
-    range.atEveryRate(it)(name, test)
+    for _, rate in ipairs(range.rates) do
+      it(("%s at %d Hz"):format(name, rate), function() test(range.new(rate, options)) end)
+    end
     it(name .. " under the sync test", function()
-      local r = range.new(10)
+      local r = range.new(10, options)
       r.world:syncTest(8)
       test(r)
       r.world:syncTest(0)
     end)
     it(name .. " through saves", function()
-      local r = range.new(10)
+      local r = range.new(10, options)
       local step = r.step
       function r.step(_, dt)
         reopen(r)

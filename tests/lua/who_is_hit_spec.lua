@@ -103,6 +103,10 @@ describe("hit:skip", function()
     if hit.material == "mist" then hit:skip() end
   end
   local picky = shot { onBeforeCollision = skipsGhosts, components = { salvo.Piercing { speedLoss = 0.5 } } }
+  local ball = range.falling {
+    collisionBehaviour = "bounce", bounciness = 0, friction = 0, collisionRadius = 0.1,
+    onBeforeCollision = skipsGhosts,
+  }
 
   always("keeps every component and the host from hearing of a hit", function(r)
     dummy(r, "ghost", { 2, 0, 0 }, { material = "mist" })
@@ -113,6 +117,14 @@ describe("hit:skip", function()
     r:assertTimes("collision", { 0.55 })
     assert.same({ 0, 10, false },
       { lost(r, "ghost"), lost(r, "solid"), r.world.data.p:hasHit(r.world.data.ghost) })
+  end)
+
+  always("lets a ball roll slowly through a body", function(r)
+    r:floor()
+    r.world:addCollider { shape = salvo.box { 0.1, 9, 9 }, position = { 0.2, 0, 0 }, material = "mist" }
+    r.world.data.p = r:fire(ball, { 0, 0.3, 0 }, { 0.2, 0, 0 })
+    r:run(2)
+    range.assertNear({ 0.4, 0.1, 0 }, r.world.data.p.position, 2e-3)
   end)
 
   it("in onCollision stops at the later components", function()

@@ -6,7 +6,9 @@
 #include "script/world/blows.h"
 #include "script/world/callback.h"
 #include "script/world/handle_state.h"
+#include "sim/body.h"
 #include "sim/store/multipliers.h"
+#include "sim/store/past.h"
 
 static struct handle *target_self(lua_State *L) {
     struct handle *handle = handle_test(L, 1);
@@ -16,16 +18,24 @@ static struct handle *target_self(lua_State *L) {
 }
 
 static bool may_change_statuses(lua_State *L, const struct handle *target) {
-    return handle_may_end(L, target) && !world_is_predicting(target->world->sim);
+    const struct world *sim = target->world->sim;
+    return handle_may_end(L, target) && !target_is_dead(sim, target->id) && !world_is_predicting(sim);
 }
 
-/* Calls one of the rules with all that is on the stack. */
+/* Calls one of the rules with all that is on the stack. Statuses live in the present. */
 static int call_rule(lua_State *L, const struct handle *target, const char *name) {
     engine_charge(target->world->engine, L, COST_OF_QUERY);
     engine_push_core(target->world->engine, L, name);
     lua_insert(L, 1);
-    lua_call(L, lua_gettop(L) - 1, 1);
-    return 1;
+    struct world *sim = target->world->sim;
+    if (!sim || !present_enter(sim)) {
+        lua_call(L, lua_gettop(L) - 1, 1);
+        return 1;
+    }
+    /* A rewound shot must get its own time back, even after an error. */
+    int status = lua_pcall(L, lua_gettop(L) - 1, 1, 0);
+    present_leave(sim, true);
+    return status == LUA_OK ? 1 : lua_error(L);
 }
 
 int target_apply_method(lua_State *L) {

@@ -201,11 +201,15 @@ static part_set listening_parts(const struct blow *blow) {
     return compiled ? compiled->listeners[blow->message] : 0;
 }
 
+static bool can_be_hurt(const struct handle *target) {
+    return handle_is_alive(target) && !target_is_dead(target->world->sim, target->id);
+}
+
 /* Each gets an info of its own, so that a part that fails leaves the blow as it found it. */
 static void ask_parts(struct blow *blow, part_set parts) {
     struct handle *target = &blow->target->handle;
     struct delivery delivery;
-    for (; parts && handle_is_alive(target) && open_with_info(&delivery, blow); parts &= parts - 1) {
+    for (; parts && can_be_hurt(target) && open_with_info(&delivery, blow); parts &= parts - 1) {
         if (delivery_call(&delivery, first_part(parts), blow->message, 1, 0)) {
             struct callback callback = {target->world,
                                         target,
@@ -229,7 +233,7 @@ void blows_ask_target(void *context, salvo_id target, salvo_damage_def *damage) 
     part_set parts = listening_parts(&blow);
     part_set own = parts ? parts & part_bit(blow.target->handle.compiled->own_part) : 0;
     ask_parts(&blow, own);
-    if (handle_is_alive(&blow.target->handle)) tell_option(&blow);
+    if (can_be_hurt(&blow.target->handle)) tell_option(&blow);
     ask_parts(&blow, parts & ~own);
     *damage = blow.damage;
 }

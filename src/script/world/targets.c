@@ -26,6 +26,11 @@ static const char *text_field(lua_State *L, int values, const char *key) {
     return optional_text(L, -1, key);
 }
 
+static bool flag_field(lua_State *L, int values, const char *key) {
+    lua_getfield(L, values, key);
+    return lua_toboolean(L, -1);
+}
+
 void target_definition_fill(lua_State *L, salvo_world *world, const struct compiled_def *compiled,
                             salvo_body_def *def) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
@@ -38,10 +43,9 @@ void target_definition_fill(lua_State *L, salvo_world *world, const struct compi
     if (!def->team && lua_getfield(L, values, "team") != LUA_TNIL) def->team = optional_team(L, world, -1);
     if (def->health == 0 && lua_getfield(L, values, "health") != LUA_TNIL)
         def->health = read_number(L, -1, "health");
-    lua_getfield(L, values, "seekable");
-    lua_getfield(L, values, "givesCover");
-    def->is_unseekable |= !lua_toboolean(L, -2);
-    def->gives_no_cover |= !lua_toboolean(L, -1);
+    def->is_unseekable |= !flag_field(L, values, "seekable");
+    def->gives_no_cover |= !flag_field(L, values, "givesCover");
+    def->survives_death |= flag_field(L, values, "survivesDeath");
     if (!def->has_center && lua_getfield(L, values, "center") != LUA_TNIL) {
         def->center = check_vector(L, -1, "center");
         def->has_center = true;
@@ -126,8 +130,13 @@ salvo_status body_handle_add_with(lua_State *L, salvo_world *world, const salvo_
             ? body_add(world->sim, def, is_target, &id)
             : error_out_of_memory(&world->engine->catalog.error);
     handle_adopt(L, &body->handle, id);
-    body->last = (salvo_body_info){def->position, def->velocity, def->position, def->rotation, INFINITY,
-                                   def->user_id,  NULL,          is_target,     NULL};
+    body->last = (salvo_body_info){.position = def->position,
+                                   .velocity = def->velocity,
+                                   .center = def->position,
+                                   .rotation = def->rotation,
+                                   .health = INFINITY,
+                                   .user_id = def->user_id,
+                                   .is_target = is_target};
     if (!id) return status;
     body->layer = body_layer(world->sim, id);
     world_watch_object(world->sim, id);
@@ -184,7 +193,7 @@ void targets_update(salvo_world *world, double dt) {
         salvo_id id = updating->items[i];
         if (!body_is_alive(world->sim, id)) continue;
         updating->items[kept++] = id;
-        if (i < due) dispatch_number(world, id, MESSAGE_UPDATE, dt);
+        if (i < due && !target_is_dead(world->sim, id)) dispatch_number(world, id, MESSAGE_UPDATE, dt);
     }
     updating->count = kept;
 }

@@ -5,6 +5,7 @@
 #include "sim/store/deferred.h"
 #include "sim/store/host_events.h"
 #include "sim/store/multipliers.h"
+#include "sim/store/past.h"
 
 void damage_announce(struct world *world, const struct body *target, bool died,
                      const salvo_damage_def *damage) {
@@ -87,7 +88,8 @@ salvo_status damage_deal(struct world *world, salvo_id target, const salvo_damag
     TRY(catalog_keep_text(world->env.catalog, def->part, &damage.part));
     TRY(catalog_keep_text(world->env.catalog, def->weapon_name, &damage.weapon_name));
     TRY(catalog_name(world->env.catalog, def->kind, &kind));
-    if (is_predicting(world) || chain_is_cut(world)) return SALVO_OK;
+    if (found->is_dead || is_predicting(world) || chain_is_cut(world)) return SALVO_OK;
+    bool was_past = present_enter(world);
     damage.kind = text_of(world, kind);
     complete(world, found, &damage);
     damage.amount = lesser(
@@ -98,10 +100,12 @@ salvo_status damage_deal(struct world *world, salvo_id target, const salvo_damag
         world->env.hooks.before_damage(world->env.hooks.context, target, &damage);
         /* Its scripts may have killed it, or moved it in memory by adding bodies. */
         found = bodies_find(world, target);
+        if (found && found->is_dead) found = NULL;
     }
     if (found) take_health(world, found, &damage);
     if (found && dealt) *dealt = damage.amount;
     defer_end(world);
+    present_leave(world, was_past);
     return SALVO_OK;
 }
 
