@@ -280,7 +280,7 @@ local salvo = {}
 ---@field save fun(self: salvo.World, options?: salvo.SaveOptions): string # The same state, as bytes for any machine.
 ---@field replicate fun(self: salvo.World, options: salvo.ReplicateOptions) # Makes it a server or a client.
 ---@field cosmetic boolean # Damage is reported, and changes no target's health. Can be assigned.
----@field launchShot fun(self: salvo.World, prefab: string|salvo.Definition, options?: salvo.ShotOptions): salvo.Projectile?, string? # A launch that has a record. A client launches only what it predicts, and otherwise gives nil.
+---@field launchShot fun(self: salvo.World, prefab: string|salvo.Definition, options?: salvo.ShotOptions): salvo.Projectile?, (string|boolean)? # A launch that has a record. A client launches only what it predicts, and otherwise gives nil.
 ---@field takeRecords fun(self: salvo.World): string[] # A server's records since the last call, in order.
 ---@field receiveRecord fun(self: salvo.World, record: string): salvo.RecordOutcome # Gives a client one of them.
 ---@field readRecord fun(self: salvo.World, record: string): salvo.Shot # What a record holds. It changes nothing, and needs no role.
