@@ -357,6 +357,10 @@ typedef struct salvo_damage_def {
     bool has_point;
     const char *part, *kind;
     salvo_id projectile, source;
+    salvo_id weapon;         /* [the projectile's] */
+    const char *weapon_name; /* For events. It may be one of the host's own weapons. [that of `weapon`] */
+    double damage_scale;     /* Used unless it is 0, and then too if has_damage_scale. [the projectile's] */
+    bool has_damage_scale;
 } salvo_damage_def;
 SALVO_DEF(salvo_damage_def)
 
@@ -380,6 +384,9 @@ SALVO_API salvo_status salvo_body_read(salvo_world *world, salvo_id body, const 
 /* Every collider and target, in no particular order. `ids` is valid until the next call on the world. */
 SALVO_API salvo_status salvo_world_bodies(salvo_world *world, const salvo_id **ids, size_t *count);
 SALVO_API salvo_status salvo_target_damage(salvo_world *world, salvo_id target, const salvo_damage_def *def);
+/* Scales the damage of one kind that the target takes, by 0 to 1e9. A kind starts at 1. */
+SALVO_API salvo_status salvo_target_set_damage_multiplier(salvo_world *world, salvo_id target,
+                                                          const char *kind, double multiplier);
 
 /* ---- Projectiles ---- */
 
@@ -395,6 +402,9 @@ typedef struct salvo_launch_def {
     salvo_id owner;   /* A collider or target, which it does not hit. */
     const char *team; /* [the owner's] */
     uint64_t user_id;
+    salvo_id weapon;     /* Its damage names this one. It does not give the owner or the team. */
+    double damage_scale; /* Of all its damage. Used unless it is 0, and then too if has_damage_scale. [1] */
+    bool has_damage_scale;
 } salvo_launch_def;
 SALVO_DEF(salvo_launch_def)
 
@@ -417,6 +427,7 @@ typedef struct salvo_projectile_info {
     bool has_aim_point;
     const char *team;
     uint64_t user_id;
+    double damage_scale;
 } salvo_projectile_info;
 
 /* Every live projectile, ready for instanced drawing. */
@@ -651,6 +662,8 @@ typedef struct salvo_event {
     uint64_t key;
     bool has_triangle; /* Collision: both are as in salvo_hit. */
     uint32_t triangle;
+    salvo_id weapon;         /* Damage and death. It may have been removed since it fired. */
+    const char *weapon_name; /* Its definition's, or the one that the damage gave. */
 } salvo_event;
 
 /* Events may grow, so step through them with salvo_event_at. */

@@ -14,6 +14,7 @@
 ---@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition # A name with a `view`.
 ---@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition # A world and what happens in it.
 ---@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
+---@field onlyWith fun(field: string, callback: function): function # Marks a component's callback as idle without that field, so that its message can be left out.
 ---@field movement fun(name: salvo.Movement): table # Selects a builtin movement, as a component's `movement`.
 ---@field kernel fun(steer: salvo.Steer): function # Makes a kernel, which C runs over whole batches.
 ---@field find fun(kind: string, name: string): salvo.Definition? # The definition, or nil.
@@ -114,6 +115,7 @@ local salvo = {}
 
 ---@class salvo.TargetMessages
 ---@field onAdd? fun(self: table, target: salvo.Body) # During `addTarget`, with its position, team and `data` set.
+---@field onBeforeDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Before each blow takes health. It may change `info.amount` and `info.impulse`.
 ---@field onDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # After each blow, the last included, once the present message has ended. The health has been taken.
 ---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
 ---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
@@ -256,6 +258,7 @@ local salvo = {}
 ---@field owner? salvo.Handle # What it does not hit, unless the prefab has `hitsOwner`.
 ---@field team? salvo.Team # Seekers and fuses pass over its members, but shots still hit them: friendly fire is on [the owner's team].
 ---@field weapon? salvo.Weapon|salvo.Object # Becomes `p.weapon`, and gives the defaults for `owner` and `team`.
+---@field damageScale? number # Scales its damage, and that of its fragments. [`1`]
 ---@field data? table # The table is the projectile's own, not a copy.
 ---@field userId? integer # [`0`]
 
@@ -356,7 +359,9 @@ local salvo = {}
 ---@field team? salvo.Team
 ---@field health? number # Without it the target reports damage and cannot die.
 ---@field ragdoll? string # The `death` event carries it.
----@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then, so it is too late to change the damage.
+---@field damageMultipliers? table<string, number> # Scales damage by its kind.
+---@field onBeforeDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # May change `info.amount` and `info.impulse`.
+---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then.
 ---@field onDeath? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended.
 
 ---What bodies and targetable projectiles share.
@@ -371,13 +376,14 @@ local salvo = {}
 ---@field definition? salvo.Definition # A target's, or a projectile's prefab.
 ---@field getComponent fun(self: salvo.Solid, name: string|table): table? # That component's `self`.
 ---@field sendMessage fun(self: salvo.Solid, name: string, ...: any) # To its components and its definition, if it has one.
----@field damage fun(self: salvo.Solid, amount: number, options?: salvo.DamageOptions) # For targets.
+---@field damage fun(self: salvo.Solid, amount: number, options?: salvo.DamageOptions): number # For targets. It returns the amount that reached health.
 ---@field push fun(self: salvo.Solid, impulse: salvo.Vector, options?: salvo.PushOptions) # Sends the host an `impulse` event.
 ---@field closestPoint fun(self: salvo.Solid, point: salvo.Vector): salvo.Vec3 # On its shape.
 ---@field thickness fun(self: salvo.Solid, point: salvo.Vector, direction: salvo.Vector, limit?: number): number # How far a line from the point runs inside it.
 
 ---A collider or a target.
 ---@class salvo.Body: salvo.Solid
+---@field damageMultipliers table<string, number> # By kind. To change one, assign a new table. Can be assigned.
 ---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
 ---@field remove fun(self: salvo.Body)
 
@@ -385,14 +391,20 @@ local salvo = {}
 ---@field point? salvo.Vector # Where it lands [the body's centre].
 ---@field projectile? salvo.Projectile # What did it.
 
----@class salvo.DamageOptions: salvo.PushOptions
+---What the options of `damage` and the `info` of its messages share.
+---@class salvo.Blow: salvo.PushOptions
 ---@field impulse? salvo.Vector # In N s.
 ---@field part? string # The hit zone.
 ---@field kind? string # Any name, which the event carries.
----@field source? salvo.Handle # Who is to blame.
+---@field source? salvo.Handle # Who is to blame [the projectile's owner].
+---@field weapon? salvo.Weapon|salvo.Object # What to name as the weapon [the projectile's].
 
----@class salvo.DamageInfo: salvo.DamageOptions
----@field amount number
+---@class salvo.DamageOptions: salvo.Blow
+---@field damageScale? number # Scales the amount [the projectile's, or 1].
+
+---@class salvo.DamageInfo: salvo.Blow
+---@field amount number # After `damageScale` and the target's multiplier.
+---@field weaponName? string # The name of the weapon's definition.
 ---@field impulse salvo.Vec3
 ---@field point salvo.Vec3
 
@@ -419,6 +431,7 @@ local salvo = {}
 ---@field owner? salvo.Body # Can be assigned.
 ---@field collisionRadius number # Can be assigned.
 ---@field maxLifeTime number|false # Can be assigned.
+---@field damageScale number # Scales all the damage that names it as the `projectile`. Can be assigned.
 ---@field prefab salvo.Definition
 ---@field weapon? salvo.Weapon|salvo.Object # What fired it.
 ---@field age number # Seconds since the launch.
@@ -436,7 +449,7 @@ local salvo = {}
 ---@field getVelocity fun(self: salvo.Projectile): number, number, number # With no allocation.
 ---@field setAim fun(self: salvo.Projectile, aim: salvo.Solid|salvo.Vector|nil) # An aim at a dead target becomes nil.
 ---@field setSteering fun(self: salvo.Projectile, component: string|table|nil) # By name, definition or `self`. Nil flies straight.
----@field launch fun(self: salvo.Projectile, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Passes on position, forward, owner, team, aim and weapon. `aim = false` drops the aim.
+---@field launch fun(self: salvo.Projectile, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Passes on position, forward, owner, team, aim, weapon and `damageScale`. `aim = false` drops the aim.
 ---@field addAcceleration fun(self: salvo.Projectile, acceleration: salvo.Vector) # Adds to a standing acceleration on top of any steering.
 ---@field attach fun(self: salvo.Projectile, body: salvo.Solid) # Rides along with a collider or target.
 ---@field detach fun(self: salvo.Projectile)

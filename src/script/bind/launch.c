@@ -22,6 +22,7 @@ enum {
     OPTION_DATA,
     OPTION_USER_ID,
     OPTION_WEAPON,
+    OPTION_DAMAGE_SCALE,
     OPTION_DT,
     OPTION_MAX_TIME,
     OPTION_THROUGH_HITS,
@@ -32,7 +33,7 @@ enum {
 
 #define LAUNCH_OPTIONS                                                                                       \
     "position", "direction", "speed", "owner", "aim", "lookAt", "inheritVelocity", "team", "data", "userId", \
-        "weapon"
+        "weapon", "damageScale"
 
 struct launch {
     salvo_world *world;
@@ -115,6 +116,9 @@ static void read_launch(lua_State *L, struct launch *launch, const char *what, c
     } else if (!lua_isnil(L, first + OPTION_AIM)) {
         read_aim(L, launch->world, first + OPTION_AIM, "aim", def);
     }
+    def->damage_scale = optional_number(L, first + OPTION_DAMAGE_SCALE, "damageScale",
+                                        def->has_damage_scale ? def->damage_scale : 1);
+    def->has_damage_scale = true;
     read_sides(L, launch);
 }
 
@@ -129,7 +133,9 @@ static int start(lua_State *L, const struct launch *launch, unsigned generation,
     struct projectile_handle *p = handle_prepare(L, world, &projectile_class, sizeof *p, launch->compiled);
     p->generation = generation;
     p->health = INFINITY;
-    p->last = (salvo_projectile_info){.position = launch->def.position, .rotation = quat_identity()};
+    p->last = (salvo_projectile_info){.position = launch->def.position,
+                                      .rotation = quat_identity(),
+                                      .damage_scale = launch->def.damage_scale};
     handle_keep(L, HANDLE_DATA, launch->first + OPTION_DATA);
     handle_keep(L, HANDLE_OWNER, launch->first + OPTION_OWNER);
     handle_keep(L, HANDLE_WEAPON, launch->first + OPTION_WEAPON);
@@ -173,7 +179,9 @@ int projectile_launch_method(lua_State *L) {
                                                           .aim_point = info.aim_point,
                                                           .has_aim_point = info.has_aim_point && !info.aim,
                                                           .owner = info.owner,
-                                                          .team = info.team}};
+                                                          .team = info.team,
+                                                          .damage_scale = info.damage_scale,
+                                                          .has_damage_scale = true}};
     if (is_wanted) launch.def.direction = projectile_forward(launch.world->sim, parent->handle.id);
     read_launch(L, &launch, "launch", launch_options);
     inherit_option(L, launch.first + OPTION_OWNER, 1, HANDLE_OWNER);

@@ -65,7 +65,7 @@ static void revive(lua_State *L, struct handle *handle) {
         ((struct projectile_handle *)handle)->tuned = 0;
         handle_keep_owner(L, handle);
     } else {
-        ((struct body_handle *)handle)->has_on_damage = ((struct body_handle *)handle)->has_on_death = false;
+        ((struct body_handle *)handle)->callbacks = 0;
         handle_remember(L, handle);
     }
 }

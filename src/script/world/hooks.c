@@ -3,6 +3,7 @@
 #include "script/runtime/arguments.h"
 #include "script/runtime/failure.h"
 #include "script/runtime/vector.h"
+#include "script/world/blows.h"
 #include "script/world/callback.h"
 #include "script/world/dispatch.h"
 #include "script/world/handle_state.h"
@@ -47,24 +48,6 @@ static salvo_status push_contact(lua_State *L, void *context) {
     const struct subject *subject = context;
     push_collision(L, subject->world, subject->id, subject->detail);
     return SALVO_OK;
-}
-
-static void push_damage(lua_State *L, salvo_world *world, const salvo_damage_def *damage) {
-    lua_createtable(L, 0, 7);
-    lua_pushnumber(L, damage->amount);
-    lua_setfield(L, -2, "amount");
-    push_vector(L, damage->impulse);
-    lua_setfield(L, -2, "impulse");
-    push_vector(L, damage->point);
-    lua_setfield(L, -2, "point");
-    lua_pushstring(L, damage->part);
-    lua_setfield(L, -2, "part");
-    lua_pushstring(L, damage->kind);
-    lua_setfield(L, -2, "kind");
-    handle_push(L, world, damage->projectile);
-    lua_setfield(L, -2, "projectile");
-    handle_push(L, world, damage->source);
-    lua_setfield(L, -2, "source");
 }
 
 static salvo_status push_blow(lua_State *L, void *context) {
@@ -173,43 +156,6 @@ static bool steer(void *context, salvo_id projectile, unsigned steering, double 
 
 /* ---- Targets ---- */
 
-struct hurt {
-    struct handle *target;
-    const salvo_damage_def *damage;
-    int callback; /* The user value. */
-};
-
-static salvo_status call_with_damage(lua_State *L, void *context) {
-    const struct hurt *hurt = context;
-    script_world_push_anchored(L, hurt->target->world, hurt->target->reference);
-    lua_getiuservalue(L, -1, hurt->callback);
-    lua_insert(L, -2);
-    push_damage(L, hurt->target->world, hurt->damage);
-    callback_invoke(L, hurt->target->world->engine, 2);
-    return SALVO_OK;
-}
-
-static void tell_target(salvo_world *world, salvo_id target, const salvo_damage_def *damage, bool is_death) {
-    struct body_handle *body = id_kind(target) == ID_BODY ? (void *)handle_find(world, target) : NULL;
-    if (!body) return;
-    enum message message = is_death ? MESSAGE_DEATH : MESSAGE_DAMAGE;
-    if (body->handle.compiled && body->handle.compiled->listeners[message])
-        deliver_message(world, target, message, (union message_argument){.damage = damage});
-    if (!(is_death ? body->has_on_death : body->has_on_damage)) return;
-    struct hurt hurt = {&body->handle, damage, is_death ? HANDLE_ON_DEATH : HANDLE_ON_DAMAGE};
-    struct callback callback = {world, &body->handle, NO_PART, .name = message_names[message],
-                                .budget = BUDGET_CALLBACK};
-    callback_run(&callback, call_with_damage, &hurt);
-}
-
-static void damaged(void *context, salvo_id target, const salvo_damage_def *damage) {
-    tell_target(context, target, damage, false);
-}
-
-static void died(void *context, salvo_id target, const salvo_damage_def *damage) {
-    tell_target(context, target, damage, true);
-}
-
 static void released(void *context, salvo_id object) {
     struct handle *handle = handle_find(context, object);
     if (!handle || handle->is_released) return;
@@ -285,8 +231,11 @@ struct hooks script_hooks(salvo_world *world, bool has_tracker) {
                           .message = deliver_message,
                           .steering_activated = steering_activated,
                           .steer = steer,
-                          .damaged = damaged,
-                          .died = died,
+                          .give_weapon = blows_give_weapon,
+                          .name_weapon = blows_name_weapon,
+                          .before_damage = blows_ask_target,
+                          .damaged = blows_tell_damage,
+                          .died = blows_tell_death,
                           .released = released,
                           .timer_fired = timer_fired,
                           .timer_ended = released,

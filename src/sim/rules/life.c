@@ -12,13 +12,25 @@
 #include "sim/store/host_events.h"
 #include "sim/store/links.h"
 #include "sim/store/marks.h"
+#include "sim/store/multipliers.h"
 
 struct launch {
     const salvo_launch_def *def;
     const struct prefab *prefab;
     vector direction, velocity;
     name_id team;
+    double damage_scale;
 };
+
+static salvo_status check_credit(struct world *world, struct launch *launch) {
+    const salvo_launch_def *def = launch->def;
+    const struct hooks *hooks = &world->env.hooks;
+    if (def->weapon && (id_kind(def->weapon) != ID_SCRIPTED || !hooks->key_of ||
+                        !hooks->key_of(hooks->context, def->weapon)))
+        return report_gone(world, "weapon");
+    launch->damage_scale = def->has_damage_scale || def->damage_scale != 0 ? def->damage_scale : 1;
+    return check_range(error_of(world), "damageScale", launch->damage_scale, 0, MAX_DAMAGE_FACTOR);
+}
 
 static salvo_status check_launch(struct world *world, uint32_t prefab, const salvo_launch_def *def,
                                  struct launch *launch) {
@@ -32,6 +44,7 @@ static salvo_status check_launch(struct world *world, uint32_t prefab, const sal
     launch->velocity = vec_add_scaled(def->inherit_velocity, launch->direction, speed);
     if (def->aim || def->has_aim_point)
         TRY(aim_check(world, def->aim, def->has_aim_point ? &def->aim_point : NULL));
+    TRY(check_credit(world, launch));
 
     if (def->team) return catalog_name(world->env.catalog, def->team, &launch->team);
     if (!def->owner) return SALVO_OK;
@@ -46,7 +59,8 @@ static bool needs_cold(const struct launch *launch) {
     for (unsigned i = 0; i < prefab->steering_count; i++)
         if (movement_of(&prefab->steerings[i])->needs_course) return true;
     return launch->def->aim || launch->def->has_aim_point || !prefab->auto_rotate || prefab->target_shape ||
-           (prefab->hits_owner && launch->def->owner) || vec_is_zero(launch->velocity);
+           (prefab->hits_owner && launch->def->owner) || vec_is_zero(launch->velocity) ||
+           launch->damage_scale != 1;
 }
 
 static bool add_proxy(struct world *world, struct projectile *p, const struct prefab *prefab) {
@@ -72,6 +86,8 @@ static bool fill_cold(struct world *world, struct projectile *p, const struct la
     struct projectile_cold *cold = projectiles_need_cold(world->env.allocator, &world->state.projectiles, p);
     if (!cold) return false;
     cold->course = launch->direction;
+    cold->has_damage_scale = launch->damage_scale != 1;
+    cold->damage_scale = launch->damage_scale;
     cold->rotation = quat_look(launch->direction, world->env.settings.up);
     aim_store(world, p, def->aim, def->has_aim_point ? &def->aim_point : NULL);
     if (launch->prefab->hits_owner && def->owner &&
@@ -98,7 +114,9 @@ static salvo_status create(struct world *world, uint32_t prefab, const struct la
     flight_set_state(world, p, SALVO_FLYING);
     flight_store(world, p, p->birth, launch->def->position,
                  &(struct flight_segment){.velocity = launch->velocity, .duration = INFINITY});
-    if (needs_cold(launch) && !fill_cold(world, p, launch)) {
+    const struct hooks *hooks = &world->env.hooks;
+    if ((needs_cold(launch) && !fill_cold(world, p, launch)) ||
+        (launch->def->weapon && !hooks->give_weapon(hooks->context, projectile_id(p), launch->def->weapon))) {
         life_discard(world, p);
         return error_out_of_memory(error_of(world));
     }
