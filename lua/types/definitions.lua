@@ -76,6 +76,7 @@
 ---@field reloadAmount? integer # Reloads this many at a time, which a shot may interrupt. In rounds. Default: the whole clip.
 ---@field reloadAnimDelay? number|false # How long a reload, or each reloadAmount, takes. With false it lasts until the host calls onReloadFinished. In s. Default: 0.
 ---@field reloadAnimTrigger? string|false # The name of the anim event as a reload, or each part of one, starts. Default: none.
+---@field shotComponents? (string|salvo.Component|salvo.Configured)[] # Components that each projectile gets besides its own. Those of modifiers are added to them. Default: {}.
 ---@field swing? salvo.WeaponFields.fireModes.swing|false # Turns the blade about the eye. Default: the host calls setBlade.
 ---@field unequipAnimDelay? number|false # How long unequipping takes. With false it lasts until the host calls onUnequipFinished. In s. Default: 0.
 ---@field unequipAnimTrigger? string|false # The name of the anim event as unequipping starts. Default: none.
@@ -123,6 +124,7 @@
 ---@field reloadAmount? integer # Reloads this many at a time, which a shot may interrupt. In rounds. Default: the whole clip.
 ---@field reloadAnimDelay? number|false # How long a reload, or each reloadAmount, takes. With false it lasts until the host calls onReloadFinished. In s. Default: 0.
 ---@field reloadAnimTrigger? string|false # The name of the anim event as a reload, or each part of one, starts. Default: none.
+---@field shotComponents? (string|salvo.Component|salvo.Configured)[] # Components that each projectile gets besides its own. Those of modifiers are added to them. Default: {}.
 ---@field swing? salvo.WeaponFields.swing|false # Turns the blade about the eye. Default: the host calls setBlade.
 ---@field unequipAnimDelay? number|false # How long unequipping takes. With false it lasts until the host calls onUnequipFinished. In s. Default: 0.
 ---@field unequipAnimTrigger? string|false # The name of the anim event as unequipping starts. Default: none.
@@ -175,6 +177,14 @@
 ---@field ballisticCoefficient? number # As published for the drag model. In lb/in². Default: 0.5.
 ---@field dragModel? "G1"|"G7"|number[][] # A standard drag curve, or a list of { Mach number, drag coefficient } in rising order. Default: "G1".
 ---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
+---@field [string] "no such field"
+
+---@class salvo.BloomFields
+---@field maxSpread? number # The most that it adds in all. In m. Default: 5.
+---@field recoveryDelay? number # The time after a shot before it begins to recover. In s. Default: 0.25.
+---@field recoveryRate? number # How much of it then goes in a second. In m/s. Default: 5.
+---@field spreadPerShot? number # What a shot adds to aimSpread, as the miss at 100 m. In m. Default: 0.5.
 ---@field [string] "no such field"
 
 ---@class salvo.ChaseMovementFields
@@ -216,6 +226,7 @@
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
 ---@field drag? number # Slows it by this much of its velocity each second. In 1/s. Default: 0.
 ---@field gravity? number # The acceleration downwards. In m/s². Default: the world's.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field [string] "no such field"
 
 ---@class salvo.HomingMovementFields
@@ -223,6 +234,7 @@
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
 ---@field angularTrackingSpeed? number # The fastest that it turns. In °/s. Default: 90.
 ---@field guidance? "pursuit"|"lead"|"proportional" # Whether it heads for the aim, heads for where they will meet, or holds the bearing steady. Default: "pursuit".
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field navigationConstant? number # Proportional guidance turns this many times as fast as the bearing. Default: 4.
 ---@field speed? number # Its cruising speed. In m/s. Default: startSpeed.
 ---@field whenTargetLost? "straight"|"destroy"|"explode" # What it does if its target goes. Default: "straight".
@@ -277,6 +289,17 @@
 ---@field updateTargetDelay? number # The time between searches for new enemies. Those already found are still followed exactly. In s. Default: 0.
 ---@field [string] "no such field"
 
+---@class salvo.RecoilFields.pattern
+---@field pitch? number # In °. Default: 0.
+---@field yaw? number # In °. Default: 0.
+---@field [string] "no such field"
+
+---@class salvo.RecoilFields
+---@field pattern? salvo.RecoilFields.pattern[] # Where it points, right and up from the crosshair, after each shot. It stays at the last. Required.
+---@field recoveryDelay? number # The time after a shot before it begins to settle. In s. Default: 0.25.
+---@field recoveryRate? number # How many entries it then goes back in a second. In 1/s. Default: 10.
+---@field [string] "no such field"
+
 ---@class salvo.RicochetFields
 ---@field bounceOffTargets? boolean # If false, it glances only off colliders. Default: true.
 ---@field maxAngle? number # The steepest angle to the surface that glances off. In °. Default: 20.
@@ -290,12 +313,20 @@
 ---@field rechargeRate? number # The charge that it regains. In 1/s. Default: 0.
 ---@field [string] "no such field"
 
+---@class salvo.SpinUpFields
+---@field mode? integer # The fire mode that has to spin up. Default: 1.
+---@field spinDownTime? number # From full spin to rest. In s. Default: spinUpTime.
+---@field spinUpTime? number # From rest to full spin. In s. Default: 1.
+---@field startRate? number # The part of fireRate that it has at rest, and from which it rises. With 0 it waits for full spin. Default: 0.
+---@field [string] "no such field"
+
 ---@class salvo.StickyFields
 ---@field [string] "no such field"
 
 ---@class salvo.ThrustMovementFields
 ---@field acceleration? number # How hard it pushes. In m/s². Default: 20.
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
+---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field maxSpeed? number # The thrust ends at this speed. In m/s. Default: no limit.
 ---@field [string] "no such field"
 
@@ -316,6 +347,7 @@
 ---@class salvo.Stock
 ---@field Armor salvo.Component|(fun(fields?: salvo.ArmorFields): salvo.Configured) # For a target: stops a part of each blow, until it is worn out. What is left of it is `points`.
 ---@field BallisticMovement salvo.Component|(fun(fields?: salvo.BallisticMovementFields): salvo.Configured) # Flies as a bullet does, through the world's air and wind.
+---@field Bloom salvo.Component|(fun(fields?: salvo.BloomFields): salvo.Configured) # For weapons. Each shot widens the spread of those after it, which then recovers.
 ---@field ChaseMovement salvo.Component|(fun(fields?: salvo.ChaseMovementFields): salvo.Configured) # Moves straight at its aim with no turn limit and no overshoot, so a slower target is never missed.
 ---@field DamagingExplosion salvo.Component|(fun(fields?: salvo.DamagingExplosionFields): salvo.Configured) # Hurts and pushes the targets round the explosion. One that it strikes or is stuck to takes it all.
 ---@field DetachOnDestroy salvo.Component|(fun(fields?: salvo.DetachOnDestroyFields): salvo.Configured) # Lets a child, such as a smoke trail, outlast the explosion. The host gets a detach event.
@@ -327,8 +359,10 @@
 ---@field Piercing salvo.Component|(fun(fields?: salvo.PiercingFields): salvo.Configured) # Passes through targets and thin walls, losing speed. What it cannot pass gets the usual response. It leaves alone a hit whose response an earlier component has changed.
 ---@field ProjectileSplit salvo.Component|(fun(fields?: salvo.ProjectileSplitFields): salvo.Configured) # Launches fragments at the explosion. They take over the projectile's owner, team and aim.
 ---@field ProximityFuse salvo.Component|(fun(fields?: salvo.ProximityFuseFields): salvo.Configured) # Explodes the projectile as it passes an enemy, at the exact moment whatever the tick rate.
+---@field Recoil salvo.Component|(fun(fields?: salvo.RecoilFields): salvo.Configured) # For weapons. Turns each shot of a spray by a fixed pattern, and settles when the firing stops.
 ---@field Ricochet salvo.Component|(fun(fields?: salvo.RicochetFields): salvo.Configured) # Bounces off glancing hits, with the projectile's bounciness and friction. It leaves alone a hit whose response an earlier component has changed.
 ---@field Shield salvo.Component|(fun(fields?: salvo.ShieldFields): salvo.Configured) # For a target: takes damage in place of its health, and recharges. What is left is `charge`. When a blow empties it, the target gets the message onShieldBreak.
+---@field SpinUp salvo.Component|(fun(fields?: salvo.SpinUpFields): salvo.Configured) # For weapons. Holding the trigger spins it up, and it reaches its fireRate only at full spin.
 ---@field Sticky salvo.Component|(fun(fields?: salvo.StickyFields): salvo.Configured) # Stays where it hits and rides along with that body. It drops if the body dies or is removed. It leaves alone a hit whose response an earlier component has changed.
 ---@field ThrustMovement salvo.Component|(fun(fields?: salvo.ThrustMovementFields): salvo.Configured) # Speeds up along its course.
 ---@field TimedFuse salvo.Component|(fun(fields?: salvo.TimedFuseFields): salvo.Configured) # Explodes the projectile after a delay.

@@ -134,6 +134,7 @@ describe("the declared options", function()
     PredictOptions = function(options) world:predict(shot, options) end,
     SolveAimOptions = function(options) world:solveAim(shot, options) end,
     SweepOptions = function(options) world:raycast(X, X, options) end,
+    OverlapOptions = function(options) world:overlap(X, 1, options) end,
     BladeOptions = function(options) world:sweepBlade({ X, X }, { X, X }, options) end,
     SearchOptions = function(options) world:findTargets(X, 1, options) end,
     ColliderOptions = function(options) world:addCollider(options) end,

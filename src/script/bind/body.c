@@ -294,14 +294,15 @@ static struct compiled_def *take_definition(lua_State *L, salvo_engine *engine) 
     return compiled;
 }
 
-static int add_body(lua_State *L, bool is_target, const char *const *names) {
+static int add_body(lua_State *L, const char *what, bool is_target, bool needs_shape,
+                    const char *const *names) {
     salvo_world *world = changeable_world_self(L);
     struct compiled_def *compiled = is_target ? take_definition(L, world->engine) : NULL;
     lua_settop(L, 2);
-    int first = push_options(L, 2, is_target ? "addTarget" : "addCollider", names);
+    int first = push_options(L, 2, what, names);
     lua_settop(L, first + OPTION_ON_DEATH);
     salvo_body_def def = {.size = sizeof def};
-    if (!is_target || !lua_isnil(L, first + OPTION_SHAPE))
+    if (needs_shape || !lua_isnil(L, first + OPTION_SHAPE))
         def.shape = read_shape(L, first + OPTION_SHAPE, "shape");
     def.position = optional_vector(L, first + OPTION_POSITION, "position", vec_zero());
     def.rotation = optional_rotation(L, first + OPTION_ROTATION, "rotation");
@@ -327,12 +328,19 @@ static int add_body(lua_State *L, bool is_target, const char *const *names) {
 
 int world_add_collider(lua_State *L) {
     static const char *const names[] = {COLLIDER_OPTIONS, NULL};
-    return add_body(L, false, names);
+    return add_body(L, "addCollider", false, true, names);
+}
+
+int world_add_anchor(lua_State *L) {
+    static const char *const names[] = {COLLIDER_OPTIONS, NULL};
+    if (lua_istable(L, 2) && lua_getfield(L, 2, "shape") != LUA_TNIL)
+        script_error(L, "an anchor has no shape; add a collider instead");
+    return add_body(L, "addAnchor", false, false, names);
 }
 
 int world_add_target(lua_State *L) {
     static const char *const names[] = {
         COLLIDER_OPTIONS,    "center",         "team",     "health",  "ragdoll",
         "damageMultipliers", "onBeforeDamage", "onDamage", "onDeath", NULL};
-    return add_body(L, true, names);
+    return add_body(L, "addTarget", true, false, names);
 }

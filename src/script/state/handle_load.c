@@ -78,8 +78,8 @@ static bool handle_takes(lua_State *L, const struct handle *handle, lua_Integer 
     if (slot >= HANDLE_FIRST_SELF) return lua_istable(L, -1);
     if (handle->class == &timer_class) {
         if (slot == HANDLE_OWNER) return is_of_class(L, world, NULL) || gc_resource_test(L, -1, &world_class);
-        return slot == HANDLE_METHOD ? lua_type(L, -1) == LUA_TSTRING
-                                     : lua_istable(L, -1) || lua_isuserdata(L, -1);
+        return lua_istable(L, -1) ||
+               (slot == HANDLE_METHOD ? lua_type(L, -1) == LUA_TSTRING : lua_isuserdata(L, -1));
     }
     if (slot == HANDLE_DATA) return true;
     if (!is_object && handle->class != &projectile_class) return false;
@@ -103,7 +103,7 @@ static bool finish_timer(lua_State *L, struct timer_handle *timer) {
     int index = lua_gettop(L);
     bool is_whole = lua_getiuservalue(L, index, HANDLE_OWNER) != LUA_TNIL &&
                     lua_getiuservalue(L, index, HANDLE_RECEIVER) != LUA_TNIL &&
-                    lua_getiuservalue(L, index, HANDLE_METHOD) != LUA_TNIL;
+                    timer_handle_push_method(L, index) == LUA_TSTRING;
     if (!is_whole) return false;
     timer->owner = handle_test(L, index + 1);
     timer->method = lua_tostring(L, index + 3);

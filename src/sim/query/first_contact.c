@@ -8,7 +8,7 @@
 
 /* An estimate by area. The true count depends on the walker, and a budget must end at the same point on every
  * machine. */
-static double triangles_under(const salvo_shape *shape, double radius) {
+double triangles_under(const salvo_shape *shape, double radius) {
     double area = vec_dot(shape->extent, shape->extent);
     double share = radius * radius < area ? radius * radius / area : 1, count = 0;
     if (shape->kind == SHAPE_MESH) return share * (double)shape->as.mesh->triangle_count;

@@ -55,6 +55,8 @@ struct steering {
     double tumble_angle, tumble_rate, tumble_time;
     const struct kernel *kernel; /* A script's, traced. May be NULL. */
     bool listens;                /* It has an onActivate. */
+    bool layered;                /* It acts on top of the active steering, and never takes over. */
+    uint32_t next_tuned;         /* In a projectile's list of its own values for layers. */
 };
 
 #endif
