@@ -4,8 +4,11 @@
 #include "sim/motion/builtin_movement.h"
 #include "sim/motion/layers.h"
 #include "sim/motion/steering.h"
+#include "sim/motion/zone_forces.h"
 
 #define STRAY 1e-4
+/* A pull bends every shot in its zone all the time, and the ends of the segments are on the path anyway. */
+#define STRAY_IN_PULL 1e-3
 /* Such a parabola strays by at most jerk * duration³ * 2/81. */
 #define STRAY_PER_JERK (2.0 / 81)
 #define LONGEST_SEGMENT 0.25
@@ -114,7 +117,69 @@ static void ballistic_segment(const struct world *world, const struct forces *fo
     segment->velocity_excess = vec_scale(vec_sub(fourth, first), step / 6);
 }
 
-/* `resisted` is what drag takes from its velocity each second. */
+struct pulled_flight {
+    const struct world *world;
+    const struct projectile *p;
+    struct air air;
+    double time, scale;
+};
+
+static vector pulled_acceleration(const struct pulled_flight *flight, double elapsed, vector position,
+                                  vector velocity) {
+    const struct forces *forces = flight->air.forces;
+    vector pull = zones_pull_at(flight->world, flight->p, flight->time + elapsed / flight->scale, position);
+    return vec_add(pull, forces->air_count > 0 || forces->drag > 0 ? air_acceleration(&flight->air, velocity)
+                                                                   : flight->air.pull);
+}
+
+/* A flight that is steered on every tick starts again from the next, so its parabola should be right there.
+ */
+static double time_until_steered(const struct world *world, const struct projectile *p, double time) {
+    const struct clock *clock = &world->state.clock;
+    if (!world->frame.stepping ||
+        !page_bit(projectiles_page(&world->state.projectiles, p->slot)->steered, p->slot))
+        return INFINITY;
+    double left = clock->step_end - time > INSTANT ? clock->step_end - time : clock->dt;
+    return greater(1.01 * left, SHORTEST_SEGMENT) + 4 * INSTANT;
+}
+
+/* The same method for a pull, which depends on the place too. False if drag is too stiff for it, and then the
+ * segment has the pull as a constant. */
+static bool pulled_segment(const struct world *world, const struct projectile *p, const struct forces *forces,
+                           double time, vector position, struct flight_segment *segment) {
+    struct pulled_flight flight = {
+        world, p, {&world->env.settings, forces, segment->acceleration}, time, time_scale_of(world, p)};
+    vector velocity = segment->velocity, first = pulled_acceleration(&flight, 0, position, velocity);
+    struct pull_change change = zones_pull_change(world, p, time, position, velocity);
+    double resistance =
+        forces->drag +
+        greater(air_resistance(&flight.air, velocity),
+                air_resistance(&flight.air,
+                               vec_add_scaled(velocity, first, lesser(change.longest, LONGEST_SEGMENT))));
+    double jerk = change.jerk * (STRAY / STRAY_IN_PULL) + 2 * resistance * vec_length(first);
+    double step = lesser(LONGEST_SEGMENT, lesser(change.longest, 0.125 / resistance));
+    while (step > SHORTEST_SEGMENT && jerk * step * step * step * STRAY_PER_JERK > STRAY)
+        step *= 0.8;
+    step = lesser(greater(step, SHORTEST_SEGMENT), time_until_steered(world, p, time) * flight.scale);
+    step = segment->duration = lesser(segment->duration, step);
+    if (resistance * step > 0.5) {
+        segment->acceleration = vec_add(segment->acceleration, zones_pull_at(world, p, time, position));
+        return false;
+    }
+    vector halfway = vec_add_scaled(position, velocity, step / 2);
+    vector second =
+        pulled_acceleration(&flight, step / 2, halfway, vec_add_scaled(velocity, first, step / 2));
+    vector third = pulled_acceleration(&flight, step / 2, vec_add_scaled(halfway, first, step * step / 4),
+                                       vec_add_scaled(velocity, second, step / 2));
+    vector fourth =
+        pulled_acceleration(&flight, step, arc_position(&(struct arc){position, velocity, second}, step),
+                            vec_add_scaled(velocity, third, step));
+    segment->acceleration = vec_scale(vec_add(first, vec_add(second, third)), 1.0 / 3);
+    segment->velocity_excess = vec_scale(vec_sub(fourth, first), step / 6);
+    return true;
+}
+
+/* `resisted` is the acceleration that drag and pulls give it at present. */
 static void thrust_segment(const struct steering *steering, vector forward, vector resisted,
                            struct flight_segment *segment) {
     double spare = steering->max_speed - vec_length(segment->velocity);
@@ -134,12 +199,13 @@ static void thrust_segment(const struct steering *steering, vector forward, vect
 }
 
 static void add_thrusts(const struct world *world, const struct projectile *p, const struct forces *forces,
-                        double time, struct flight_segment *segment) {
+                        double time, vector position, struct flight_segment *segment) {
     bool has_heading = !p->posed && !vec_is_zero(segment->velocity);
     vector forward =
         has_heading ? vec_unit_or(segment->velocity, vec_zero()) : flight_forward(world, p, time);
     vector resisted =
         air_acceleration(&(struct air){&world->env.settings, forces, vec_zero()}, segment->velocity);
+    if (forces->is_pulled) resisted = vec_add(resisted, zones_pull_at(world, p, time, position));
     /* Drag that is nothing at rest, and another thrust that ends, change what this one has to do. */
     if (forces->drag > 0 || forces->air_count > 0 || forces->thrust_count > 1)
         segment->duration = lesser(segment->duration, THRUST_SEGMENT);
@@ -177,25 +243,37 @@ static void gather_forces(const struct world *world, const struct projectile *p,
                           struct forces *forces) {
     forces->acceleration = p->cold ? cold_of(world, p)->standing_acceleration : vec_zero();
     forces->drag = 0;
+    forces->is_pulled = false;
     forces->longest = INFINITY;
     forces->air_count = forces->thrust_count = 0;
     if (p->falling || p->state == SALVO_RIGIDBODY)
         forces->acceleration = vec_add(forces->acceleration, gravity_of(world, NAN));
+    if (p->cold && cold_of(world, p)->zones) zones_add_forces(world, p, forces);
     add_forces_of(world, p, steering_of(world, p), time, forces);
     for (steering_set layers = layers_acting(world, p); layers; layers &= layers - 1)
         add_forces_of(world, p, layer_values(world, p, first_steering(layers)), time, forces);
 }
 
-void steering_make_segment(const struct world *world, const struct projectile *p, double time,
-                           vector velocity, struct flight_segment *segment) {
+static void make_own_segment(const struct world *world, const struct projectile *p, double time,
+                             vector position, struct flight_segment *segment) {
     struct forces forces;
     gather_forces(world, p, time, &forces);
-    segment->velocity = velocity;
     segment->acceleration = forces.acceleration;
     segment->duration = forces.longest;
-    if (forces.thrust_count > 0) add_thrusts(world, p, &forces, time, segment);
+    if (forces.thrust_count > 0) add_thrusts(world, p, &forces, time, position, segment);
+    if (forces.is_pulled && pulled_segment(world, p, &forces, time, position, segment)) return;
     if (forces.air_count > 0)
         ballistic_segment(world, &forces, segment);
     else if (forces.drag > 0)
         linear_drag_segment(forces.drag, segment);
+}
+
+void steering_make_segment(const struct world *world, const struct projectile *p, double time,
+                           vector position, vector velocity, struct flight_segment *segment) {
+    double scale = time_scale_of(world, p);
+    segment->velocity = scale == 1 ? velocity : vec_scale(velocity, 1 / scale);
+    make_own_segment(world, p, time, position, segment);
+    if (scale == 1) return;
+    *segment = (struct flight_segment){velocity, vec_scale(segment->acceleration, scale * scale),
+                                       segment->duration / scale, vec_scale(segment->velocity_excess, scale)};
 }

@@ -82,7 +82,7 @@ static void homing_tick(struct world *world, struct projectile *p, const struct 
     /* As a layer it only turns, unless it is given a speed, or it would undo a fall or a thrust. */
     double wanted_speed =
         steering->layered && isnan(steering->speed) ? speed : steering_speed(world, p, steering);
-    double change = steering->acceleration * dt;
+    double scale = time_scale_of(world, p), change = steering->acceleration * scale * scale * dt;
     struct missile missile = {.heading = speed > 0 ? vec_scale(arc.velocity, 1 / speed)
                                                    : flight_forward(world, p, time),
                               .speed = clamp(wanted_speed, speed - change, speed + change),
@@ -90,7 +90,7 @@ static void homing_tick(struct world *world, struct projectile *p, const struct 
     vector heading = missile.heading;
     struct arc aim;
     if (aim_path(world, p, time, dt, &aim)) {
-        double turn = steering->turn_rate * RADIANS_PER_DEGREE * dt;
+        double turn = steering->turn_rate * RADIANS_PER_DEGREE * scale * dt;
         missile.half_chord = turn < PI ? elementary_sin(turn / 2) : 1;
         missile.to_aim = vec_sub(aim.position, arc.position);
         missile.aim_velocity = aim.velocity;

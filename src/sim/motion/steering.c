@@ -49,7 +49,8 @@ static inline unsigned next_timed_steering(const struct world *world, const stru
 
 double steering_next_activation(const struct world *world, const struct projectile *p) {
     unsigned next = next_timed_steering(world, p);
-    return next == NO_STEERING ? INFINITY : p->birth + prefab_of(world, p)->steerings[next].activation_delay;
+    return next == NO_STEERING ? INFINITY
+                               : time_at_age(world, p, prefab_of(world, p)->steerings[next].activation_delay);
 }
 
 static void begin_line(struct world *world, struct projectile *p, double now) {
@@ -197,11 +198,12 @@ static void ask_script(struct world *world, struct projectile *p, unsigned asked
                        const struct open_air *air) {
     if (!world->env.hooks.steer) return;
     unsigned active = p->steering;
+    double scale = time_scale_of(world, p);
     vector velocity;
     defer_begin(world);
-    if (world->env.hooks.steer(world->env.hooks.context, projectile_id(p), asked, dt, &velocity) &&
+    if (world->env.hooks.steer(world->env.hooks.context, projectile_id(p), asked, dt * scale, &velocity) &&
         p->steering == active && p->state == SALVO_FLYING)
-        take_velocity(world, p, time, velocity, air);
+        take_velocity(world, p, time, vec_scale(velocity, scale), air);
     defer_end(world);
 }
 
@@ -223,7 +225,7 @@ static void react_in_layers(struct world *world, struct projectile *p, double ti
     for (; layers; layers &= layers - 1) {
         unsigned index = first_steering(layers);
         const struct steering *layer = layer_values(world, p, index);
-        bool has_had_turn = is_again && p->birth + layer->activation_delay < time - INSTANT;
+        bool has_had_turn = is_again && time_at_age(world, p, layer->activation_delay) < time - INSTANT;
         if (!has_had_turn && p->state == SALVO_FLYING && layers_acting(world, p) >> index & 1)
             react(world, p, layer, index, time, dt);
     }

@@ -4,7 +4,7 @@
 
 #include "sim/motion/kernel_program.h"
 #include "sim/motion/kernels.h"
-#include "sim/store/world_data.h"
+#include "sim/store/own_time.h"
 
 /* The values in force, or NULL if it flies straight or only falls. */
 static inline const struct steering *steering_of(const struct world *world, const struct projectile *p) {
@@ -20,9 +20,11 @@ static inline const struct kernel *kernel_of(const struct world *world, const st
     return HAS_KERNELS && steering && !p->bars_kernels ? steering->kernel : NULL;
 }
 
+/* In the world's time. */
 static inline double steering_speed(const struct world *world, const struct projectile *p,
                                     const struct steering *steering) {
-    return isnan(steering->speed) ? prefab_of(world, p)->start_speed : steering->speed;
+    double speed = isnan(steering->speed) ? prefab_of(world, p)->start_speed : steering->speed;
+    return speed * time_scale_of(world, p);
 }
 
 /* Records whether it must be steered on every tick. */

@@ -28,11 +28,15 @@ static vector random_axis(struct world *world, struct projectile *p, vector cour
     return quat_rotate(quat_axis_angle(course, 2 * PI * draw), vec_perpendicular(course));
 }
 
+static double time_tumbled(const struct world *world, const struct projectile *p, double time) {
+    return (time - cold_of(world, p)->steering_began) * time_scale_of(world, p);
+}
+
 static vector fly_off(struct world *world, struct projectile *p, double time) {
     vector course = cold_of(world, p)->course;
     flight_pose(world, p, time, quat_look(course, world->env.settings.up), vec_zero());
     p->posed = !prefab_of(world, p)->auto_rotate;
-    return vec_scale(course, prefab_of(world, p)->start_speed);
+    return vec_scale(course, prefab_of(world, p)->start_speed * time_scale_of(world, p));
 }
 
 static vector tumble_begin(struct world *world, struct projectile *p, double time) {
@@ -46,14 +50,14 @@ static vector tumble_begin(struct world *world, struct projectile *p, double tim
     vector axis = random_axis(world, p, cold->course);
     quaternion away = quat_axis_angle(axis, steering->tumble_angle * RADIANS_PER_DEGREE);
     flight_pose(world, p, time, quat_multiply(away, quat_look(cold->course, world->env.settings.up)),
-                vec_scale(axis, steering->tumble_rate * RADIANS_PER_DEGREE));
+                vec_scale(axis, steering->tumble_rate * RADIANS_PER_DEGREE * time_scale_of(world, p)));
     return vec_scale(quat_rotate(away, cold->course), steering_speed(world, p, steering));
 }
 
 static vector tumble_advance(struct world *world, struct projectile *p, double time, vector velocity) {
     const struct steering *steering = steering_of(world, p);
     const struct projectile_cold *cold = cold_of(world, p);
-    double elapsed = time - cold->steering_began;
+    double elapsed = time_tumbled(world, p, time);
     /* A slide ends segments too, at times when the tumble has nothing to do. */
     bool on_the_beat = tumble_segment_duration(steering, elapsed - 2 * INSTANT) < 4 * INSTANT;
     if (!on_the_beat) return velocity;
@@ -65,14 +69,13 @@ static vector tumble_advance(struct world *world, struct projectile *p, double t
     vector turn =
         quat_to_turn(quat_multiply(quat_look(cold->course, world->env.settings.up), quat_inverse(rotation)));
     vector spin = vec_scale(vec_unit_or(turn, vec_zero()), lesser(vec_length(turn), most) / interval);
-    flight_pose(world, p, time, rotation, spin);
+    flight_pose(world, p, time, rotation, vec_scale(spin, time_scale_of(world, p)));
     return vec_rotate_towards(velocity, cold->course, most, world_turn_axis(world));
 }
 
 static void end_on_the_beat(const struct world *world, const struct projectile *p,
                             const struct steering *steering, double time, struct forces *forces) {
-    const struct projectile_cold *cold = cold_of(world, p);
-    if (cold) forces->longest = tumble_segment_duration(steering, time - cold->steering_began);
+    if (p->cold) forces->longest = tumble_segment_duration(steering, time_tumbled(world, p, time));
 }
 
 const struct builtin_movement tumbling_movement = {.add_forces = end_on_the_beat,

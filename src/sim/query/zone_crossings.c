@@ -1,0 +1,146 @@
+#include "sim/query/zone_crossings.h"
+
+#include "geometry/sweep/first_contact.h"
+#include "geometry/sweep/nearby.h"
+#include "sim/space/body_walk.h"
+#include "sim/store/flight.h"
+#include "sim/store/marks.h"
+
+/* More than the error of a sweep against a turning shape, which could otherwise enter and be outside. */
+#define TURNING_MARGIN 1e-4
+
+struct crosser {
+    salvo_id id;
+    unsigned layer;
+    name_id team;
+    struct probe probe;
+    double from, duration;
+};
+
+static bool notices(const struct world *world, const struct body *body, const struct crosser *crosser) {
+    const struct zone *zone = zones_at(&world->state.zones, body);
+    bool is_friend = body->team && body->team == crosser->team;
+    return zone->mask >> crosser->layer & 1 && zone->carrier != crosser->id &&
+           (zone->affects == SALVO_AFFECTS_ALL || is_friend == (zone->affects == SALVO_AFFECTS_FRIENDS));
+}
+
+static double entry_time(const struct world *world, const struct body *zone, const struct crosser *crosser) {
+    if (!notices(world, zone, crosser)) return INFINITY;
+    struct motion motion = body_motion(zone, crosser->from);
+    struct contact contact;
+    return sweep_first_contact(&crosser->probe, zone->shape, &motion, crosser->duration, crosser->duration,
+                               &contact)
+               ? crosser->from + contact.time
+               : INFINITY;
+}
+
+/* Most of those in a zone are deep inside a round one, and need no sweep. */
+static bool stays_in_ball(const struct crosser *crosser, const struct motion *motion, double radius) {
+    struct arc path = arc_relative(&crosser->probe.arc, &motion->arc);
+    double seconds = crosser->duration;
+    vector end = arc_position(&path, seconds);
+    double room = radius - vec_taxicab_length(path.acceleration) * seconds * seconds / 8;
+    return room > 0 && greater(vec_dot(path.position, path.position), vec_dot(end, end)) < room * room;
+}
+
+static double exit_time(const struct world *world, const struct body *zone, const struct crosser *crosser) {
+    if (!zone || !notices(world, zone, crosser)) return crosser->from;
+    struct motion motion = body_motion(zone, crosser->from);
+    if (zone->is_round && !crosser->probe.shape && stays_in_ball(crosser, &motion, zone->reach))
+        return INFINITY;
+    struct probe probe = crosser->probe;
+    if (!vec_is_zero(motion.spin)) probe.radius += TURNING_MARGIN;
+    return crosser->from + sweep_exit_time(&probe, zone->shape, &motion, crosser->duration);
+}
+
+/* Its own shape is left out: that turns with each change of course, and would flicker on the boundary. */
+static struct crosser projectile_crosser(const struct world *world, const struct projectile *p, double from,
+                                         double duration) {
+    struct probe probe = {flight_arc(world, p, from), flight_radius(world, p), NULL, quat_identity(),
+                          world->env.catalog->walker};
+    if (prefab_of(world, p)->shape) probe.radius = 0;
+    return (struct crosser){projectile_id(p), LAYER_PROJECTILES, p->team, probe, from, duration};
+}
+
+struct crossing_search {
+    const struct world *world;
+    struct crosser crosser;
+    uint32_t inside;
+    /* The first so far. Ties go to the older zone. */
+    double time;
+    uint64_t serial;
+    salvo_id zone;
+};
+
+static void consider(struct crossing_search *search, salvo_id zone, uint64_t serial, double time) {
+    if (time > search->time || (time == search->time && serial >= search->serial)) return;
+    search->time = time;
+    search->serial = serial;
+    search->zone = zone;
+}
+
+static double consider_entry(void *context, const struct body *zone) {
+    struct crossing_search *search = context;
+    if (!marks_contain(&search->world->state.projectiles, search->inside, zone->id))
+        consider(search, zone->id, zone->serial, entry_time(search->world, zone, &search->crosser));
+    return search->crosser.duration;
+}
+
+void zones_find_event(const struct world *world, const struct projectile *p, double duration,
+                      bool near_moving, struct next_event *event) {
+    uint32_t inside = p->cold ? cold_of(world, p)->zones : 0;
+    bool may_enter = near_moving && flight_is_free(p);
+    if (!inside && !may_enter) return;
+    struct crossing_search search = {world, projectile_crosser(world, p, event->from, duration), inside,
+                                     .time = INFINITY};
+    size_t count = 0;
+    for (const struct mark *mark = projectiles_mark(&world->state.projectiles, inside); mark;
+         mark = projectiles_mark(&world->state.projectiles, mark->next)) {
+        const struct body *zone = zones_find(world, mark->body);
+        consider(&search, mark->body, zone ? zone->serial : 0, exit_time(world, zone, &search.crosser));
+        count += zone != NULL;
+    }
+    if (may_enter && count < world->state.zones.all.count)
+        set_walk_zones_along(world, &search.crosser.probe.arc, duration, search.crosser.probe.radius,
+                             event->from + duration,
+                             &(struct visitor){consider_entry, &search, UINT64_MAX, 0});
+    if (!search.zone || !event_gives_way(event, EVENT_CROSSING, search.time)) return;
+    const struct body *zone = zones_find(world, search.zone);
+    event->kind = EVENT_CROSSING;
+    event->time = search.time;
+    event->body = search.zone;
+    event->zone_revision = zone ? zones_at(&world->state.zones, zone)->revision : 0;
+}
+
+static double rest_of_step(const struct world *world, double from) {
+    return greater(0, world->state.clock.step_end + INSTANT - from);
+}
+
+double zone_entry_time(const struct world *world, const struct body *zone, const struct projectile *p) {
+    double now = flight_now(world, p);
+    struct crosser crosser = projectile_crosser(world, p, now, rest_of_step(world, now));
+    return flight_is_free(p) ? entry_time(world, zone, &crosser) : INFINITY;
+}
+
+double zone_crossing_time(const struct world *world, const struct body *zone, const struct body *target) {
+    double now = world->state.clock.now, duration = rest_of_step(world, now);
+    struct crosser crosser = {target->id, target->layer, target->team, .from = now, .duration = duration};
+    crosser.probe = (struct probe){body_center_arc(target, now, duration), 0, NULL, quat_identity(),
+                                   world->env.catalog->walker};
+    if (target->shape && shape_can_fly(target->shape)) {
+        crosser.probe.arc = body_motion(target, now).arc;
+        crosser.probe.shape = target->shape;
+        /* One orientation for the whole step, so that an entry and the exit after it agree. */
+        crosser.probe.rotation = body_pose(target, world->state.clock.step_start).rotation;
+    }
+    bool is_inside =
+        marks_contain(&world->state.projectiles, zones_at(&world->state.zones, zone)->targets, target->id);
+    return is_inside ? exit_time(world, zone, &crosser) : entry_time(world, zone, &crosser);
+}
+
+double zone_sweep_radius(const struct world *world, const struct body *zone) {
+    struct arc arc = body_motion(zone, world->state.clock.now).arc;
+    double seconds = rest_of_step(world, world->state.clock.now);
+    return zone->reach + (vec_length(arc.velocity) + vec_length(arc.acceleration) * seconds / 2) * seconds +
+           1e-3;
+}
