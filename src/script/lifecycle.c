@@ -56,6 +56,7 @@ static void free_parts(salvo_engine *engine) {
         shape_release(shape);
     }
     array_free(allocator, &engine->host_shapes);
+    array_free(allocator, &engine->patterns);
     array_free(allocator, &engine->worlds);
     array_free(allocator, &engine->text);
     array_free(allocator, &engine->saved);

@@ -6,6 +6,7 @@
 #include "sim/save/pool_archive.h"
 #include "sim/save/projectile_archive.h"
 #include "sim/save/timer_archive.h"
+#include "sim/space/bounds.h"
 #include "sim/validate.h"
 #include "sim/world.h"
 
@@ -23,6 +24,10 @@ void archive_settings(struct archive *archive, salvo_world_def *settings) {
     INTEGER("maxTimers", settings->max_timers, UINT32_MAX);
     if (archive_stores(archive)) INTEGER("events", settings->events, UINT64_MAX);
     if (archive_stores(archive)) INTEGER("maxReplayEvents", settings->max_replay_events, MAX_SLOTS);
+    if (archive_has(archive, 2) && (archive_stores(archive) || world_has_bounds(settings))) {
+        VECTOR("the min of bounds", settings->bounds_min);
+        VECTOR("the max of bounds", settings->bounds_max);
+    }
 }
 
 static void archive_clock(struct archive *archive, struct world *world) {

@@ -5,6 +5,7 @@
 #include "sim/motion/steering.h"
 #include "sim/rules/actions.h"
 #include "sim/space/body_index.h"
+#include "sim/space/bounds.h"
 #include "sim/step/step.h"
 #include "sim/store/check.h"
 #include "sim/validate.h"
@@ -30,6 +31,7 @@ static salvo_status check_settings(struct error *error, salvo_world_def *setting
      * bit. */
     if (!(fabs(vec_dot(settings->up, settings->up) - 1) < 1e-15))
         TRY(check_direction(error, "up", settings->up, &settings->up));
+    TRY(bounds_check(error, settings));
     TRY(check_coordinates(error, "wind", settings->wind));
     TRY(check_range(error, "airDensity", settings->air_density, 0, MAX_MAGNITUDE));
     TRY(check_range(error, "speedOfSound", settings->speed_of_sound, 1e-3, MAX_MAGNITUDE));

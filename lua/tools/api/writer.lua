@@ -6,13 +6,6 @@ local writer = {}
 
 local HEADER = "---@meta salvo\n-- Written by `make generate` from lua/tools/api. Change that.\n"
 
-local function meaning(row)
-  local sentences = { row[2] }
-  if row.writable then table.insert(sentences, "Can be assigned.") end
-  if row.default ~= nil then table.insert(sentences, ("[`%s`]"):format(wording.value(row.default))) end
-  return table.concat(sentences, " ")
-end
-
 local function qualified(types) return (types:gsub('%f[%w_"]%u', "salvo.%0")) end
 
 local function fieldLine(class, row)
@@ -24,7 +17,7 @@ local function fieldLine(class, row)
   else
     name, luaType = row[1]:match "^(.-): (.*)$"
   end
-  local doc = meaning(row):gsub("%[([^%]]*)%]%b()", "%1")
+  local doc = wording.meaning(row):gsub("%[([^%]]*)%]%b()", "%1")
   return ("---@field %s %s%s"):format(name, qualified(luaType), doc == "" and "" or " # " .. doc)
 end
 
@@ -71,7 +64,8 @@ local function markdownTable(block)
   if isModule then lines[1] = "| Function | Meaning |\n| --- | --- |" end
   for _, row in ipairs(block) do
     local signature = (isModule and "salvo." or "") .. row[1]:gsub("^:", ""):gsub("|", "\\|")
-    if api.rowName(row) then table.insert(lines, ("| `%s` | %s |"):format(signature, meaning(row))) end
+    local meaning = wording.meaning(row)
+    if api.rowName(row) then table.insert(lines, ("| `%s` | %s |"):format(signature, meaning)) end
   end
   return table.concat(lines, "\n") .. "\n"
 end

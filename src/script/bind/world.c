@@ -4,6 +4,7 @@
 #include "script/bind/launch.h"
 #include "script/bind/object.h"
 #include "script/bind/parts.h"
+#include "script/bind/play.h"
 #include "script/bind/query.h"
 #include "script/bind/random.h"
 #include "script/bind/replay.h"
@@ -220,6 +221,8 @@ static const struct member members[] = {
     {"syncTest", .method = sync_test, .yields = true},
     {"hash", .method = hash},
     {"launch", .method = world_launch},
+    {"play", .method = play_method, .yields = true},
+    {"cancelShots", .method = world_cancel_shots_method, .yields = true},
     {"predict", .method = world_predict_method},
     {"solveAim", .method = world_solve_aim_method},
     {"addCollider", .method = world_add_collider},
@@ -263,6 +266,7 @@ enum {
     OPTION_MAX_EVENT_CHAIN,
     OPTION_MAX_TIMERS,
     OPTION_MAX_REPLAY_EVENTS,
+    OPTION_BOUNDS,
     OPTION_EVENTS,
     OPTION_TRACKER,
     OPTION_ON_ERROR,
@@ -300,6 +304,7 @@ static salvo_world_def read_world_options(lua_State *L, const salvo_engine *engi
     def.max_timers = optional_limit(L, first + OPTION_MAX_TIMERS, "maxTimers", def.max_timers);
     def.max_replay_events = optional_limit(L, first + OPTION_MAX_REPLAY_EVENTS, "maxReplayEvents",
                                            (uint32_t)def.max_replay_events);
+    read_bounds(L, first + OPTION_BOUNDS, &def);
     if (optional_of_type(L, first + OPTION_EVENTS, "events", LUA_TTABLE))
         def.events = read_event_types(L, first + OPTION_EVENTS);
     return def;
@@ -317,6 +322,7 @@ salvo_world *push_new_world(lua_State *L, salvo_engine *engine, int index) {
                                         "maxEventChain",
                                         "maxTimers",
                                         "maxReplayEvents",
+                                        "bounds",
                                         "events",
                                         "tracker",
                                         "onError",

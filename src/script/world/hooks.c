@@ -10,6 +10,7 @@
 #include "script/world/hit_value.h"
 #include "script/world/kernel_columns.h"
 #include "script/world/objects.h"
+#include "script/world/pattern_hooks.h"
 #include "script/world/report.h"
 #include "script/world/script_keys.h"
 #include "script/world/targets.h"
@@ -242,6 +243,7 @@ struct hooks script_hooks(salvo_world *world, bool has_tracker) {
                           .step_starting = step_starting,
                           .step_ending = step_ending,
                           .failed = failed,
+                          .patterns = &script_pattern_hooks,
                           .actor = script_keys_actor,
                           .key_of = script_keys_of,
                           .track = has_tracker ? track : NULL};

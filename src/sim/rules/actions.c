@@ -33,7 +33,7 @@ static void perform(struct world *world, struct action action, bool descends) {
     } else if (action.kind == ACTION_EXPLODE && allowed) {
         life_explode(world, p);
     } else {
-        life_end(world, p, "destroyed");
+        life_end(world, p, action.kind == ACTION_CANCEL ? "cancelled" : "destroyed");
     }
 }
 

@@ -8,6 +8,7 @@
 #include "sim/rules/timer_firing.h"
 #include "sim/rules/watch.h"
 #include "sim/space/body_index.h"
+#include "sim/space/bounds.h"
 #include "sim/step/next_event.h"
 #include "sim/store/deferred.h"
 #include "sim/store/marks.h"
@@ -115,7 +116,7 @@ static void carry_out(struct world *world, struct projectile *p, struct next_eve
         steering_activate_next(world, p);
         break;
     case EVENT_SEGMENT_END: steering_end_segment(world, p, event->time); break;
-    default: life_end(world, p, "expired"); break;
+    default: life_end(world, p, bounds_have_ended(world, p) ? "outOfBounds" : "expired"); break;
     }
     defer_end(world);
 }
