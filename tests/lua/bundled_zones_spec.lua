@@ -28,7 +28,7 @@ local function fire(world, weapon, owner)
   gun:setEye({ 0, 0, 0 }, { 1, 0, 0 })
   gun:equip()
   for _ = 1, 30 do world:step(1 / 60) end
-  gun:startFire()
+  gun:startFiring()
   world:step(1 / 60)
   return world:projectiles()[1]
 end
