@@ -352,6 +352,7 @@ typedef struct salvo_world_def {
     uint64_t max_replay_events;
     /* A projectile ends when it leaves this box. An axis on which the two are equal has no bounds. [none] */
     salvo_vec3 bounds_min, bounds_max;
+    double history; /* Seconds of the bodies' past to keep for `at` and `rewind`, up to 60. [0] */
 } salvo_world_def;
 SALVO_DEF(salvo_world_def)
 
@@ -390,6 +391,8 @@ typedef struct salvo_body_def {
     salvo_vec3 center; /* The offset that is sought and measured to, if has_center. [the shape's centre] */
     bool has_center;
     const char *ragdoll; /* A name that the death event carries. [none] */
+    bool survives_death; /* It stays when it dies, and can be revived. [false] */
+    bool is_disabled;    /* For a collider too: see salvo_body_set_enabled. [false] */
 } salvo_body_def;
 SALVO_DEF(salvo_body_def)
 
@@ -400,7 +403,8 @@ typedef struct salvo_body_info {
     uint64_t user_id;
     const char *team;
     bool is_target;
-    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body. */
+    const salvo_shape *shape; /* NULL if it has none. It lasts as long as the body has it. */
+    bool is_disabled, is_dead;
 } salvo_body_info;
 
 typedef struct salvo_damage_def {
@@ -449,6 +453,31 @@ SALVO_API salvo_status salvo_target_damage(salvo_world *world, salvo_id target, 
 SALVO_API salvo_status salvo_target_set_damage_multiplier(salvo_world *world, salvo_id target,
                                                           const char *kind, double multiplier);
 
+/* ---- Characters ---- */
+
+/* The parts of a compound in the body's frame, in the order given to salvo_shape_compound. */
+typedef struct salvo_pose_def {
+    size_t size;
+    size_t count;                            /* As many as the compound has. */
+    const float *positions;                  /* x, y, z. NULL keeps them. */
+    const float *rotations;                  /* x, y, z, w. NULL keeps them. */
+    size_t position_stride, rotation_stride; /* Bytes from one part's to the next. [0: packed] */
+    bool teleport; /* They jump there, instead of moving there over the next step. */
+} salvo_pose_def;
+SALVO_DEF(salvo_pose_def)
+
+SALVO_API salvo_status salvo_body_pose(salvo_world *world, salvo_id body, const salvo_pose_def *def);
+/* Another shape undoes the pose. A target's may be NULL. */
+SALVO_API salvo_status salvo_body_set_shape(salvo_world *world, salvo_id body, const salvo_shape *shape);
+/* Nothing hits, finds, seeks or rides on a disabled body. It keeps its id, and can be moved. */
+SALVO_API salvo_status salvo_body_set_enabled(salvo_world *world, salvo_id body, bool enabled);
+/* Starts a new life. A health of 0 is the one that it was added with. */
+SALVO_API salvo_status salvo_target_revive(salvo_world *world, salvo_id target, double health);
+/* Its parts in the world as posed, in the order given; any other shape is one part. `at` is a past time, or
+ * NULL for now. There are none if it was not there. `parts` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_body_hitboxes(salvo_world *world, salvo_id body, const double *at,
+                                           const salvo_compound_part **parts, size_t *count);
+
 /* ---- Projectiles ---- */
 
 typedef struct salvo_launch_def {
@@ -469,6 +498,12 @@ typedef struct salvo_launch_def {
     /* Copied into a new table, which is the projectile's `data` before any of its scripts run. [none] */
     const struct salvo_entry *data;
     size_t data_count;
+    /* It left this many seconds ago, and catches up within the call, against the bodies as they were. [0] */
+    double rewind;
+    bool *clamped; /* Is told whether the world's history was too short for that. May be NULL. */
+    /* It is not clamped, and up to 60 s. Before the history, it meets only bodies that stand still. [false]
+     */
+    bool outruns_history;
 } salvo_launch_def;
 SALVO_DEF(salvo_launch_def)
 
@@ -682,6 +717,9 @@ typedef struct salvo_sweep_def {
     double radius;   /* [0: a ray] */
     uint64_t mask;   /* From salvo_layer_mask. [every layer but "projectiles"] */
     salvo_id ignore; /* A body to pass through. */
+    double at;       /* A past time of the world's, used if has_at. */
+    bool has_at;
+    bool *clamped; /* Is told whether that was older than the history. May be NULL. */
 } salvo_sweep_def;
 SALVO_DEF(salvo_sweep_def)
 
@@ -704,6 +742,9 @@ typedef struct salvo_search_def {
     double max_angle;     /* Degrees from the axis. [180] */
     salvo_id enemies_of;  /* Keeps only the enemies of this projectile or target. */
     uint64_t mask;        /* The layers of the targets. [every layer but "projectiles"] */
+    double at;            /* These three are as in salvo_sweep_def. */
+    bool has_at;
+    bool *clamped;
 } salvo_search_def;
 SALVO_DEF(salvo_search_def)
 
@@ -799,7 +840,8 @@ typedef enum salvo_event_type {
     SALVO_EVENT_FIRE,
     SALVO_EVENT_ANIM,
     SALVO_EVENT_CUSTOM,
-    SALVO_EVENT_ERROR
+    SALVO_EVENT_ERROR,
+    SALVO_EVENT_RAY /* A straight stretch of an instant shot, or a beam now: from `position` to `point`. */
 } salvo_event_type;
 
 /* A field that means nothing for the type is zero or NULL. */
@@ -917,6 +959,61 @@ SALVO_API salvo_status salvo_world_save(salvo_world *world, const salvo_save_def
 /* Makes a new world, with the same ids. The scripts that it names must be loaded. */
 SALVO_API salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size,
                                         const salvo_load_def *def, salvo_world **world);
+
+/* ---- Records: shots for other worlds to fly ---- */
+
+/* Worlds know each other's colliders and targets by user id. */
+typedef struct salvo_replication_def {
+    size_t size;
+    bool is_client;           /* [false: a server] */
+    const uint64_t *predicts; /* The user ids of the shooters whose shots a client fires at once. [none] */
+    size_t predict_count;
+    double timeout;   /* Seconds, up to 60, after which a prediction with no record is cancelled. [1] */
+    double tolerance; /* How far apart a prediction and its record may be after 100 m. [0.05] */
+} salvo_replication_def;
+SALVO_DEF(salvo_replication_def)
+
+typedef enum salvo_record_outcome {
+    SALVO_RECORD_NEW,       /* It was not predicted, and flies from its own time. */
+    SALVO_RECORD_CONFIRMED, /* The prediction was right, and flies on. */
+    SALVO_RECORD_CORRECTED, /* It takes the prediction's place. */
+    SALVO_RECORD_DUPLICATE  /* The world has had it, and nothing happens. */
+} salvo_record_outcome;
+
+typedef struct salvo_record_info {
+    uint64_t shooter; /* The owner's user id, or 0. */
+    uint64_t number;  /* Also the user id of its projectiles, unless the launch gave one. */
+    double time;
+    salvo_vec3 position, direction; /* Of its first launcher. */
+} salvo_record_info;
+
+/* From now on each shot of a weapon has a record. `def` may be NULL. */
+SALVO_API salvo_status salvo_world_replicate(salvo_world *world, const salvo_replication_def *def);
+/* In a cosmetic world damage is reported, and changes no target's health. */
+SALVO_API salvo_status salvo_world_set_cosmetic(salvo_world *world, bool is_cosmetic);
+/* A launch that has a record. With `is_predicted` on both sides, the owner's client launches it too. Any
+ * other client's call launches nothing, and gives the id 0. */
+SALVO_API salvo_status salvo_launch_shot(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
+                                         bool is_predicted, salvo_id *projectile);
+/* A server's oldest record that has not been taken, or NULL. It is valid until the next call on the engine.
+ */
+SALVO_API salvo_status salvo_world_take_record(salvo_world *world, const void **bytes, size_t *size);
+/* For a client. A malformed record is SALVO_ERROR_ARGUMENT. `outcome` may be NULL. */
+SALVO_API salvo_status salvo_world_receive_record(salvo_world *world, const void *bytes, size_t size,
+                                                  salvo_record_outcome *outcome);
+/* `info` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_world_read_record(salvo_world *world, const void *bytes, size_t size,
+                                               const salvo_record_info **info);
+/* The number of a shooter's last shot. A client sends it with each press of the trigger, and the server skips
+ * to it, by up to 1,000, so that a shot which the server refused does not put the rest out of step. */
+SALVO_API salvo_status salvo_world_shot_count(salvo_world *world, uint64_t shooter, uint64_t *count);
+SALVO_API salvo_status salvo_world_skip_shots(salvo_world *world, uint64_t shooter, uint64_t count);
+
+/* The version, and the name and hash of each loaded script. Both texts are valid until the next call on the
+ * engine. `differences` has a line for each file that differs, or is set to NULL. */
+SALVO_API salvo_status salvo_fingerprint(salvo_engine *engine, const char **fingerprint);
+SALVO_API salvo_status salvo_compare_fingerprint(salvo_engine *engine, const char *other,
+                                                 const char **differences);
 
 /* ---- Everything else that scripts can do ---- */
 

@@ -49,6 +49,8 @@
 ---@field pattern fun(name: string): fun(fields: table): salvo.Definition # A bullet pattern: its fields, then its steps.
 ---@field steps salvo.Steps # What makes the steps.
 ---@field loadWorld fun(save: string, options?: salvo.LoadOptions): salvo.World # A new world, with the same ids.
+---@field fingerprint fun(): string # The version, and the name and hash of each loaded script.
+---@field compareFingerprint fun(other: string): string? # A line for each file that differs from this engine's, or nil.
 local salvo = {}
 
 ---@class salvo.Math: mathlib
@@ -120,6 +122,7 @@ local salvo = {}
 ---@class salvo.TargetMessages
 ---@field onAdd? fun(self: table, target: salvo.Body) # During `addTarget`, with its position, team and `data` set.
 ---@field onBeforeDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Before each blow takes health. It may change `info.amount` and `info.impulse`.
+---@field onRevive? fun(self: table, target: salvo.Body) # After `revive`. Its timers ended when it died.
 ---@field onDamage? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # After each blow, the last included, once the present message has ended. The health has been taken.
 ---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
 ---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
@@ -198,7 +201,7 @@ local salvo = {}
 ---@field size salvo.Vec3 # Of its bounds.
 ---@field triangleCount integer # Of a mesh, or of a heightfield with its holes filled. Otherwise 0.
 
----@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"
+---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"|"ray"
 
 ---@class salvo.WorldOptions
 ---@field seed? integer # Of every random stream in it [the engine's].
@@ -212,6 +215,7 @@ local salvo = {}
 ---@field maxProjectiles? integer # See the limits.
 ---@field maxTimers? integer # See the limits.
 ---@field maxEventChain? integer # See the limits.
+---@field history? number # Seconds of the bodies' past to keep, for lag compensation. [`0`]
 ---@field maxReplayEvents? integer # See the limits.
 ---@field events? salvo.EventType[] # The event types to keep [all].
 ---@field tracker? fun(world: salvo.World, center: salvo.Vec3, radius: number): salvo.Body[] # Finds the targets, in place of the search for everything that seeks, senses or blasts.
@@ -242,11 +246,12 @@ local salvo = {}
 ---@field wind salvo.Vec3
 ---@field airDensity number
 ---@field speedOfSound number
----@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string? # Nil and a reason if the world is full.
+---@field history number
+---@field launch fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.LaunchOptions): salvo.Projectile, string|boolean? # Nil and a reason if the world is full.
 ---@field predict fun(self: salvo.World, prefab: salvo.Prefab, options?: salvo.PredictOptions): salvo.Prediction # Flies a shot ahead, and changes nothing.
 ---@field solveAim fun(self: salvo.World, prefab: salvo.Prefab, options: salvo.SolveAimOptions): salvo.AimSolution?, string? # The direction that hits a target, or nil and a reason.
----@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit? # The nearest hit, as for a hitscan weapon.
----@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit? # The same for a sphere.
+---@field raycast fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The nearest hit, as for a hitscan weapon.
+---@field sweep fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit?, boolean? # The same for a sphere.
 ---@field raycastAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, options?: salvo.SweepOptions): salvo.Hit[] # All hits, nearest first.
 ---@field sweepAll fun(self: salvo.World, origin: salvo.Vector, translation: salvo.Vector, radius: number, options?: salvo.SweepOptions): salvo.Hit[] # The same for a sphere.
 ---@field overlap fun(self: salvo.World, position: salvo.Vector, volume: number|salvo.Shape, options?: salvo.OverlapOptions): salvo.Hit[] # A hit for each body that a sphere of that radius, or a shape, overlaps.
@@ -265,10 +270,20 @@ local salvo = {}
 ---@field restore fun(self: salvo.World, snapshot: salvo.Snapshot) # Goes back, or forward, to any of its snapshots.
 ---@field syncTest fun(self: salvo.World, ticks: integer) # Each step first replays this many, and raises if they differ. 0 stops, after a last check.
 ---@field save fun(self: salvo.World, options?: salvo.SaveOptions): string # The same state, as bytes for any machine.
+---@field replicate fun(self: salvo.World, options: salvo.ReplicateOptions) # Makes it a server or a client.
+---@field cosmetic boolean # Damage is reported, and changes no target's health. Can be assigned.
+---@field launchShot fun(self: salvo.World, prefab: string|salvo.Definition, options?: salvo.ShotOptions): salvo.Projectile?, string? # A launch that has a record. A client launches only what it predicts, and otherwise gives nil.
+---@field takeRecords fun(self: salvo.World): string[] # A server's records since the last call, in order.
+---@field receiveRecord fun(self: salvo.World, record: string): salvo.RecordOutcome # Gives a client one of them.
+---@field readRecord fun(self: salvo.World, record: string): salvo.Shot # What a record holds. It changes nothing, and needs no role.
+---@field shotCount fun(self: salvo.World, shooter: integer): integer # The number of the last shot of the owner with that `userId`.
+---@field skipShots fun(self: salvo.World, shooter: integer, count: integer) # Raises a server's count to a client's, by up to 1,000. It never lowers it.
 
 ---@class salvo.LaunchOptions
 ---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
 ---@field direction? salvo.Vector # Of any length. [`{ 0, 0, -1 }`]
+---@field rewind? number # It left this many seconds ago, and catches up. A second result tells of clamping.
+---@field outrunsHistory? boolean # The rewind is not clamped to the history [false].
 ---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
 ---@field speed? number # [the prefab's `startSpeed`]
 ---@field inheritVelocity? salvo.Vector # Is added.
@@ -304,18 +319,23 @@ local salvo = {}
 ---@field time number # Of the flight.
 ---@field missDistance? number # From `solveAim`.
 
----@class salvo.SweepOptions
+---@class salvo.PastOptions
+---@field at? number # A past time. A second result tells whether it was clamped [now].
+
+---@class salvo.SweepOptions: salvo.PastOptions
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
 
----@class salvo.OverlapOptions: salvo.SweepOptions
+---@class salvo.OverlapOptions
+---@field mask? string[] # Layer names [all but `"projectiles"`].
+---@field ignore? salvo.Handle # A body to pass through.
 ---@field rotation? salvo.Quaternion # Of the shape.
 
 ---@class salvo.BladeOptions: salvo.SweepOptions
 ---@field radius? number # The blade is a capsule of this radius.
 ---@field duration? number # How long the turn takes, while bodies move.
 
----@class salvo.SearchOptions
+---@class salvo.SearchOptions: salvo.PastOptions
 ---@field mask? string[] # As for a sweep.
 ---@field direction? salvo.Vector # The axis of a cone.
 ---@field maxAngle? number # From that axis.
@@ -374,6 +394,7 @@ local salvo = {}
 ---@field material? string # Hits report it.
 ---@field userId? integer # Hits report it.
 ---@field data? table
+---@field enabled? boolean # False adds it switched off [true].
 
 ---@class salvo.TargetOptions: salvo.ColliderOptions
 ---@field layer? string # [`"targets"`]
@@ -381,6 +402,7 @@ local salvo = {}
 ---@field team? salvo.Team
 ---@field health? number # Without it the target reports damage and cannot die.
 ---@field ragdoll? string # The `death` event carries it.
+---@field survivesDeath? boolean # It stays when it dies [false].
 ---@field damageMultipliers? table<string, number> # Scales damage by its kind.
 ---@field onBeforeDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # May change `info.amount` and `info.impulse`.
 ---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then.
@@ -409,6 +431,24 @@ local salvo = {}
 ---@field damageMultipliers table<string, number> # By kind. To change one, assign a new table. Can be assigned.
 ---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
 ---@field remove fun(self: salvo.Body)
+---@field shape? salvo.Shape # Another undoes the pose. Can be assigned.
+---@field enabled boolean # Nothing hits, finds or seeks it while this is false. Can be assigned.
+---@field pose fun(self: salvo.Body, parts: salvo.PartPose[], options?: salvo.PoseOptions) # Moves its compound's parts there over the next step, as a skeleton moves hitboxes.
+---@field hitboxes fun(self: salvo.Body, options?: salvo.PastOptions): salvo.Hitbox[], boolean? # Its parts in the world, as posed.
+---@field revive fun(self: salvo.Body, health?: number) # Respawns a target [with the health that it was added with].
+
+---@class salvo.PartPose
+---@field position? salvo.Vector # In the body's frame [as it was].
+---@field rotation? salvo.Quaternion # The same.
+
+---@class salvo.PoseOptions
+---@field teleport? boolean # The parts jump there [false].
+
+---@class salvo.Hitbox
+---@field shape salvo.Shape
+---@field position salvo.Vec3
+---@field rotation salvo.Rotation
+---@field name? string # The hit zone.
 
 ---@class salvo.PushOptions
 ---@field point? salvo.Vector # Where it lands [the body's centre].
@@ -581,7 +621,7 @@ local salvo = {}
 ---@field onAimShot? fun(self: table, w: salvo.Weapon, shot: salvo.ShotAim) # Change `shot`, and nothing else: previews ask too. A shot asks before its `onFire`.
 ---@field onFire? fun(self: table, w: salvo.Weapon, mode: integer) # A shot has been paid for, and is about to leave.
 ---@field onShot? fun(self: table, w: salvo.Weapon, p: salvo.Projectile) # After each projectile's launch.
----@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit or the blade has landed.
+---@field onHit? fun(self: table, w: salvo.Weapon, hit: salvo.Hit) # An instant hit, a beam or the blade has landed.
 ---@field onStateChange? fun(self: table, w: salvo.Weapon, state: salvo.WeaponStateName)
 ---@field onUpdate? fun(self: table, w: salvo.Weapon, dt: number) # Every tick, in any state.
 ---@field onReload? fun(self: table, w: salvo.Weapon) # After a hot reload of its script. It is not about ammo.
@@ -665,5 +705,27 @@ local salvo = {}
 ---@field world salvo.World
 ---@field hash fun(self: salvo.Snapshot): integer # Covers the scripts' state too, which `world:hash()` does not.
 ---@field diff fun(self: salvo.Snapshot, other: salvo.Snapshot): string? # Names the first object and field that differ, or gives nil.
+
+---@alias salvo.RecordOutcome "new"|"confirmed"|"corrected"|"duplicate"
+
+---@class salvo.ReplicateOptions
+---@field role "server"|"client"
+---@field predicts? integer[] # The `userId` of each shooter whose shots a client fires at once [none].
+---@field timeout? number # Seconds after which a prediction with no record is cancelled, up to 60 [1].
+---@field tolerance? number # How far apart a prediction and its record may be after 100 m [0.05].
+
+---@class salvo.ShotOptions: salvo.LaunchOptions
+---@field predicted? boolean # The owner's client launches it too. Give it on both sides [false].
+
+---@class salvo.Shot
+---@field shooter integer # The owner's `userId`, or 0.
+---@field number integer # From 1, among the shooter's if it is `predicted`, and else among all that are not.
+---@field predicted boolean # True of every shot of a weapon that has an owner.
+---@field time number # When it left, by the server's clock, less its `rewind`.
+---@field seed integer
+---@field weapon? string
+---@field mode? integer # Nil for `launchShot`.
+---@field announces? boolean # It raises a `fire` event.
+---@field volleys table[] # One for each launcher, with the fields of the format.
 
 return salvo

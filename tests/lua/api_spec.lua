@@ -121,6 +121,8 @@ local function namesListedBy(call, ...)
 end
 
 describe("the declared options", function()
+  local server = salvo.newWorld()
+  server:replicate { role = "server" }
   local takers = {
     WorldOptions = salvo.newWorld,
     SaveOptions = function(options) world:save(options) end,
@@ -132,10 +134,15 @@ describe("the declared options", function()
     MeshOptions = function(options) salvo.mesh({}, {}, options) end,
     CompoundPart = function(options) salvo.compound { options } end,
     LaunchOptions = function(options) world:launch(shot, options) end,
+    ShotOptions = function(options) server:launchShot(shot, options) end,
+    ReplicateOptions = function(options) server:replicate(options) end,
     PredictOptions = function(options) world:predict(shot, options) end,
     SolveAimOptions = function(options) world:solveAim(shot, options) end,
     PlayOptions = function(options) world:play("any", options) end,
     CancelOptions = function(options) world:cancelShots(options) end,
+    PastOptions = function(options) target:hitboxes(options) end,
+    PoseOptions = function(options) target:pose({}, options) end,
+    PartPose = function(options) target:pose { options } end,
     SweepOptions = function(options) world:raycast(X, X, options) end,
     OverlapOptions = function(options) world:overlap(X, 1, options) end,
     BladeOptions = function(options) world:sweepBlade({ X, X }, { X, X }, options) end,

@@ -205,6 +205,7 @@ kinds.add("target", {
     },
     material = field { type = "string", doc = "Hits report it." },
     ragdoll = field { type = "string", doc = "The death event carries it." },
+    survivesDeath = field { default = false, doc = "It stays when it dies, and can be revived." },
     damageMultipliers = field { type = "table", doc = "Scales damage by its kind, such as { fire = 0.5 }." },
   },
 }, true)
@@ -219,6 +220,10 @@ kinds.add("projectile", {
     maxLifeTime = field {
       default = 10, min = 0, max = math.huge, orFalse = true, unit = "s",
       doc = "It then goes silently, in any state. With false it stays for ever.",
+    },
+    instantRange = field {
+      above = 0, max = 1e8, orFalse = true, unit = "m", defaultDoc = "it takes time to fly",
+      doc = "Hitscan: it flies this far at the instant of its launch, and then expires.",
     },
     autoRotateToVelocity = field { default = true, doc = "If false, the orientation is left to scripts." },
     collisionRadius = field {
@@ -271,6 +276,9 @@ kinds.add("projectile", {
   validate = function(prefab)
     if prefab.shape and not native.canFly(prefab.shape) then
       return "shape cannot be or hold a plane or a mesh, nor a heightfield", "shape"
+    end
+    if prefab.instantRange and prefab.startSpeed == 0 then
+      return "instantRange needs a startSpeed above 0, which gives it its direction", "startSpeed"
     end
     local effect = prefab.explosionPrefab
     if type(effect) == "table" and (tables.secret(effect, "definition") or {}).kind ~= "effect" then

@@ -28,10 +28,12 @@ enum {
     FIELD_WIND,
     FIELD_AIR_DENSITY,
     FIELD_SPEED_OF_SOUND,
+    FIELD_HISTORY,
     FIELD_SEED,
     FIELD_DATA,
     FIELD_PREDICTING,
     FIELD_REPLAYING,
+    FIELD_COSMETIC,
     FIELD_STEP_START,
     FIELD_STEP_END
 };
@@ -47,6 +49,7 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_TIME: lua_pushnumber(L, world_time(world->sim)); break;
     case FIELD_PREDICTING: lua_pushboolean(L, world_is_predicting(world->sim)); break;
     case FIELD_REPLAYING: lua_pushboolean(L, world->replay.is_replaying); break;
+    case FIELD_COSMETIC: lua_pushboolean(L, replication_is_cosmetic(world->sim)); break;
     case FIELD_STEP_START: lua_pushnumber(L, world_step_start(world->sim)); break;
     case FIELD_STEP_END: lua_pushnumber(L, world_step_end(world->sim)); break;
     case FIELD_PROJECTILE_COUNT: lua_pushinteger(L, (lua_Integer)world_projectile_count(world->sim)); break;
@@ -55,15 +58,21 @@ static void get_field(lua_State *L, void *object, int field) {
     case FIELD_PLANE: lua_pushstring(L, settings->plane ? plane_names[settings->plane - 1] : NULL); break;
     case FIELD_WIND: push_vector(L, settings->wind); break;
     case FIELD_AIR_DENSITY: lua_pushnumber(L, settings->air_density); break;
+    case FIELD_HISTORY: lua_pushnumber(L, settings->history); break;
     case FIELD_SPEED_OF_SOUND: lua_pushnumber(L, settings->speed_of_sound); break;
     case FIELD_SEED: lua_pushinteger(L, (lua_Integer)settings->seed); break;
     default: undoable_push_data(L, world);
     }
 }
 
-static void set_data(lua_State *L, void *object, int field) {
-    (void)field;
-    undoable_set_data(L, ((const struct gc_proxy *)object)->resource);
+static void set_field(lua_State *L, void *object, int field) {
+    salvo_world *world = ((const struct gc_proxy *)object)->resource;
+    if (field == FIELD_DATA) {
+        undoable_set_data(L, world);
+        return;
+    }
+    script_world_need_changeable(L, world);
+    replication_set_cosmetic(world->sim, optional_boolean(L, 3, "cosmetic"));
 }
 
 static bool get_added_method(lua_State *L, void *object) {
@@ -203,6 +212,7 @@ static const struct member members[] = {
     {"time", .field = FIELD_TIME},
     {"predicting", .field = FIELD_PREDICTING},
     {"replaying", .field = FIELD_REPLAYING, .yields = true},
+    {"cosmetic", .field = FIELD_COSMETIC, .is_writable = true, .yields = true},
     {"stepStart", .field = FIELD_STEP_START},
     {"stepEnd", .field = FIELD_STEP_END},
     {"projectileCount", .field = FIELD_PROJECTILE_COUNT},
@@ -211,6 +221,7 @@ static const struct member members[] = {
     {"plane", .field = FIELD_PLANE},
     {"wind", .field = FIELD_WIND},
     {"airDensity", .field = FIELD_AIR_DENSITY},
+    {"history", .field = FIELD_HISTORY},
     {"speedOfSound", .field = FIELD_SPEED_OF_SOUND},
     {"seed", .field = FIELD_SEED},
     {"data", .field = FIELD_DATA, .is_writable = true},
@@ -251,7 +262,7 @@ static const struct member members[] = {
     {0},
 };
 
-const struct binding world_binding = {&world_class, members, get_field, set_data,
+const struct binding world_binding = {&world_class, members, get_field, set_field,
                                       .get_other = get_added_method};
 
 enum {
@@ -267,6 +278,7 @@ enum {
     OPTION_MAX_TIMERS,
     OPTION_MAX_REPLAY_EVENTS,
     OPTION_BOUNDS,
+    OPTION_HISTORY,
     OPTION_EVENTS,
     OPTION_TRACKER,
     OPTION_ON_ERROR,
@@ -305,6 +317,7 @@ static salvo_world_def read_world_options(lua_State *L, const salvo_engine *engi
     def.max_replay_events = optional_limit(L, first + OPTION_MAX_REPLAY_EVENTS, "maxReplayEvents",
                                            (uint32_t)def.max_replay_events);
     read_bounds(L, first + OPTION_BOUNDS, &def);
+    def.history = optional_number(L, first + OPTION_HISTORY, "history", 0);
     if (optional_of_type(L, first + OPTION_EVENTS, "events", LUA_TTABLE))
         def.events = read_event_types(L, first + OPTION_EVENTS);
     return def;
@@ -323,6 +336,7 @@ salvo_world *push_new_world(lua_State *L, salvo_engine *engine, int index) {
                                         "maxTimers",
                                         "maxReplayEvents",
                                         "bounds",
+                                        "history",
                                         "events",
                                         "tracker",
                                         "onError",

@@ -85,6 +85,7 @@ static void read_prefab(lua_State *L, salvo_engine *engine, struct prefab *prefa
     prefab->definition = prefab_number(L, engine, prefab->name);
     prefab->start_speed = number_field(L, values, "startSpeed", 0);
     prefab->max_life_time = number_field(L, values, "maxLifeTime", INFINITY);
+    prefab->instant_range = number_field(L, values, "instantRange", 0);
     prefab->radius = number_field(L, values, "collisionRadius", 0);
     prefab->bounciness = number_field(L, values, "bounciness", 0);
     prefab->friction = number_field(L, values, "friction", 0);
