@@ -4,6 +4,7 @@
 #include "sim/motion/zone_motion.h"
 #include "sim/rules/zone_rules.h"
 #include "sim/store/check.h"
+#include "sim/store/past.h"
 
 static salvo_status check_effects(struct error *error, struct zone_effects effects) {
     TRY(check_coordinates(error, "acceleration", effects.acceleration));
@@ -49,7 +50,7 @@ static bool mark_carrier(struct world *world, salvo_id carrier) {
     return cold != NULL;
 }
 
-salvo_status zone_add(struct world *world, const salvo_zone_def *def, uint8_t own_effects, salvo_id *zone) {
+static salvo_status add(struct world *world, const salvo_zone_def *def, uint8_t own_effects, salvo_id *zone) {
     struct zone_store *zones = &world->state.zones;
     struct zone_effects effects = {def->acceleration, def->pull, def->time_scale == 0 ? 1 : def->time_scale};
     quaternion rotation;
@@ -86,6 +87,13 @@ salvo_status zone_add(struct world *world, const salvo_zone_def *def, uint8_t ow
     bodies_enter(world, body);
     if (def->carrier) zones_follow(world, def->carrier);
     return SALVO_OK;
+}
+
+salvo_status zone_add(struct world *world, const salvo_zone_def *def, uint8_t own_effects, salvo_id *zone) {
+    bool was_past = present_enter(world);
+    salvo_status status = add(world, def, own_effects, zone);
+    present_leave(world, was_past);
+    return status;
 }
 
 const struct zone *zone_read(const struct world *world, salvo_id zone) {

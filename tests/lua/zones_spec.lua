@@ -112,7 +112,7 @@ describe("a zone", function()
 
   atEveryRate("rides a projectile through a bounce, and ends with it", function(r)
     r:wall(7.3, 8)
-    local ball = range.prefab { collisionBehaviour = "bounce", bounciness = 1, friction = 0, maxLifeTime = 1.77 }
+    local ball = range.prefab { collisionBehaviour = "bounce", bounciness = 1, maxLifeTime = 1.77 }
     local carrier = r:fire(ball, ORIGIN, { 10, 0, 0 })
     local zone = addZone(r, salvo.sphere(1), { attachedTo = carrier })
     r.world:addTarget { position = { 6, 0, 0 } }
@@ -158,6 +158,18 @@ describe("a zone", function()
     assert.equal(target, r:events "leave"[1].target)
   end)
 
+  it("notices a posed limb, and lets a disabled target go", function()
+    local r = range.new(10)
+    local zone = slab(r, 3, 5, {})
+    local target = r.world:addTarget { shape = salvo.compound { { shape = salvo.sphere(1) } } }
+    target:pose { { position = { 4, 0, 0 } } }
+    r:run(0.2)
+    r:assertTimes("enter", { 0.05 })
+    target.enabled = false
+    r:run(0.1)
+    assert.same({}, zone:targets())
+  end)
+
   it("sweeps round as it turns", function()
     local r = range.new(60)
     local zone = addZone(r, salvo.box { 20, 1, 0.2 }, {})
@@ -172,9 +184,11 @@ describe("a zone", function()
 
   it("goes by team and layer", function()
     local r = range.new(60)
-    local red, blue = r:fire(plain, ORIGIN, ORIGIN, { team = "red" }), r:fire(plain, ORIGIN, ORIGIN, { team = "blue" })
+    local red = r:fire(plain, ORIGIN, ORIGIN, { team = "red" })
+    local blue = r:fire(plain, ORIGIN, ORIGIN, { team = "blue" })
     local ghost = r.world:addTarget { position = { 5, 0, 0 }, layer = "ghosts", team = "red" }
-    local enemies, friends = everywhere(r, { team = "blue" }), everywhere(r, { team = "blue", affects = "friends" })
+    local enemies = everywhere(r, { team = "blue" })
+    local friends = everywhere(r, { team = "blue", affects = "friends" })
     local all = everywhere(r, { team = "blue", affects = "all", mask = { "projectiles" } })
     local ghosts = everywhere(r, { mask = { "ghosts" } })
     r:run(0.1)
@@ -192,7 +206,8 @@ describe("a zone", function()
   it("lifts a ball that had come to rest", function()
     local r = range.new(60)
     r:floor()
-    local ball = r:fire(range.falling { collisionBehaviour = "bounce", bounciness = 0 }, { 0, 0.1, 0 }, ORIGIN)
+    local dead = range.falling { collisionBehaviour = "bounce", bounciness = 0 }
+    local ball = r:fire(dead, { 0, 0.1, 0 }, ORIGIN)
     r:run(1)
     everywhere(r, { acceleration = { 0, 14, 0 } })
     r:run(1)
@@ -205,9 +220,9 @@ describe("a zone", function()
     later(r, 0.01, function() everywhere(r, {}) end)
     r:run(0.1)
     assert.equal(50, r.world.projectileCount)
-    for _, add in ipairs { function() r:fire(plain, ORIGIN, ORIGIN) end, function() r.world:addTarget {} end } do
+    for _, isShot in ipairs { true, false } do
       r = range.new(60, { maxEventChain = 20 })
-      add()
+      if isShot then r:fire(plain, ORIGIN, ORIGIN) else r.world:addTarget {} end
       addZone(r, salvo.sphere(1), {
         onEnter = function(zone) zone.position = { 9, 0, 0 } end,
         onLeave = function(zone) if zone.alive then zone.position = ORIGIN end end,
@@ -286,7 +301,8 @@ describe("in a zone,", function()
   it("a kernel flies as its plain function does", function()
     local r = range.new(60)
     addZone(r, salvo.sphere(6), { position = { 8, 2, 0 }, pull = 15, timeScale = 0.3 })
-    local scripted, traced = r:fire(prefab(Weave), ORIGIN, { 20, 0, 0 }), r:fire(prefab(KernelWeave), ORIGIN, { 20, 0, 0 })
+    local scripted = r:fire(prefab(Weave), ORIGIN, { 20, 0, 0 })
+    local traced = r:fire(prefab(KernelWeave), ORIGIN, { 20, 0, 0 })
     r:run(3)
     assert.equal(2, #r:events "leave")
     near(scripted.position, traced.position, 1e-9)
@@ -320,7 +336,9 @@ describe("a zone's definition", function()
 
   it("has components, and follows a reload where it has no value of its own", function()
     local r = range.new(60)
-    local gust = salvo.zone "zoneGust" { shape = salvo.sphere(50), acceleration = { 1, 0, 0 }, components = { Counter } }
+    local gust = salvo.zone "zoneGust" {
+      shape = salvo.sphere(50), acceleration = { 1, 0, 0 }, components = { Counter },
+    }
     local zone, own = r.world:addZone "zoneGust", r.world:addZone(gust, { acceleration = { 0, 1, 0 } })
     local p = r:fire(plain, ORIGIN, ORIGIN)
     r:run(1)
@@ -328,20 +346,25 @@ describe("a zone's definition", function()
     r:run(1)
     near({ 1, 2, 1 }, p.velocity)
     own:remove()
-    assert.same({ 1, 0, 1 }, { zone:getComponent(Counter).entered, zone:getComponent(Counter).left, own:getComponent(Counter).left })
+    local counts = zone:getComponent(Counter)
+    assert.same({ 1, 0, 1 }, { counts.entered, counts.left, own:getComponent(Counter).left })
     assert.near(2, zone:getComponent(Counter).seconds, 1e-9)
   end)
 
   it("goes through the sync test and saves, in a busy world", function()
-    local whirl = salvo.zone "zoneWhirl" { shape = salvo.sphere(4), pull = 30, timeScale = 0.6, components = { Counter } }
+    local whirl = salvo.zone "zoneWhirl" {
+      shape = salvo.sphere(4), pull = 30, timeScale = 0.6, components = { Counter },
+    }
     local ball = range.falling { collisionBehaviour = "bounce", maxLifeTime = 1.3 }
-    local shots = { plain, ball, prefab(KernelWeave), prefab(STEERINGS.homing), prefab(salvo.TimedFuse { delay = 1 }) }
+    local fused = prefab(salvo.TimedFuse { delay = 1 })
+    local shots = { plain, ball, fused, prefab(KernelWeave), prefab(STEERINGS.homing) }
     local world = salvo.newWorld { seed = 3 }
     local function anywhere() return { world:random(-6, 6), world:random(0, 4), world:random(-6, 6) } end
     world:addCollider { shape = salvo.plane { 0, 1, 0 } }
     for index = 1, 15 do
-      local target = world:addTarget { shape = salvo.sphere(0.3), position = anywhere(), velocity = anywhere() }
-      local p = world:launch(shots[index % #shots + 1], { position = anywhere(), direction = anywhere(), speed = 4, aim = target })
+      local target = world:addTarget { shape = salvo.sphere(1), position = anywhere(), velocity = anywhere() }
+      local p = world:launch(shots[index % #shots + 1],
+        { position = anywhere(), direction = anywhere(), speed = 4, aim = target })
       if index % 4 == 0 then world:addZone(whirl, { attachedTo = index == 8 and target or p }) end
     end
     local fixed = world:addZone(whirl)
@@ -363,7 +386,8 @@ describe("a zone's definition", function()
   it("yields to a script's own kind and world method", function()
     local folder = shell.newFolder()
     folder:write("main.lua", scripts.header .. [[
-      local zone = salvo.kind("zone", { fields = { area = 1 }, worldMethods = { addZone = function() return 7 end } })
+      local methods = { addZone = function() return 7 end }
+      local zone = salvo.kind("zone", { fields = { area = 1 }, worldMethods = methods })
       print(zone "park" { area = 3 }.area + salvo.newWorld():addZone())]])
     local result = folder:salvo "run main.lua"
     folder:remove()

@@ -65,7 +65,7 @@ static vector guide(struct world *world, const struct projectile *p, const struc
         cold->flying_out = false;
         return wanted;
     }
-    const struct body *target = link_body(world, p, LINK_AIM);
+    const struct body *target = link_seen(world, p, LINK_AIM);
     double size = flight_radius(world, p) + (target ? target->reach : 0);
     /* One that is flying out leaves room for the wider circle that it will have at full speed. */
     struct missile turning = *missile;

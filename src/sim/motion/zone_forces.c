@@ -2,6 +2,7 @@
 
 #include "sim/store/marks.h"
 #include "sim/store/own_time.h"
+#include "sim/store/past.h"
 
 /* Within this of the centre a pull fades to nothing, or its direction would flip from one instant to the
  * next. */
@@ -21,6 +22,7 @@ static bool next_occupied(const struct world *world, struct occupied *occupied) 
         occupied->body = zones_find(world, mark->body);
         if (!occupied->body) continue;
         occupied->effects = &zones_at(&world->state.zones, occupied->body)->effects;
+        occupied->body = body_as_seen(world, occupied->body);
         return true;
     }
     return false;

@@ -2,6 +2,7 @@
 
 #include "sim/space/body_index.h"
 #include "sim/store/flight.h"
+#include "sim/store/past.h"
 
 void zone_note_motion(struct world *world, struct body *body) {
     struct zone *zone = zones_at(&world->state.zones, body);
@@ -30,6 +31,7 @@ static void follow(struct world *world, struct body *body, salvo_id carrier) {
     if (p)
         motion.arc = p->state == SALVO_ATTACHED ? flight_arc(world, p, since) : flight_segment_arc(world, p);
     if (same_motion(&motion, &body->motion) && (since == body->since || !body->moves)) return;
+    history_note_change(world, body);
     body->motion = motion;
     body->since = since;
     body->moves = !vec_is_zero(motion.arc.velocity) || !vec_is_zero(motion.arc.acceleration) ||
@@ -38,14 +40,16 @@ static void follow(struct world *world, struct body *body, salvo_id carrier) {
 }
 
 void zones_follow(struct world *world, salvo_id carrier) {
+    bool was_past = present_enter(world);
     for (size_t i = 0; i < world->state.zones.all.count; i++) {
         const struct zone *zone = &world->state.zones.all.items[i];
         if (!zone->carrier || (carrier && zone->carrier != carrier)) continue;
         struct body *body = bodies_find(world, zone->body);
         if (body) follow(world, body, zone->carrier);
     }
+    present_leave(world, was_past);
 }
 
 void zones_follow_carriers(struct world *world) {
-    zones_follow(world, 0);
+    if (world->state.zones.all.count > 0) zones_follow(world, 0);
 }

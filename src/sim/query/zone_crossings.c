@@ -1,10 +1,10 @@
 #include "sim/query/zone_crossings.h"
 
-#include "geometry/sweep/first_contact.h"
-#include "geometry/sweep/nearby.h"
+#include "sim/query/body_geometry.h"
 #include "sim/space/body_walk.h"
 #include "sim/store/flight.h"
 #include "sim/store/marks.h"
+#include "sim/store/past.h"
 
 /* More than the error of a sweep against a turning shape, which could otherwise enter and be outside. */
 #define TURNING_MARGIN 1e-4
@@ -15,21 +15,29 @@ struct crosser {
     name_id team;
     struct probe probe;
     double from, duration;
+    bool frozen;              /* Zones stand where they are, for a ray. */
+    const struct body *posed; /* A target whose parts move, so that the zone is the probe instead. */
 };
 
+/* `body` may be a copy from the past, of a zone that is still there. */
 static bool notices(const struct world *world, const struct body *body, const struct crosser *crosser) {
-    const struct zone *zone = zones_at(&world->state.zones, body);
+    const struct zone *zone =
+        zones_at(&world->state.zones, bodies_at(&world->state.bodies, id_slot(body->id)));
     bool is_friend = body->team && body->team == crosser->team;
     return zone->mask >> crosser->layer & 1 && zone->carrier != crosser->id &&
            (zone->affects == SALVO_AFFECTS_ALL || is_friend == (zone->affects == SALVO_AFFECTS_FRIENDS));
 }
 
+static struct body_span span_of(const struct body *zone, const struct crosser *crosser) {
+    return (struct body_span){crosser->posed ? crosser->posed : zone, crosser->from, crosser->duration,
+                              crosser->frozen};
+}
+
 static double entry_time(const struct world *world, const struct body *zone, const struct crosser *crosser) {
-    if (!notices(world, zone, crosser)) return INFINITY;
-    struct motion motion = body_motion(zone, crosser->from);
+    struct body_span span = span_of(zone, crosser);
     struct contact contact;
-    return sweep_first_contact(&crosser->probe, zone->shape, &motion, crosser->duration, crosser->duration,
-                               &contact)
+    return notices(world, zone, crosser) &&
+                   body_first_contact(&crosser->probe, &span, span.duration, &contact)
                ? crosser->from + contact.time
                : INFINITY;
 }
@@ -46,11 +54,13 @@ static bool stays_in_ball(const struct crosser *crosser, const struct motion *mo
 static double exit_time(const struct world *world, const struct body *zone, const struct crosser *crosser) {
     if (!zone || !notices(world, zone, crosser)) return crosser->from;
     struct motion motion = body_motion(zone, crosser->from);
-    if (zone->is_round && !crosser->probe.shape && stays_in_ball(crosser, &motion, zone->reach))
+    if (zone->is_round && !crosser->probe.shape && !crosser->frozen &&
+        stays_in_ball(crosser, &motion, zone->reach))
         return INFINITY;
     struct probe probe = crosser->probe;
-    if (!vec_is_zero(motion.spin)) probe.radius += TURNING_MARGIN;
-    return crosser->from + sweep_exit_time(&probe, zone->shape, &motion, crosser->duration);
+    struct body_span span = span_of(zone, crosser);
+    if (crosser->posed || !vec_is_zero(motion.spin)) probe.radius += TURNING_MARGIN;
+    return crosser->from + body_exit_time(&probe, &span);
 }
 
 /* Its own shape is left out: that turns with each change of course, and would flicker on the boundary. */
@@ -59,7 +69,7 @@ static struct crosser projectile_crosser(const struct world *world, const struct
     struct probe probe = {flight_arc(world, p, from), flight_radius(world, p), NULL, quat_identity(),
                           world->env.catalog->walker};
     if (prefab_of(world, p)->shape) probe.radius = 0;
-    return (struct crosser){projectile_id(p), LAYER_PROJECTILES, p->team, probe, from, duration};
+    return (struct crosser){projectile_id(p), LAYER_PROJECTILES, p->team, probe, from, duration, false, NULL};
 }
 
 struct crossing_search {
@@ -86,6 +96,40 @@ static double consider_entry(void *context, const struct body *zone) {
     return search->crosser.duration;
 }
 
+static const struct body *zone_as_seen(const struct world *world, salvo_id zone) {
+    return zones_find(world, zone) ? bodies_seen(world, zone) : NULL;
+}
+
+static void search_crossings(struct crossing_search *search, bool may_enter) {
+    const struct world *world = search->world;
+    const struct crosser *crosser = &search->crosser;
+    size_t count = 0;
+    for (const struct mark *mark = projectiles_mark(&world->state.projectiles, search->inside); mark;
+         mark = projectiles_mark(&world->state.projectiles, mark->next)) {
+        const struct body *zone = zone_as_seen(world, mark->body);
+        consider(search, mark->body, zone ? zone->serial : 0, exit_time(world, zone, crosser));
+        count += zone != NULL;
+    }
+    if (!may_enter || count == world->state.zones.all.count) return;
+    if (!world->frame.past.is_active) {
+        set_walk_zones_along(world, &crosser->probe.arc, crosser->duration, crosser->probe.radius,
+                             crosser->from + (crosser->frozen ? 0 : crosser->duration),
+                             &(struct visitor){consider_entry, search, UINT64_MAX, 0});
+        return;
+    }
+    for (size_t i = 0; i < world->state.zones.all.count; i++) {
+        const struct body *zone = zone_as_seen(world, world->state.zones.all.items[i].body);
+        if (zone) consider_entry(search, zone);
+    }
+}
+
+static void set_event(const struct crossing_search *search, struct next_event *event) {
+    const struct body *zone = zones_find(search->world, search->zone);
+    event->kind = EVENT_CROSSING;
+    event->body = search->zone;
+    event->zone_revision = zone ? zones_at(&search->world->state.zones, zone)->revision : 0;
+}
+
 void zones_find_event(const struct world *world, const struct projectile *p, double duration,
                       bool near_moving, struct next_event *event) {
     uint32_t inside = p->cold ? cold_of(world, p)->zones : 0;
@@ -93,23 +137,25 @@ void zones_find_event(const struct world *world, const struct projectile *p, dou
     if (!inside && !may_enter) return;
     struct crossing_search search = {world, projectile_crosser(world, p, event->from, duration), inside,
                                      .time = INFINITY};
-    size_t count = 0;
-    for (const struct mark *mark = projectiles_mark(&world->state.projectiles, inside); mark;
-         mark = projectiles_mark(&world->state.projectiles, mark->next)) {
-        const struct body *zone = zones_find(world, mark->body);
-        consider(&search, mark->body, zone ? zone->serial : 0, exit_time(world, zone, &search.crosser));
-        count += zone != NULL;
-    }
-    if (may_enter && count < world->state.zones.all.count)
-        set_walk_zones_along(world, &search.crosser.probe.arc, duration, search.crosser.probe.radius,
-                             event->from + duration,
-                             &(struct visitor){consider_entry, &search, UINT64_MAX, 0});
+    search_crossings(&search, may_enter);
     if (!search.zone || !event_gives_way(event, EVENT_CROSSING, search.time)) return;
-    const struct body *zone = zones_find(world, search.zone);
-    event->kind = EVENT_CROSSING;
+    set_event(&search, event);
     event->time = search.time;
-    event->body = search.zone;
-    event->zone_revision = zone ? zones_at(&world->state.zones, zone)->revision : 0;
+}
+
+double zones_find_along(const struct world *world, const struct projectile *p, const struct arc *line,
+                        double length, struct next_event *event) {
+    if (world->state.zones.all.count == 0) return length;
+    struct crossing_search search = {world, projectile_crosser(world, p, event->time, length),
+                                     cold_of(world, p)->zones, .time = INFINITY};
+    search.crosser.probe.arc = *line;
+    search.crosser.frozen = true;
+    search_crossings(&search, true);
+    double distance = search.time - event->time;
+    if (distance >= length) return length;
+    set_event(&search, event);
+    event->foreign = false;
+    return distance;
 }
 
 static double rest_of_step(const struct world *world, double from) {
@@ -127,14 +173,17 @@ double zone_crossing_time(const struct world *world, const struct body *zone, co
     struct crosser crosser = {target->id, target->layer, target->team, .from = now, .duration = duration};
     crosser.probe = (struct probe){body_center_arc(target, now, duration), 0, NULL, quat_identity(),
                                    world->env.catalog->walker};
-    if (target->shape && shape_can_fly(target->shape)) {
-        crosser.probe.arc = body_motion(target, now).arc;
-        crosser.probe.shape = target->shape;
+    crosser.posed = target->is_posed && shape_can_fly(zone->shape) ? target : NULL;
+    const struct body *swept = crosser.posed ? zone : target;
+    if (swept->shape && shape_can_fly(swept->shape)) {
+        crosser.probe.arc = body_motion(swept, now).arc;
+        crosser.probe.shape = swept->shape;
         /* One orientation for the whole step, so that an entry and the exit after it agree. */
-        crosser.probe.rotation = body_pose(target, world->state.clock.step_start).rotation;
+        crosser.probe.rotation = body_pose(swept, world->state.clock.step_start).rotation;
     }
     bool is_inside =
         marks_contain(&world->state.projectiles, zones_at(&world->state.zones, zone)->targets, target->id);
+    if (!body_is_sought(target)) return is_inside ? now : INFINITY;
     return is_inside ? exit_time(world, zone, &crosser) : entry_time(world, zone, &crosser);
 }
 

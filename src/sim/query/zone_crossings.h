@@ -8,6 +8,9 @@
 /* Makes it the projectile's next event if it comes first. It changes nothing else, so any thread may ask. */
 void zones_find_event(const struct world *world, const struct projectile *p, double duration,
                       bool near_moving, struct next_event *event);
+/* The same for a ray, whose line has a velocity of length 1. Gives how far it gets. */
+double zones_find_along(const struct world *world, const struct projectile *p, const struct arc *line,
+                        double length, struct next_event *event);
 /* Both are infinite if it is not in this step. The first is for one that is outside. */
 double zone_entry_time(const struct world *world, const struct body *zone, const struct projectile *p);
 double zone_crossing_time(const struct world *world, const struct body *zone, const struct body *target);

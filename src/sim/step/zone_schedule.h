@@ -10,7 +10,7 @@ void zones_schedule(struct world *world);
 void zones_catch_up(struct world *world);
 
 static inline bool zones_have_news(const struct world *world) {
-    return world->state.zones.has_news && !is_predicting(world);
+    return world->state.zones.has_news && !is_predicting(world) && !world->frame.catches_up;
 }
 
 /* Whether the zone is still where it was when this was foreseen. */

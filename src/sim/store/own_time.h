@@ -9,18 +9,28 @@ static inline double time_scale_of(const struct world *world, const struct proje
     return p->cold ? cold_of(world, p)->own_time.scale : 1;
 }
 
-static inline double age_at(const struct world *world, const struct projectile *p, double time) {
-    if (!p->cold) return time - p->birth;
+/* Its own clock, which read the world's time at its launch. */
+static inline double own_clock_at(const struct world *world, const struct projectile *p, double time) {
+    if (!p->cold) return time;
     const struct own_time *own = &cold_of(world, p)->own_time;
-    return time - p->birth - own->lost - (time - own->since) * (1 - own->scale);
+    return time - own->lost - (time - own->since) * (1 - own->scale);
 }
 
-/* When it will have this age, if its time keeps its present rate. */
-static inline double time_at_age(const struct world *world, const struct projectile *p, double age) {
-    if (!p->cold) return p->birth + age;
+/* The world's time when that clock will read so, if it keeps its present rate. */
+static inline double time_at_own_clock(const struct world *world, const struct projectile *p,
+                                       double reading) {
+    if (!p->cold) return reading;
     const struct own_time *own = &cold_of(world, p)->own_time;
-    double unscaled = p->birth + age + own->lost;
+    double unscaled = reading + own->lost;
     return own->scale == 1 ? unscaled : own->since + (unscaled - own->since) / own->scale;
+}
+
+static inline double age_at(const struct world *world, const struct projectile *p, double time) {
+    return own_clock_at(world, p, time) - p->birth;
+}
+
+static inline double time_at_age(const struct world *world, const struct projectile *p, double age) {
+    return time_at_own_clock(world, p, p->birth + age);
 }
 
 #endif

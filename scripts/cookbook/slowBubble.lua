@@ -1,3 +1,4 @@
+-- A zone with a timeScale rides on the projectile, and takes its team.
 local salvo = require "salvo"
 
 salvo.zone "slowField" {
@@ -18,4 +19,11 @@ salvo.projectile "slowBubble" {
   components = { salvo.GravityMovement { gravity = 0, drag = 1 } },
   onLaunch = function(self, p) p.world:addZone("slowField", { attachedTo = p, team = p.team }) end,
   view = { color = { 0.4, 0.9, 1 }, size = 0.4, model = "ball" },
+}
+
+salvo.weapon "bubbleGun" {
+  doc = "Blows bubbles that slow enemy shots.",
+  fireRate = 0.5, clipSize = 2, maxAmmo = 10,
+  launchers = { salvo.Launcher { projectilePrefab = "slowBubble", offset = { 0.2, -0.15, 0.7 } } },
+  view = { label = "Bubble gun", color = { 0.4, 0.9, 1 }, model = "launcher" },
 }
