@@ -206,6 +206,8 @@ kinds.add("target", {
     material = field { type = "string", doc = "Hits report it." },
     ragdoll = field { type = "string", doc = "The death event carries it." },
     survivesDeath = field { default = false, doc = "It stays when it dies, and can be revived." },
+    seekable = field { default = true, doc = "If false, seekers and proximity fuses pass it over." },
+    givesCover = field { default = true, doc = "If false, blasts and seekers' sight go through it." },
     damageMultipliers = field { type = "table", doc = "Scales damage by its kind, such as { fire = 0.5 }." },
   },
 }, true)
@@ -247,6 +249,11 @@ kinds.add("projectile", {
     },
     hitsOwner = field {
       default = false, doc = "If true, it can hit its owner once it has left the owner's shape.",
+    },
+    hitsTeam = field { default = true, doc = "If false, it passes through its team: no friendly fire." },
+    rehitDelay = field {
+      min = 0.001, max = LARGEST, unit = "s", defaultDoc = "never",
+      doc = "It can hit a target again this long after passing into it, even if it is still inside.",
     },
     hitsOnlyAim = field { default = false, doc = "If true, it passes other targets." },
     targetable = field {

@@ -94,8 +94,8 @@ return {
     { "with?: (table|string)[]", "Components for this shot alone, after the prefab's own." },
     { "aim?: Solid|Vector|false", "A target or a point, for steering." },
     { "owner?: Handle", "What it does not hit, unless the prefab has `hitsOwner`." },
-    { "team?: Team", "Seekers and fuses pass over its members, but shots still hit them: friendly fire "
-      .. "is on [the owner's team]." },
+    { "team?: Team", "Seekers and fuses pass over its members. Friendly fire is on, unless the prefab has "
+      .. "`hitsTeam = false` [the owner's team]." },
     { "weapon?: Weapon|Object", "Becomes `p.weapon`, and gives the defaults for `owner` and `team`." },
     { "damageScale?: number", "Scales [its damage](damage.md), and that of its fragments.", default = 1 },
     { "data?: table", "The table is the projectile's own, not a copy." },
@@ -151,18 +151,20 @@ return {
     { "at?: number", "A [past time](lag-compensation.md). A second result tells whether it was clamped [now]." },
   },
   {
-    class = "SweepOptions: PastOptions",
+    class = "Filter", doc = "Which bodies a query meets.",
     { "mask?: string[]", 'Layer names [all but `"projectiles"`].' },
     { "ignore?: Handle", "A body to pass through." },
   },
   {
-    class = "OverlapOptions",
-    { "mask?: string[]", 'Layer names [all but `"projectiles"`].' },
-    { "ignore?: Handle", "A body to pass through." },
+    class = "SweepOptions: Filter, PastOptions",
+    { "onlyCover?: boolean", "Passes through the bodies with `givesCover = false`." },
+  },
+  {
+    class = "OverlapOptions: Filter",
     { "rotation?: Quaternion", "Of the shape." },
   },
   {
-    class = "BladeOptions: SweepOptions",
+    class = "BladeOptions: Filter, PastOptions",
     { "radius?: number", "The blade is a capsule of this radius." },
     { "duration?: number", "How long the turn takes, while bodies move." },
   },
@@ -172,6 +174,7 @@ return {
     { "direction?: Vector", "The axis of a cone." },
     { "maxAngle?: number", "From that axis." },
     { "enemiesOf?: Handle", "Only the enemies of this projectile, weapon or target." },
+    { "onlySeekable?: boolean", "Leaves out those with `seekable = false`." },
     { "limit?: integer", "The most to find." },
     { 'measureTo?: "center"|"surface"', default = "center" },
   },

@@ -59,6 +59,13 @@ static void set_response(lua_State *L, void *object, int field) {
     value->response = (enum response)read_choice(L, 3, "hit.response", response_names);
 }
 
+static int skip(lua_State *L) {
+    struct hit_value *value = class_self(L, &hit_class);
+    if (!value->is_open) script_error(L, "a hit can be skipped only while the collision's callbacks run");
+    value->is_skipped = true;
+    return 0;
+}
+
 static int push_method(lua_State *L) {
     const struct hit_value *value = class_self(L, &hit_class);
     salvo_event event = {.body = value->hit.body,
@@ -93,6 +100,7 @@ const struct binding hit_binding = {.class = &hit_class,
                                             {"velocity", .field = HIT_VELOCITY},
                                             {"response", .field = HIT_RESPONSE, .is_writable = true},
                                             {"push", .method = push_method},
+                                            {"skip", .method = skip},
                                             {0},
                                         },
                                     .get = get_field,

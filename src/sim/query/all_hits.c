@@ -135,7 +135,7 @@ salvo_status world_sweep_all(struct world *world, const salvo_sweep_def *def, hi
                                NULL,
                                quat_identity(),
                                world->env.catalog->walker},
-                              {.mask = def->mask, .ignored = {def->ignore, 0}},
+                              {.mask = def->mask, .ignored = {def->ignore, 0}, .only_cover = def->only_cover},
                               .time = world->state.clock.shown};
     struct visitor visitor = {cross_body, &search, def->mask, 0};
     world->env.work += WORK_PER_QUERY;

@@ -1,5 +1,6 @@
 #include "sim/rules/sides.h"
 
+#include "sim/motion/flight_change.h"
 #include "sim/store/deferred.h"
 #include "sim/store/links.h"
 
@@ -9,7 +10,19 @@ static void list_if_listening(struct world *world, const struct projectile *p) {
     remember_failure(world, array_push(world->env.allocator, &world->cache.ranked, entry));
 }
 
+/* A flight that passes through its team may have looked ahead past one who is no longer in it. */
+static void rouse_team_sparers(struct world *world) {
+    const struct catalog *catalog = world->env.catalog;
+    const struct projectile_store *store = &world->state.projectiles;
+    bool has_any = false;
+    for (size_t i = 0; i < catalog->prefabs.count; i++)
+        has_any |= catalog->prefabs.items[i]->spares_team;
+    for (struct projectile *p = NULL; has_any && (p = projectiles_next(store, p)) != NULL;)
+        if (prefab_of(world, p)->spares_team && flight_is_free(p)) flight_look_again(world, p);
+}
+
 void sides_announce_change(struct world *world, const struct projectile *changed, const struct body *target) {
+    if (target) rouse_team_sparers(world);
     world->cache.ranked.count = 0;
     if (changed) list_if_listening(world, changed);
     for (uint32_t link = target ? target->first_link : 0; link; link = link_at(world, link)->next)

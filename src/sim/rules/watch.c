@@ -145,7 +145,8 @@ static bool comes_first(const struct sensing *sensing, double time, const struct
 
 static void consider(struct sensing *sensing, const struct timer *watch, salvo_id candidate) {
     const struct body *enemy = target_seen(sensing->world, candidate);
-    if (!enemy || !(watch->mask >> enemy->layer & 1) || !is_enemy(&sensing->allegiance, enemy) ||
+    if (!enemy || enemy->is_unseekable || !(watch->mask >> enemy->layer & 1) ||
+        !is_enemy(&sensing->allegiance, enemy) ||
         marks_contain(&sensing->world->state.projectiles, watch->sensed, candidate))
         return;
     struct arc theirs = sensing->frozen ? (struct arc){.position = body_center(enemy, sensing->from)}
@@ -238,7 +239,8 @@ void watch_fire(struct world *world, struct projectile *p, const struct next_eve
     flight_reschedule(world, p, event->time);
     struct timer *watch = timer_find(world, event->watch);
     const struct body *enemy = target_seen(world, event->body);
-    if (!watch || !enemy || !is_enemy(&(struct allegiance){projectile_id(p), p->owner, p->team}, enemy))
+    if (!watch || !enemy || enemy->is_unseekable ||
+        !is_enemy(&(struct allegiance){projectile_id(p), p->owner, p->team}, enemy))
         return;
     if (!remember_failure(world, marks_add(world->env.allocator, &world->state.projectiles, &watch->sensed,
                                            event->body, false))) {

@@ -15,7 +15,7 @@
 enum event_kind {
     EVENT_CONTACT,
     EVENT_ARRIVAL,
-    EVENT_LEAVING, /* It comes out of a body that it was passing through. */
+    EVENT_LEAVING, /* It comes out of a body that it was passing through, or its rehitDelay ends. */
     EVENT_SENSING,
     EVENT_ACTIVATION,
     EVENT_SEGMENT_END,

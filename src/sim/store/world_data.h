@@ -111,6 +111,12 @@ static inline double damage_scale_of(const struct world *world, const struct pro
     return p->cold && cold_of(world, p)->has_damage_scale ? cold_of(world, p)->damage_scale : 1;
 }
 
+/* For the mark of a target that is hit now. */
+static inline double rehit_time(const struct world *world, const struct projectile *p) {
+    double delay = prefab_of(world, p)->rehit_delay;
+    return delay > 0 ? world->state.clock.now + delay : 0;
+}
+
 static inline void send_message(struct world *world, const struct projectile *p, enum message message,
                                 union message_argument argument) {
     ASSERT(world->frame.defer_depth > 0);
