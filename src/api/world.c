@@ -9,6 +9,7 @@
 #include "script/world/json.h"
 #include "sim/body.h"
 #include "sim/query.h"
+#include "sim/zone.h"
 
 struct new_world {
     salvo_engine *engine;
@@ -188,7 +189,9 @@ salvo_status salvo_world_bodies(salvo_world *world, const salvo_id **ids, size_t
     TRY(api_check_world(world));
     id_list found;
     TRY(begin_search(world, ids, count, &found));
-    return finish_search(world, ids, count, &found, body_list(world->sim, &found));
+    salvo_status status = body_list(world->sim, &found);
+    zones_leave_out(world->sim, &found);
+    return finish_search(world, ids, count, &found, status);
 }
 
 /* ---- Events ---- */
@@ -198,7 +201,7 @@ salvo_events salvo_world_events(const salvo_world *world) {
 }
 
 const char *salvo_event_type_name(salvo_event_type type) {
-    return (unsigned)type <= SALVO_EVENT_RAY ? event_type_names[type] : "unknown";
+    return (unsigned)type <= SALVO_EVENT_LEAVE ? event_type_names[type] : "unknown";
 }
 
 salvo_status api_find_event(salvo_world *world, size_t index, const salvo_event **event) {

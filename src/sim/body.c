@@ -76,7 +76,7 @@ salvo_status body_read(const struct world *world, salvo_id body, salvo_body_info
     const struct body *seen = body_as_seen(world, found);
     struct motion motion = body_motion(seen, world->state.clock.shown);
     *info = (salvo_body_info){.position = motion.arc.position,
-                              .velocity = seen != found || found->sweeping || found->is_proxy
+                              .velocity = seen != found || found->sweeping || found->is_proxy || found->zone
                                               ? motion.arc.velocity
                                               : found->velocity,
                               .center = body_center(seen, world->state.clock.shown),
@@ -120,6 +120,9 @@ const char *body_layer(const struct world *world, salvo_id body) {
 salvo_status body_find_to_move(const struct world *world, salvo_id id, struct body **body) {
     *body = bodies_find(world, id);
     if (!*body) return report_gone(world, "collider or target");
+    if ((*body)->zone && zones_at(&world->state.zones, *body)->carrier)
+        return error_set(error_of(world), SALVO_ERROR_ARGUMENT,
+                         "an attached zone moves only with its carrier");
     if (!(*body)->is_proxy) return SALVO_OK;
     return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be moved as a body");
 }

@@ -33,7 +33,8 @@ vector projectile_position(const struct world *world, salvo_id projectile) {
 vector projectile_velocity(const struct world *world, salvo_id projectile) {
     const struct projectile *p = at(world, projectile);
     const struct flight_block *block = projectiles_block(&world->state.projectiles, p->slot);
-    return line_is_bare(block, p) ? line_velocity(block, p) : flight_velocity(world, p, flight_now(world, p));
+    if (line_is_bare(block, p)) return line_velocity(block, p);
+    return vec_scale(flight_velocity(world, p, flight_now(world, p)), 1 / time_scale_of(world, p));
 }
 
 vector projectile_forward(const struct world *world, salvo_id projectile) {
@@ -44,7 +45,7 @@ vector projectile_forward(const struct world *world, salvo_id projectile) {
 double projectile_age(const struct world *world, salvo_id projectile) {
     const struct projectile *p = at(world, projectile);
     const struct moment *other = other_moment(world, p);
-    return greater(0, (other ? other->clock.shown : world->state.clock.shown) - p->birth);
+    return greater(0, age_at(world, p, other ? other->clock.shown : world->state.clock.shown));
 }
 
 unsigned projectile_generation(const struct world *world, salvo_id projectile) {
@@ -76,21 +77,23 @@ void projectile_read(const struct world *world, salvo_id projectile, salvo_proje
     double now = flight_now(world, p);
     struct arc path = {0};
     bool has_aim = aim_path(world, p, now, 0, &path);
-    *info = (salvo_projectile_info){.prefab = prefab_of(world, p)->definition,
-                                    .state = (salvo_projectile_state)p->state,
-                                    .position = flight_position(world, p, now),
-                                    .velocity = flight_velocity(world, p, now),
-                                    .rotation = flight_rotation(world, p, now),
-                                    .age = projectile_age(world, projectile),
-                                    .collision_radius = flight_radius(world, p),
-                                    .max_life_time = flight_life_time(world, p),
-                                    .owner = p->owner,
-                                    .aim = aim ? aim->id : 0,
-                                    .aim_point = path.position,
-                                    .has_aim_point = has_aim,
-                                    .team = text_of(world, p->team),
-                                    .user_id = p->user_id,
-                                    .damage_scale = damage_scale_of(world, p)};
+    *info = (salvo_projectile_info){
+        .prefab = prefab_of(world, p)->definition,
+        .state = (salvo_projectile_state)p->state,
+        .position = flight_position(world, p, now),
+        .velocity = vec_scale(flight_velocity(world, p, now), 1 / time_scale_of(world, p)),
+        .time_scale = time_scale_of(world, p),
+        .rotation = flight_rotation(world, p, now),
+        .age = projectile_age(world, projectile),
+        .collision_radius = flight_radius(world, p),
+        .max_life_time = flight_life_time(world, p),
+        .owner = p->owner,
+        .aim = aim ? aim->id : 0,
+        .aim_point = path.position,
+        .has_aim_point = has_aim,
+        .team = text_of(world, p->team),
+        .user_id = p->user_id,
+        .damage_scale = damage_scale_of(world, p)};
 }
 
 static salvo_status find(struct world *world, salvo_id projectile, struct projectile **p) {
@@ -155,7 +158,7 @@ static void change_velocity(struct world *world, struct projectile *p, vector ve
 salvo_status projectile_set_velocity(struct world *world, salvo_id projectile, vector velocity) {
     TRY(check_coordinates(error_of(world), "velocity", velocity));
     FIND_TO_CHANGE(p);
-    change_velocity(world, p, velocity);
+    change_velocity(world, p, vec_scale(velocity, time_scale_of(world, p)));
     return SALVO_OK;
 }
 
@@ -299,6 +302,8 @@ salvo_status projectile_attach(struct world *world, salvo_id projectile, salvo_i
     FIND_TO_CHANGE(p);
     struct body *carrier = bodies_find(world, body);
     if (!carrier || carrier->is_disabled) return drop_from(world, p, body);
+    if (carrier->zone)
+        return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be attached to a zone");
     if (body == projectile)
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a projectile cannot be attached to itself");
     if (rides_on(world, carrier, p))

@@ -7,6 +7,7 @@
 #include "sim/save/pool_archive.h"
 #include "sim/save/projectile_archive.h"
 #include "sim/save/timer_archive.h"
+#include "sim/save/zone_archive.h"
 #include "sim/space/bounds.h"
 #include "sim/validate.h"
 #include "sim/world.h"
@@ -68,6 +69,7 @@ void archive_world(struct references *references, struct world *world) {
     archive_pool_size(archive, "timers", &world->state.timers.pool, sizeof(struct timer));
     archive_bodies(references, world);
     if (archive_is_ok(archive)) archive_projectiles(references, world);
+    if (archive_is_ok(archive)) archive_zones(references, world);
     if (archive_is_ok(archive)) archive_timers(references, world);
     if (archive_is_ok(archive)) archive_history(references, world);
     if (archive_is_ok(archive)) archive_counters(archive, world);

@@ -69,6 +69,7 @@ void world_destroy(struct world *world) {
     history_free(allocator, &world->state.history);
     projectiles_free(allocator, &world->state.projectiles);
     bodies_free(allocator, &world->state.bodies);
+    array_free(allocator, &world->state.zones.all);
     sets_free(allocator, &world->cache.index);
     timers_free(allocator, &world->state.timers);
     timers_free(allocator, &world->cache.ghost_timers);

@@ -212,6 +212,33 @@ kinds.add("target", {
   },
 }, true)
 
+kinds.add("zone", {
+  messages = { "onUpdate", "onReload" },
+  unreserved = { "onAdd", "onEnter", "onLeave" },
+  fields = {
+    shape = field { type = "shape", doc = "Any but a mesh or a heightfield. Without one, addZone needs it." },
+    acceleration = field {
+      type = "vector", default = { 0, 0, 0 }, unit = "m/s²",
+      doc = "Of projectiles inside, along the world's axes.",
+    },
+    pull = field {
+      default = 0, min = -1e6, max = 1e6, unit = "m/s²",
+      doc = "The same towards its position. Below 0 it repels.",
+    },
+    timeScale = field { default = 1, min = 1e-3, max = 1e3, doc = "The rate of time for those inside." },
+    maxLifeTime = field {
+      above = 0, max = math.huge, orFalse = true, unit = "s", defaultDoc = "no end",
+      doc = "It is then removed.",
+    },
+    team = field { type = { "string", "integer" }, defaultDoc = "everyone's enemy" },
+    affects = field { default = "enemies", choices = { "enemies", "friends", "all" }, doc = "Of its team." },
+    mask = field {
+      type = "layers", defaultDoc = "all",
+      doc = 'The layers of the targets that it notices, and "projectiles".',
+    },
+  },
+}, true)
+
 kinds.add("projectile", {
   messages = native.messages,
   fields = {

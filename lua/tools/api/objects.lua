@@ -4,7 +4,7 @@
 return {
   { aliases = {
     { "Team", "string|integer" },
-    { "Handle", "Projectile|Body|Object" },
+    { "Handle", "Projectile|Body|Object|Zone" },
     { "Response", '"explode"|"destroy"|"nothing"|"stop"|"bounce"|"rigidbody"' },
   } },
   {
@@ -185,6 +185,7 @@ return {
     { "with?: table[]", "The components that its launch added. Pass it on to give fragments the same." },
     { "weapon?: Weapon|Object", "What fired it." },
     { "age: number", "Seconds since the launch." },
+    { "timeScale: number", "The rate of its own time, which a [zone](zones.md) can change." },
     { "generation: integer", "0, or one more than the projectile that launched it." },
     { 'state: "flying"|"stopped"|"attached"|"rigidbody"' },
     { "attachedTo?: Body", "The body that it rides on." },

@@ -8,7 +8,7 @@ local usual = salvo.newWorld()
 return {
   { aliases = {
     { "EventType", '"launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"'
-      .. '|"fire"|"anim"|"custom"|"error"|"ray"' },
+      .. '|"fire"|"anim"|"custom"|"error"|"ray"|"enter"|"leave"' },
   } },
   {
     class = "salvo", part = "worlds",

@@ -42,6 +42,7 @@ enum {
     FIELD_STATE,
     FIELD_AIM,
     FIELD_AIM_POINT,
+    FIELD_TIME_SCALE,
     FIELD_AIM_TARGET,
     FIELD_ROTATION,
     FIELD_OWNER,
@@ -160,6 +161,9 @@ static void get_field(lua_State *L, void *object, int field) {
         break;
     case FIELD_ATTACHED_TO:
         handle_push(L, handle->world, handle->is_released ? 0 : projectile_carrier(sim, handle->id));
+        break;
+    case FIELD_TIME_SCALE:
+        lua_pushnumber(L, handle->is_released ? 1 : projectile_handle_read(handle).time_scale);
         break;
     case FIELD_STEERING: lua_pushstring(L, steering_name(handle)); break;
     case FIELD_IS_TARGET: lua_pushboolean(L, is_targetable(handle)); break;
@@ -376,6 +380,7 @@ static const struct member members[] = {
     {"generation", .field = FIELD_GENERATION},
     {"predicting", .field = FIELD_PREDICTING},
     {"attachedTo", .field = FIELD_ATTACHED_TO},
+    {"timeScale", .field = FIELD_TIME_SCALE},
     {"steering", .field = FIELD_STEERING},
     {"center", .field = FIELD_POSITION},
     {"isTarget", .field = FIELD_IS_TARGET},

@@ -5,6 +5,7 @@
 #include "sim/motion/forces.h"
 #include "sim/motion/steering.h"
 #include "sim/motion/support.h"
+#include "sim/motion/zone_motion.h"
 #include "sim/space/projectile_index.h"
 #include "sim/store/links.h"
 #include "sim/store/past.h"
@@ -70,6 +71,7 @@ void flight_store(struct world *world, struct projectile *p, double time, vector
         cold->velocity_excess = segment->velocity_excess;
         cold->arriving = false;
         if (cold->proxy && !world->frame.stepping) bodies_follow_projectile(world, p);
+        if (cold->carries_zone) zones_follow(world, projectile_id(p));
     }
     flight_reschedule(world, p, time);
 }
@@ -92,7 +94,7 @@ void flight_begin(struct world *world, struct projectile *p, double time, vector
 void flight_restart(struct world *world, struct projectile *p, double time, vector position,
                     vector velocity) {
     struct flight_segment segment = {.duration = INFINITY};
-    if (flight_is_free(p)) steering_make_segment(world, p, time, velocity, &segment);
+    if (flight_is_free(p)) steering_make_segment(world, p, time, position, velocity, &segment);
     flight_begin(world, p, time, position, &segment);
 }
 
@@ -102,7 +104,8 @@ void flight_bend(struct world *world, struct projectile *p, double time) {
     /* At a launch, the acceleration is usually all that changes. */
     if (time == block->start[lane] && record_is_bare(p)) {
         struct flight_segment segment = {.duration = INFINITY};
-        steering_make_segment(world, p, time, line_velocity(block, p), &segment);
+        steering_make_segment(world, p, time, line_position(block, p, time), line_velocity(block, p),
+                              &segment);
         if (segment.duration == INFINITY && vec_taxicab_length(segment.velocity) >= SLOWEST_BARE_SPEED) {
             store_lanes(block->velocity, lane, segment.velocity);
             store_lanes(block->acceleration, lane, segment.acceleration);
@@ -124,6 +127,8 @@ void flight_set_state(struct world *world, struct projectile *p, salvo_projectil
     p->state = (uint8_t)state;
     page_set_bit(projectiles_page(&world->state.projectiles, p->slot)->colliding, p->slot, flight_is_free(p));
     steering_register(world, p);
+    if (state == SALVO_ATTACHED && p->cold && cold_of(world, p)->carries_zone)
+        zones_follow(world, projectile_id(p));
 }
 
 static void leave_surfaces(struct world *world, struct projectile *p, double time,

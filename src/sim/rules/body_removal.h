@@ -10,6 +10,7 @@
 void bodies_retire(struct world *world, struct body *body);
 /* The same, but it keeps its id, its timers and its motion. */
 void bodies_disable(struct world *world, struct body *body);
+void bodies_retire_zones_on(struct world *world, salvo_id carrier);
 void bodies_release(struct world *world, uint32_t slot);
 /* Releases the dead whose release could not be queued for want of memory. */
 void bodies_release_forgotten(struct world *world);

@@ -12,11 +12,12 @@ struct walk {
     double past_time;        /* Of an active view of the past, or else -1. */
     double slack;            /* Added to a limit that is a distance. */
     const uint32_t *members; /* Of the tree that is being walked. */
+    bool wants_zones;
 };
 
 static void visit_slot(struct walk *walk, uint32_t slot, enum membership membership) {
     const struct body *body = bodies_at(walk->bodies, slot);
-    if (body->membership[walk->name] == membership &&
+    if (body->membership[walk->name] == membership && (body->zone != 0) == walk->wants_zones &&
         (walk->past_time < 0 || past_shows_present(body, walk->past_time)))
         walk->limit = walk->visitor->visit(walk->visitor->context, body);
 }
@@ -88,6 +89,15 @@ void set_walk_along(const struct world *world, enum set_name name, const struct 
     if (walk.past_time >= 0)
         past_walk(world, name, (struct walk_path){arc, lesser(duration, walk.limit), radius, until, false},
                   visitor);
+}
+
+void set_walk_zones_along(const struct world *world, const struct arc *arc, double duration, double radius,
+                          double until, const struct visitor *visitor) {
+    struct walk walk = start_walk(world, SET_MOVING, visitor, duration);
+    walk.wants_zones = true;
+    visit_pending(&walk);
+    visit_trees_along(world, &walk, arc, duration, radius + slack_of(walk.set, until));
+    visit_unbounded(&walk, arc, duration, radius);
 }
 
 void set_walk_trees_along(const struct world *world, const struct arc *arc, double duration, double radius,

@@ -23,6 +23,9 @@ void set_walk_along(const struct world *world, enum set_name name, const struct 
                     double radius, double until, const struct visitor *visitor);
 void set_walk_near(const struct world *world, enum set_name name, vector point, double distance, double until,
                    const struct visitor *visitor);
+/* The same for zones, which no other walk visits. They always count as moving. */
+void set_walk_zones_along(const struct world *world, const struct arc *arc, double duration, double radius,
+                          double until, const struct visitor *visitor);
 /* The two halves of the first, for a static set with nothing pending. */
 void set_walk_trees_along(const struct world *world, const struct arc *arc, double duration, double radius,
                           const struct visitor *visitor);

@@ -11,6 +11,7 @@
 #include "sim/space/bounds.h"
 #include "sim/step/next_event.h"
 #include "sim/step/ray.h"
+#include "sim/step/zone_schedule.h"
 #include "sim/store/deferred.h"
 #include "sim/store/marks.h"
 
@@ -85,11 +86,14 @@ static void catch_up_with(struct world *world, struct rescheduling rescheduling,
 void dispatch_catch_up(struct world *world) {
     struct frame *frame = &world->frame;
     bool was_in_event = frame->in_event;
-    size_t direct = frame->reschedulings.count;
     frame->in_event = true;
-    for (size_t i = 0; i < frame->reschedulings.count; i++)
-        catch_up_with(world, frame->reschedulings.items[i], i >= direct);
-    frame->reschedulings.count = 0;
+    do {
+        if (zones_have_news(world)) zones_catch_up(world);
+        size_t direct = frame->reschedulings.count;
+        for (size_t i = 0; i < frame->reschedulings.count; i++)
+            catch_up_with(world, frame->reschedulings.items[i], i >= direct);
+        frame->reschedulings.count = 0;
+    } while (zones_have_news(world));
     frame->in_event = was_in_event;
     if (!was_in_event) frame->chain = frame->chain_length = 0;
 }
@@ -117,6 +121,7 @@ static void carry_out(struct world *world, struct projectile *p, struct next_eve
         steering_activate_next(world, p);
         break;
     case EVENT_SEGMENT_END: steering_end_segment(world, p, event->time); break;
+    case EVENT_CROSSING: crossing_carry_out_event(world, p, event); break;
     default: life_end(world, p, bounds_have_ended(world, p) ? "outOfBounds" : "expired"); break;
     }
     defer_end(world);
@@ -168,6 +173,9 @@ static void handle_projectile_event(struct world *world, uint32_t index) {
     begin_event(world, event.time, event.chain);
     /* Only events that a script can repeat count towards maxEventChain. */
     bool counts = event.kind != EVENT_SEGMENT_END && event.kind != EVENT_EXPIRY;
+    /* One new zone may take in any number at once. */
+    if (event.kind == EVENT_CROSSING)
+        counts = p->cold && fabs(event.time - cold_of(world, p)->crossed_at) <= 2 * INSTANT;
     if (counts && !chain_extend(world, projectile_id(p), 0)) {
         projectile_destroy(world, projectile_id(p));
     } else {
@@ -204,6 +212,13 @@ static void handle_timer(struct world *world, struct queue_entry entry) {
         timer = timer_find(world, id);
         if (timer) timer_end(world, timer);
     }
+    end_event(world);
+}
+
+static void handle_crossing(struct world *world, struct crossing crossing) {
+    if (!crossing_holds(world, &crossing)) return;
+    begin_event(world, crossing.time, crossing.chain);
+    if (!crossing.target || chain_extend(world, 0, 0)) crossing_carry_out(world, crossing);
     end_event(world);
 }
 
@@ -249,6 +264,8 @@ static struct queue_entry pop_sorted(struct world *world) {
 static void handle(struct world *world, struct queue_entry entry) {
     if (queue_entry_rank(&entry) == RANK_TIMER) {
         handle_timer(world, entry);
+    } else if (queue_entry_rank(&entry) == RANK_CROSSING) {
+        handle_crossing(world, world->frame.crossings.items[entry.index]);
     } else {
         handle_projectile_event(world, entry.index);
     }
@@ -259,6 +276,8 @@ static void handle(struct world *world, struct queue_entry entry) {
 static bool has_lapsed(const struct world *world, const struct queue_entry *entry) {
     if (queue_entry_rank(entry) == RANK_TIMER)
         return !timer_find(world, id_make(ID_TIMER, entry->index, entry->generation));
+    if (queue_entry_rank(entry) == RANK_CROSSING)
+        return !crossing_holds(world, &world->frame.crossings.items[entry->index]);
     return projectiles_at(&world->state.projectiles, frame_event(&world->frame, entry->index)->slot)
                ->next_event != entry->index;
 }

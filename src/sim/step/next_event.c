@@ -6,6 +6,7 @@
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
 #include "sim/query/placement.h"
+#include "sim/query/zone_crossings.h"
 #include "sim/rules/watch.h"
 #include "sim/space/bounds.h"
 #include "sim/space/look_ahead.h"
@@ -63,7 +64,7 @@ static const struct mark *first_to_expire(const struct world *world, const struc
 static double find_timed_event(const struct world *world, const struct projectile *p,
                                struct next_event *event) {
     double step_end = world->state.clock.step_end;
-    double expiry = p->birth + flight_life_time(world, p);
+    double expiry = time_at_age(world, p, flight_life_time(world, p));
     if (world_has_bounds(&world->env.settings)) expiry = lesser(expiry, bounds_exit_time(world, p));
     double activation = steering_next_activation(world, p);
     double segment_end = flight_segment_end(world, p);
@@ -172,7 +173,7 @@ static void find_contact(struct world *world, struct projectile *p, double durat
 static void set_alarm(const struct world *world, const struct projectile *p, double horizon) {
     float wake = rounded_down(horizon - flight_start(world, p));
     if (flight_is_free(p) && p->clear_for < wake) wake = p->clear_for;
-    if (next_event_needs_caller(world, p) ||
+    if (next_event_needs_caller(world, p) || (p->cold && cold_of(world, p)->zones) ||
         (p->cold && flight_is_free(p) && is_passing(world, cold_of(world, p))))
         wake = -INFINITY;
     projectiles_block(&world->state.projectiles, p->slot)->wake[p->slot % LANES] = wake;
@@ -206,5 +207,7 @@ void next_event_find(struct world *world, struct projectile *p, double from, boo
     double duration = greater(0, lesser(horizon, world->state.clock.step_end) + INSTANT - event->from);
     if (flight_is_free(p)) find_contact(world, p, duration, horizon, near_moving, event);
     if (p->cold && cold_of(world, p)->first_watch) watch_find_event(world, p, event->from, duration, event);
+    if (world->state.zones.all.count > 0 || (p->cold && cold_of(world, p)->zones))
+        zones_find_event(world, p, duration, near_moving, event);
     set_alarm(world, p, horizon);
 }

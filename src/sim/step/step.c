@@ -3,11 +3,13 @@
 #include "sim/motion/body_motion.h"
 #include "sim/motion/flight_change.h"
 #include "sim/motion/steering.h"
+#include "sim/motion/zone_motion.h"
 #include "sim/rules/body_removal.h"
 #include "sim/space/look_ahead.h"
 #include "sim/space/projectile_index.h"
 #include "sim/step/broad_phase.h"
 #include "sim/step/dispatch.h"
+#include "sim/step/zone_schedule.h"
 #include "sim/store/deferred.h"
 #include "sim/store/host_events.h"
 
@@ -51,7 +53,8 @@ static void handle_events(struct world *world) {
 
 static void update(struct world *world, struct projectile *p) {
     defer_begin(world);
-    send_message(world, p, MESSAGE_UPDATE, (union message_argument){.number = world->state.clock.dt});
+    send_message(world, p, MESSAGE_UPDATE,
+                 (union message_argument){.number = world->state.clock.dt * time_scale_of(world, p)});
     defer_end(world);
 }
 
@@ -87,9 +90,11 @@ static const struct phase {
     {.run = bodies_begin_step},
     {.run = steer_all, .run_for_ghost = steering_tick},
     {.run = bodies_follow_projectiles},
+    {.run = zones_follow_carriers},
     {.run = history_record_step},
     {.run = start_weapons},
     {.run = broad_phase_run, .run_for_ghost = schedule_ghost},
+    {.run = zones_schedule},
     {.run = handle_events, .in_prediction = true},
     {.run = update_all, .run_for_ghost = update},
     {.run = update_weapons},
@@ -98,6 +103,7 @@ static const struct phase {
     {.run = look_ahead_end_step},
     {.run = bodies_release_forgotten},
     {.run = bodies_end_step},
+    {.run = zones_follow_carriers},
     {.run = events_end_step},
 };
 

@@ -12,7 +12,8 @@ enum rank {
     RANK_PROXIMITY,
     RANK_TIMER,
     RANK_STEERING,
-    RANK_EXPIRY
+    RANK_EXPIRY,
+    RANK_CROSSING /* Of a zone by a target, or a zone's end. */
 };
 
 struct queue_entry {

@@ -10,6 +10,7 @@
 #include "sim/store/hooks.h"
 #include "sim/store/observer.h"
 #include "sim/store/replication.h"
+#include "sim/store/zone_store.h"
 
 /* In the order that wins within an instant. */
 enum event_kind {
@@ -20,7 +21,8 @@ enum event_kind {
     EVENT_ACTIVATION,
     EVENT_SEGMENT_END,
     EVENT_EXPIRY,
-    EVENT_RAY, /* The next stretch of an instant flight, which turns into one of the others. */
+    EVENT_RAY,      /* The next stretch of an instant flight, which turns into one of the others. */
+    EVENT_CROSSING, /* Into or out of a zone. */
     EVENT_NOTHING
 };
 
@@ -36,6 +38,7 @@ struct next_event {
     bool is_ray; /* Bodies stood still for it. */
     /* A surface of the host's has no body to tell these. */
     bool foreign;
+    uint32_t zone_revision;
     uint64_t user_id;
     vector surface_velocity;
 };
@@ -110,6 +113,7 @@ struct frame {
     ARRAY(struct rescheduling) reschedulings;
     ARRAY(struct action) actions;
     ARRAY(salvo_damage_def) damages;
+    ARRAY(struct crossing) crossings;
     id_list sensed;
     struct shot_tag next_tag;       /* For the launch that is under way. */
     struct encounter encounters[2]; /* The second is for a projectile that the first has met. */

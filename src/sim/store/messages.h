@@ -14,6 +14,7 @@ enum message_argument_type {
     ARGUMENT_TEXT,
     ARGUMENT_COLLISION,
     ARGUMENT_DAMAGE,
+    ARGUMENT_CROSSER,
     ARGUMENT_AIM /* The projectile's present aim, so the sender passes nothing. */
 };
 
@@ -41,7 +42,11 @@ enum message_argument_type {
     X(MESSAGE_DAMAGE, "onDamage", ARGUMENT_DAMAGE)                                                           \
     X(MESSAGE_DEATH, "onDeath", ARGUMENT_DAMAGE)
 
-#define MESSAGES(X) PROJECTILE_MESSAGES(X) TARGET_MESSAGES(X)
+/* A zone also gets onAdd, onUpdate and onReload. */
+#define ZONE_MESSAGES(X)                                                                                     \
+    X(MESSAGE_ENTER, "onEnter", ARGUMENT_CROSSER) X(MESSAGE_LEAVE, "onLeave", ARGUMENT_CROSSER)
+
+#define MESSAGES(X) PROJECTILE_MESSAGES(X) TARGET_MESSAGES(X) ZONE_MESSAGES(X)
 
 #define MESSAGE_CONSTANT(constant, name, argument) constant,
 enum message {
@@ -59,6 +64,7 @@ static inline message_set message_bit(enum message message) {
 union message_argument {
     double number;
     const char *text;
+    salvo_id crosser;
     struct collision *collision;
     const salvo_damage_def *damage;
 };

@@ -88,6 +88,12 @@ struct lift {
     double height, rate, acceleration, since;
 };
 
+/* See own_time.h. */
+struct own_time {
+    double scale, since;
+    double lost; /* How far it had fallen behind the world's by then. */
+};
+
 struct projectile_cold {
     uint32_t slot;
     uint32_t first_timer, first_watch;
@@ -95,8 +101,10 @@ struct projectile_cold {
     uint32_t proxy;        /* The body that makes it a target. */
     uint32_t tuning;       /* Its own values for the active steering. */
     uint32_t tuned_layers; /* A list of the same for layered steerings. */
+    uint32_t zones;        /* Marks of those that it is in. */
     uint32_t sensings;     /* How often its watches have fired. */
     bool has_aim_point, has_life_time, has_radius, has_damage_scale;
+    bool carries_zone; /* Or once did. */
     bool passes_host_surface, has_teleported;
     bool is_ray;     /* It has yet to fly the rest of its instant range. */
     bool arriving;   /* The segment ends at the aim. */
@@ -106,9 +114,11 @@ struct projectile_cold {
     vector velocity_excess;  /* What the parabola's velocity lacks at the segment's end. */
     vector standing_acceleration;
     vector aim_point;
+    struct own_time own_time;
     double life_time, radius, exploded_at;
     double steering_began;
-    vector course; /* The launch direction, or the one that a tumble returns to. */
+    double crossed_at; /* Only for maxEventChain, so it is not saved. */
+    vector course;     /* The launch direction, or the one that a tumble returns to. */
     struct lift lift;
     uint64_t passing_user_id; /* A surface of the host's that it flies through. */
     quaternion rotation;      /* In the carrier's frame while attached. */
