@@ -497,6 +497,41 @@ SALVO_API salvo_status salvo_target_stacks(salvo_world *world, salvo_id target, 
 /* NULL clears them all. */
 SALVO_API salvo_status salvo_target_clear_status(salvo_world *world, salvo_id target, const char *name);
 
+/* ---- Zones ---- */
+
+typedef enum salvo_zone_affects {
+    SALVO_AFFECTS_ENEMIES, /* All but its team. */
+    SALVO_AFFECTS_FRIENDS,
+    SALVO_AFFECTS_ALL
+} salvo_zone_affects;
+
+typedef struct salvo_zone_def {
+    size_t size;
+    const salvo_shape *shape; /* Any but a mesh or a heightfield. */
+    salvo_vec3 position;
+    salvo_quat rotation;     /* [identity] */
+    salvo_vec3 velocity;     /* m/s. */
+    salvo_id carrier;        /* A projectile or body that it rides on and ends with, in place of those. */
+    salvo_vec3 acceleration; /* Of projectiles inside, in m/s². */
+    double pull;             /* The same towards its position. */
+    double time_scale;       /* From 0.001 to 1000, or 0 for 1. [0] */
+    double max_life_time;    /* 0 for no end. [0] */
+    const char *team;
+    salvo_zone_affects affects;
+    uint64_t mask; /* The layers of the targets that it notices, and "projectiles". 0 for all. [0] */
+    uint64_t user_id;
+} salvo_zone_def;
+SALVO_DEF(salvo_zone_def)
+
+/* `name` is one that salvo.zone defines, or NULL. With one, each field that `def` leaves at 0 is the
+ * definition's. The salvo_body_ functions move, read and remove a zone too. */
+SALVO_API salvo_status salvo_zone_add(salvo_world *world, const char *name, const salvo_zone_def *def,
+                                      salvo_id *zone);
+SALVO_API salvo_status salvo_zone_set_effects(salvo_world *world, salvo_id zone, salvo_vec3 acceleration,
+                                              double pull, double time_scale);
+/* Oldest first. `ids` is valid until the next call on the world. */
+SALVO_API salvo_status salvo_world_zones(salvo_world *world, const salvo_id **ids, size_t *count);
+
 /* ---- Projectiles ---- */
 
 typedef struct salvo_launch_def {
@@ -546,6 +581,7 @@ typedef struct salvo_projectile_info {
     const char *team;
     uint64_t user_id;
     double damage_scale;
+    double time_scale; /* The rate of its own time, which `velocity` and `age` go by. */
 } salvo_projectile_info;
 
 /* Every live projectile, ready for instanced drawing. */
@@ -878,7 +914,10 @@ typedef enum salvo_event_type {
     SALVO_EVENT_ANIM,
     SALVO_EVENT_CUSTOM,
     SALVO_EVENT_ERROR,
-    SALVO_EVENT_RAY /* A straight stretch of an instant shot, or a beam now: from `position` to `point`. */
+    SALVO_EVENT_RAY, /* A straight stretch of an instant shot, or a beam now: from `position` to `point`. */
+    /* `source` is the zone, and what crosses it is `projectile` or else `body`. */
+    SALVO_EVENT_ENTER,
+    SALVO_EVENT_LEAVE
 } salvo_event_type;
 
 /* A field that means nothing for the type is zero or NULL. */

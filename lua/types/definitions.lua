@@ -160,6 +160,18 @@
 ---@field extends? string|salvo.Definition # What it inherits from.
 ---@field [string] function|"no such field"
 
+---@class salvo.StatusFields: salvo.StatusMessages
+---@field damage? number # What each stack deals at each tick. Default: 0.
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field doc? string # What it is for. Default: none.
+---@field duration? number # How long it lasts after each `apply`. In s. Default: 1.
+---@field kind? string # The kind of the damage that it deals. Default: its name.
+---@field maxStacks? integer # Each `apply` adds a stack, up to this. Default: 1.
+---@field period? number # The time between ticks. In s. Default: it never ticks.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field extends? string|salvo.Definition # What it inherits from.
+---@field [string] function|"no such field"
+
 ---@class salvo.EffectFields: salvo.EffectMessages
 ---@field data? table # Anything that scripts want to read. Default: none.
 ---@field doc? string # What it is for. Default: none.
@@ -179,7 +191,7 @@
 ---@class salvo.ApplyStatusFields
 ---@field duration? number # How long it lasts. In s. Default: the status's own.
 ---@field stacks? integer # How many each hit adds. Default: 1.
----@field status? status # Its name or definition. Required.
+---@field status? string|salvo.Definition # Its name or definition. Required.
 ---@field [string] "no such field"
 
 ---@class salvo.ArmorFields

@@ -16,6 +16,7 @@
 #include "script/bind/snapshot.h"
 #include "script/bind/timer.h"
 #include "script/bind/world.h"
+#include "script/bind/zone.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/host_boundary.h"
 #include "script/runtime/vector.h"
@@ -75,7 +76,7 @@ static void bind_classes(lua_State *L) {
     static const struct binding *const bindings[] = {
         &world_binding,   &projectile_binding, &collider_binding, &target_binding,
         &object_binding,  &timer_binding,      &hit_binding,      &shape_binding,
-        &scratch_binding, &snapshot_binding,   &undo_binding};
+        &scratch_binding, &snapshot_binding,   &undo_binding,     &zone_binding};
     for (size_t i = 0; i < COUNT_OF(bindings); i++)
         class_bind(L, bindings[i]);
 }

@@ -19,6 +19,11 @@ static const struct stance *latest_stance(const struct body *body) {
     return posture->destination ? posture->destination : posture->stance;
 }
 
+static salvo_status find_solid(const struct world *world, salvo_id id, struct body **body) {
+    if (!zones_find(world, id)) return body_find_to_move(world, id, body);
+    return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "this is a zone, not a collider or a target");
+}
+
 static salvo_status check_poseable(struct error *error, const salvo_shape *shape, size_t count) {
     if (part_count(shape) == 0)
         return error_set(error, SALVO_ERROR_ARGUMENT, "only a body whose shape is a compound can be posed");
@@ -52,7 +57,7 @@ static salvo_status read_stance(struct error *error, const struct body *body, po
 salvo_status body_pose_parts(struct world *world, salvo_id body, size_t count, pose_reader *read,
                              const void *context, bool teleports) {
     struct body *found = NULL;
-    TRY(body_find_to_move(world, body, &found));
+    TRY(find_solid(world, body, &found));
     TRY(check_poseable(error_of(world), latest_shape(found), count));
     struct stance *stance = stance_new(world->env.allocator, count);
     if (!stance) return error_out_of_memory(error_of(world));
@@ -78,7 +83,7 @@ static bool is_same_shape(const struct world *world, const salvo_shape *a, const
 
 salvo_status body_set_shape(struct world *world, salvo_id body, const salvo_shape *shape) {
     struct body *found = NULL;
-    TRY(body_find_to_move(world, body, &found));
+    TRY(find_solid(world, body, &found));
     if (!shape && !found->is_target)
         return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "a collider needs a shape");
     if (is_predicting(world) || is_same_shape(world, shape, latest_shape(found))) return SALVO_OK;
@@ -101,7 +106,7 @@ static void note_return(struct world *world, struct body *body) {
 
 salvo_status body_set_enabled(struct world *world, salvo_id body, bool enabled) {
     struct body *found = NULL;
-    TRY(body_find_to_move(world, body, &found));
+    TRY(find_solid(world, body, &found));
     if (is_predicting(world) || found->is_disabled != enabled) return SALVO_OK;
     if (enabled) {
         note_return(world, found);

@@ -54,6 +54,7 @@ describe("the declared members", function()
   local objects = {
     World = world, Body = target, Projectile = projectile, Hit = world:raycast({ 0, 0, 0 }, { 20, 0, 0 }),
     Timer = world:after(1, receiver, "call"), Shape = salvo.sphere(1), Object = world:addObject "inventory",
+    Zone = world:addZone { shape = salvo.sphere(1), position = { 0, -50, 0 } },
     Vec3 = salvo.vec3(X), Rotation = salvo.axisAngle(X, 0), Weapon = weapon, Inventory = inventory,
   }
   local others = { World = kinds.worldMethods, Vec3 = { "x", "y", "z" }, Rotation = { "x", "y", "z", "w" } }
@@ -85,6 +86,7 @@ describe("the declared members", function()
   it("are the messages that the engine sends", function()
     assertSameNames(api.rows "ProjectileMessages", setOf(native.messages))
     assertSameNames(api.rows "TargetMessages", kinds.byName.target.messages)
+    assertSameNames(api.rows "ZoneMessages", kinds.byName.zone.messages)
     local declared = setOf(api.rows "ProjectileMessages", api.rows "WeaponMessages", api.rows "SceneMessages")
     assertSameNames(declared, setOf(upvalue(kinds.isMessage, "messages"), { "setup" }))
   end)
@@ -149,6 +151,7 @@ describe("the declared options", function()
     SearchOptions = function(options) world:findTargets(X, 1, options) end,
     ColliderOptions = function(options) world:addCollider(options) end,
     TargetOptions = function(options) world:addTarget(options) end,
+    ZoneOptions = function(options) world:addZone(options) end,
     ObjectOptions = function(options) world:addObject("inventory", nil, options) end,
     WeaponOptions = function(options) world:addWeapon(gun, options) end,
     InventoryOptions = function(options) world:addInventory({ gun }, options) end,

@@ -189,7 +189,7 @@ local KIND_OPTIONS = fields.declare {
 
 local builtIn = tables.assign(kinds.byName)
 -- A script's own kind of one of these names takes the stock one's place.
-builtIn.target, builtIn.status = nil, nil
+builtIn.target, builtIn.status, builtIn.zone = nil, nil, nil
 
 ---@param name string
 ---@param options table

@@ -126,6 +126,15 @@ function linker.linkTarget(reference, isRequired)
   return linker.link("target", reference)
 end
 
+---@param reference any The first argument of addZone.
+---@return integer # The layout that new zones get.
+function linker.linkZone(reference)
+  if not kinds.byName.zone.isStock then
+    native.fail "addZone cannot take a definition, because salvo.kind has replaced the kind 'zone'"
+  end
+  return linker.link("zone", reference)
+end
+
 ---Brings what is in flight up to date. A definition that is broken for now keeps its last layouts.
 function linker.linkChanged()
   for _, slot in ipairs(linkedSlots) do

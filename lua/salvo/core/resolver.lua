@@ -243,7 +243,8 @@ end
 -- A component that suits several kinds is in the right place if this kind sends it anything.
 local function findMisplacement(slot, part)
   local foreign, hasOwn = kinds.foreignMessages(slot.kind, part.values)
-  local isGrounded = slot.kind == "weapon" or slot.kind == "target" and kinds.byName.target.isStock
+  local isGrounded = slot.kind == "weapon" or (slot.kind == "target" or slot.kind == "zone")
+    and kinds.byName[slot.kind].isStock
   local home = isGrounded and steering.steers(part.values) and "projectile"
     or foreign[1] and foreign[1].kind
   if hasOwn or not home then return nil end

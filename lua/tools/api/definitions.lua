@@ -16,6 +16,7 @@ return {
     { "weapon(name: string): fun(fields: WeaponFields): Definition", "A [weapon](weapons.md)." },
     { "target(name: string): fun(fields: TargetFields): Definition", "A [target](targets.md)." },
     { "status(name: string): fun(fields: StatusFields): Definition", "A [status](damage.md#statuses)." },
+    { "zone(name: string): fun(fields: ZoneFields): Definition", "A [zone](zones.md)." },
     { "effect(name: string): fun(fields: EffectFields): Definition", "A name with a `view`." },
     { "scene(name: string): fun(fields: SceneFields): Definition", "A world and what happens in it." },
     { "field(options: FieldOptions): any", "Declares a field with more than a default." },

@@ -10,6 +10,7 @@
 #include "script/bind/replay.h"
 #include "script/bind/snapshot.h"
 #include "script/bind/timer.h"
+#include "script/bind/zone.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/vector.h"
 #include "script/state/sync_test.h"
@@ -239,6 +240,8 @@ static const struct member members[] = {
     {"addCollider", .method = world_add_collider},
     {"addTarget", .method = world_add_target},
     {"addAnchor", .method = world_add_anchor, .yields = true},
+    {"addZone", .method = world_add_zone, .yields = true},
+    {"zones", .method = world_list_zones, .yields = true},
     {"addObject", .method = world_add_object},
     {"raycast", .method = world_raycast},
     {"sweep", .method = world_sweep_method},

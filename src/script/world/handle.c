@@ -5,6 +5,7 @@
 #include "sim/body.h"
 #include "sim/predict.h"
 #include "sim/projectile.h"
+#include "sim/zone.h"
 
 enum {
     FIRST_BUCKET_COUNT = 64
@@ -181,7 +182,9 @@ static struct handle *push_known(lua_State *L, salvo_world *world, salvo_id id) 
 static struct handle *push_new_body(lua_State *L, salvo_world *world, salvo_id id, salvo_body_info info) {
     bool is_alive = body_is_alive(world->sim, id);
     if (is_alive) body_read(world->sim, id, &info);
-    const struct class *class = info.is_target ? &target_class : &collider_class;
+    const struct class *class = zone_read(world->sim, id) ? &zone_class
+                                : info.is_target          ? &target_class
+                                                          : &collider_class;
     struct body_handle *body = handle_prepare(L, world, class, sizeof *body, NULL);
     body->last = info;
     body->layer = is_alive ? body_layer(world->sim, id) : NULL;

@@ -114,7 +114,7 @@ struct handle *handle_test(lua_State *L, int index) {
     void *object;
     const struct class *class = class_claimed(L, index, &object);
     bool is_handle = class == &projectile_class || class == &target_class || class == &collider_class ||
-                     class == &object_class;
+                     class == &object_class || class == &zone_class;
     return is_handle ? object : NULL;
 }
 
@@ -176,6 +176,7 @@ const struct class projectile_class = {"projectile", handle_metamethods};
 const struct class collider_class = {"collider", handle_metamethods};
 const struct class target_class = {"target", handle_metamethods};
 const struct class object_class = {"scripted object", handle_metamethods};
+const struct class zone_class = {"zone", handle_metamethods};
 const struct class timer_class = {"timer", handle_metamethods};
 
 struct launch_order {

@@ -4,7 +4,8 @@
 
 #include "script/world/handle.h"
 
-extern const struct class projectile_class, collider_class, target_class, object_class, timer_class;
+extern const struct class projectile_class, collider_class, target_class, object_class, timer_class,
+    zone_class;
 
 void handle_switch_off(struct handle *handle, int part);
 /* Lets go of what a part keeps in its `self`, after it has used up the memory that every script shares. False

@@ -15,6 +15,7 @@
 #include "script/world/script_keys.h"
 #include "script/world/targets.h"
 #include "script/world/timer_handle.h"
+#include "script/world/zones.h"
 #include "sim/projectile.h"
 #include "sim/store/check.h"
 
@@ -87,6 +88,7 @@ static void deliver_message(void *context, salvo_id id, enum message message,
     case ARGUMENT_DAMAGE:
         send_with((struct subject){context, id, argument.damage}, message, push_blow);
         break;
+    case ARGUMENT_CROSSER: zone_tell(context, id, message, argument.crosser); break;
     case ARGUMENT_AIM: send_with((struct subject){context, id, NULL}, message, push_new_aim); break;
     }
 }

@@ -5,6 +5,7 @@
 #include "script/world/kernel_columns.h"
 #include "script/world/objects.h"
 #include "script/world/targets.h"
+#include "script/world/zones.h"
 #include "sim/projectile.h"
 
 bool worlds_are_busy(const salvo_engine *engine) {
@@ -74,6 +75,7 @@ static void refresh_world(salvo_world *world) {
         rearranged |= compiled_def_at(world->engine, number)->rearranged;
     if (rearranged) visit_projectiles(&(struct projectiles){world, was_rearranged, kernels_rearrange});
     world_refresh_prefabs(world->sim);
+    zones_refresh(world);
     world->objects_changed = true;
     targets_forget_updating(world);
     if (world->has_tuned_steering)

@@ -2,6 +2,7 @@
 
 #include "sim/motion/flight_change.h"
 #include "sim/motion/posing.h"
+#include "sim/motion/zone_motion.h"
 #include "sim/space/body_index.h"
 #include "sim/space/projectile_index.h"
 #include "sim/store/links.h"
@@ -49,6 +50,7 @@ static void set_motion(struct world *world, struct body *body, struct motion mot
     body->since = world->state.clock.now;
     body->moves = moves;
     sets_note_motion(world, body);
+    if (body->zone) zone_note_motion(world, body);
 }
 
 static void coast_from(struct world *world, struct body *body, struct pose pose) {
@@ -90,7 +92,8 @@ void bodies_request_change(struct world *world, struct body *body) {
     if (!body->active) bodies->active.items[bodies->active.count++] = bodies_slot(bodies, body);
     body->active = true;
     bool was_past = present_enter(world);
-    if (!world->frame.stepping) {
+    /* A zone begins and moves at an exact time, since nothing rests on one. */
+    if (!world->frame.stepping || (body->zone && !body->sweeping)) {
         apply_change(world, body);
         links_body_jumped(world, body);
     }

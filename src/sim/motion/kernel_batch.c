@@ -66,7 +66,11 @@ static void gather_unusual(const struct batch *batch, size_t lane) {
     const struct projectile *p = projectile_in(batch, lane);
     struct arc aim;
     set_vector(batch->registers + KERNEL_POSITION, lane, flight_position(world, p, batch->time));
-    set_vector(batch->registers + KERNEL_VELOCITY, lane, flight_velocity(world, p, batch->time));
+    double scale = time_scale_of(world, p);
+    set_vector(batch->registers + KERNEL_VELOCITY, lane,
+               vec_scale(flight_velocity(world, p, batch->time), 1 / scale));
+    batch->registers[KERNEL_AGE][lane] = greater(0, age_at(world, p, world->state.clock.shown));
+    batch->registers[KERNEL_DT][lane] = batch->dt * scale;
     if (reads(batch, KERNEL_FORWARD))
         set_vector(batch->registers + KERNEL_FORWARD, lane, flight_forward(world, p, batch->time));
     if (reads(batch, KERNEL_AIM_POINT) && aim_path(world, p, batch->time, 0, &aim))
@@ -89,10 +93,10 @@ static void gather_fields(const struct batch *batch) {
 static void gather_rest(const struct batch *batch) {
     for (int axis = 0; axis < 3 && reads(batch, KERNEL_AIM_POINT); axis++)
         kernel_fill(batch->registers[KERNEL_AIM_POINT + axis], NAN, batch->count);
+    kernel_fill(batch->registers[KERNEL_DT], batch->dt, batch->count);
     FOR_EACH_BIT(lane, batch->unusual & batch->members) {
         gather_unusual(batch, lane);
     }
-    kernel_fill(batch->registers[KERNEL_DT], batch->dt, batch->count);
     gather_fields(batch);
     kernel_load_constants(&batch->kernel->program, batch->registers, batch->count);
 }
@@ -103,9 +107,10 @@ static void restart(const struct batch *batch, size_t lane) {
     kernel_register *registers = batch->registers, *position = registers + KERNEL_POSITION;
     const uint16_t *velocity = batch->kernel->program.velocity;
     struct projectile *p = projectile_in(batch, lane);
-    flight_restart(
-        batch->world, p, batch->time, vec(position[0][lane], position[1][lane], position[2][lane]),
-        vec(registers[velocity[0]][lane], registers[velocity[1]][lane], registers[velocity[2]][lane]));
+    flight_restart(batch->world, p, batch->time, vec(position[0][lane], position[1][lane], position[2][lane]),
+                   vec_scale(vec(registers[velocity[0]][lane], registers[velocity[1]][lane],
+                                 registers[velocity[2]][lane]),
+                             time_scale_of(batch->world, p)));
     if (batch->air) open_air_spare(batch->world, batch->air, p);
 }
 

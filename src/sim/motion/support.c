@@ -138,7 +138,8 @@ void support_constrain(struct world *world, struct projectile *p, double time, v
     if (!p->supported) return;
 
     const struct steering *steering = steering_of(world, p);
-    double unheld_duration = movement_of(steering)->poses ? segment->duration : INFINITY;
+    double unheld_duration =
+        movement_of(steering)->poses || cold_of(world, p)->zones ? segment->duration : INFINITY;
     segment->duration = lesser(segment->duration, SLIDE_SEGMENT);
     segment->velocity_excess = vec_zero();
     bool rests = apply_friction(&footing, prefab_of(world, p)->friction, segment);

@@ -4,6 +4,7 @@
 #include "sim/rules/body_removal.h"
 #include "sim/rules/chain.h"
 #include "sim/rules/life.h"
+#include "sim/rules/zone_rules.h"
 #include "sim/store/past.h"
 
 static void tell_target(struct world *world, struct action action) {
@@ -25,6 +26,7 @@ static void tell_revived(struct world *world, salvo_id target) {
 
 static void perform(struct world *world, struct action action, bool descends) {
     if (action.kind == ACTION_RELEASE_BODY) {
+        if (bodies_at(&world->state.bodies, action.index)->zone) zone_empty(world, action.subject);
         bodies_release(world, action.index);
         return;
     }

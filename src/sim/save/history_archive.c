@@ -42,7 +42,12 @@ static void archive_past_body(struct references *references, const struct world 
     INTEGER("slot", past->slot, MAX_SLOTS);
     NUMBER("its end", past->until, page->from, page->until);
     FLAG("isTarget", body->is_target);
+    /* Of a copy's place among the zones, all that counts is whether it has one. */
+    bool is_zone = archive_flag(archive, "being a zone", body->zone != 0);
+    if (archive_reads(archive)) body->zone = is_zone;
     FLAG("being dead", body->is_dead);
+    FLAG("being unseekable", body->is_unseekable);
+    FLAG("giving no cover", body->gives_no_cover);
     body->layer = (uint8_t)reference_layer(references, "layer", body->layer);
     NAME("team", body->team);
     NAME("material", body->material);

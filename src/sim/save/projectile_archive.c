@@ -4,6 +4,7 @@
 #include "sim/save/fields.h"
 #include "sim/save/key_archive.h"
 #include "sim/save/pool_archive.h"
+#include "sim/save/zone_archive.h"
 #include "sim/store/links.h"
 #include "sim/store/multipliers.h"
 
@@ -88,6 +89,7 @@ static void archive_cold(struct archive *archive, struct world *world, struct pr
     VECTOR("its place on its carrier", cold->attached_at);
     if (archive_has(archive, 2)) INTEGER("the part that carries it", cold->carrier_part, MAX_COMPOUND_PARTS);
     archive_marks(archive, world, "the bodies that it has passed", &cold->passing);
+    archive_stay_in_zones(archive, world, cold);
     TIMER_SLOT("its newest timer", cold->first_timer);
     TIMER_SLOT("its newest watch", cold->first_watch);
     INTEGER("the slot of its hitbox", cold->proxy, UINT32_MAX);

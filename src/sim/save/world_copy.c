@@ -148,6 +148,8 @@ static void copy_world(struct copy *copy, struct world *to, const struct world *
     copy->failed |= !keys_reserve(copy->allocator, &to->state.keys, from->state.keys.used);
     if (copy->commits) keys_copy(&to->state.keys, &from->state.keys);
     COPY_ARRAY(state.updating);
+    COPY_ARRAY(state.zones.all);
+    COPY(state.zones.has_news);
     copy_projectiles(copy, &to->state.projectiles, &from->state.projectiles);
     copy_bodies(copy, &to->state.bodies, &from->state.bodies);
     copy_pages(copy, &to->state.history.steps, &from->state.history.steps);

@@ -19,7 +19,7 @@ static double visit_copy(void *context, uint32_t item) {
     struct page_walk *walk = context;
     const struct past_body *past = &walk->page->bodies[item];
     bool is_member = walk->name == SET_TARGETS ? body_is_sought(&past->body) : past->body.shape != NULL;
-    if (is_member && past_shows_copy(walk->world, past, walk->time))
+    if (is_member && !past->body.zone && past_shows_copy(walk->world, past, walk->time))
         walk->limit = walk->visitor->visit(walk->visitor->context, &past->body);
     return walk->limit;
 }

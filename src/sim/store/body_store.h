@@ -49,9 +49,11 @@ struct body {
     bool was_stirred; /* The same, for the step under way. */
     bool is_posed, is_swinging;
     bool is_disabled, is_dead;
+    bool carries_zone; /* Or once did. */
     uint8_t still_steps;
     struct body_change change;
     uint32_t load_count; /* How many of its links are of those that it holds. */
+    uint32_t zone;       /* Its place among the zones, counted from 1, or 0 if it is solid. */
     name_id team, material;
     salvo_shape *shape;
     uint64_t serial;
