@@ -4,6 +4,7 @@
 #include "sim/rules/play_run.h"
 #include "sim/store/check.h"
 #include "sim/store/flight.h"
+#include "sim/store/own_time.h"
 #include "sim/store/past.h"
 
 salvo_play_def play_default_def(void) {
@@ -54,7 +55,7 @@ static salvo_status place(struct world *world, const salvo_play_def *def, vector
     struct weapon_stance stance;
     if (p) {
         double now = flight_now(world, p);
-        play->motion.velocity = flight_velocity(world, p, now);
+        play->motion.velocity = vec_scale(flight_velocity(world, p, now), 1 / time_scale_of(world, p));
         play->motion.values[CHANNEL_SPEED] = vec_length(play->motion.velocity);
         play->facing = vec_unit_or(play->motion.velocity, flight_forward(world, p, now));
     } else if (play_find_carrier(world, def->carrier, &compass, &pose, &stance)) {
@@ -83,7 +84,9 @@ static salvo_status take_sides(struct world *world, const salvo_play_def *def, s
 
 static salvo_status create(struct world *world, const char *name, const salvo_play_def *def, salvo_id *id) {
     const struct hooks *hooks = &world->env.hooks;
-    struct cursor cursor = {.due = world->state.clock.now};
+    const struct projectile *p = projectiles_find(&world->state.projectiles, def->carrier);
+    double now = world->state.clock.now;
+    struct cursor cursor = {.due = p ? own_clock_at(world, p, now) : now};
     *id = 0;
     TRY(check_def(world, def));
     TRY(catalog_name(world->env.catalog, name, &cursor.pattern));
@@ -104,7 +107,6 @@ static salvo_status create(struct world *world, const char *name, const salvo_pl
                         .motion = {.since = cursor.due}};
     TRY(place(world, def, pattern->direction, &play));
     TRY(take_sides(world, def, &play));
-    const struct projectile *p = projectiles_find(&world->state.projectiles, def->carrier);
     if ((p ? !may_change(world, p) : is_predicting(world)) || chain_is_cut(world)) return SALVO_OK;
     TRY(play_add(world, play.weapon ? 0 : def->carrier, &play, &cursor, id));
     plays_at(&present_timers(world)->plays, timer_find(world, *id)->play)->random_state =

@@ -78,3 +78,77 @@ describe("a pattern's shots", function()
     assert.same({ 1, false }, { #run(world, 1), play.alive })
   end)
 end)
+
+describe("a slow field", function()
+  it("slows a shot's play with it, from the start or part of the way", function()
+    for _, rate in ipairs { 10, 60 } do
+      local world = salvo.newWorld()
+      world:launch(elbow)
+      world:syncTest(4)
+      run(world, 0.1, rate)
+      local field = world:addZone { shape = salvo.sphere(100), timeScale = 0.5 }
+      local shots = run(world, 0.4, rate)
+      assertAt({ 0.5 + 1.5 - 5 * 0.15 ^ 2, 0, -1 }, shots[1].position)
+      assertAt({ 0, 0, 0 }, shots[2].position)
+      field:remove()
+      assertAt({ 0.5 + 5, 0, -1 }, run(world, 1, rate)[1].position)
+    end
+  end)
+end)
+
+describe("Grazing", function()
+  local scripts = require "scripts"
+  local function define(radius)
+    assert(scripts.load(([[salvo.target "togetherShip" {
+      shape = salvo.sphere(0.1), team = "player", health = 1, components = { salvo.Grazing { radius = %s } },
+      onGraze = function(_, ship) table.insert(ship.data, ship.world.time) end,
+    }]]):format(radius), "togetherShip.lua"))
+  end
+
+  local function start()
+    define(1)
+    local world = salvo.newWorld()
+    return world, world:addTarget("togetherShip", { position = { 10, 0, 0 }, survivesDeath = true })
+  end
+
+  local function pass(world, miss, options)
+    options = options or {}
+    options.position, options.direction = { 0, miss, 0 }, { 1, 0, 0 }
+    world:launch(dot, options)
+  end
+
+  it("counts each enemy shot that comes near once, at the exact time", function()
+    for _, rate in ipairs { 0.5, 30 } do
+      local world, ship = start()
+      pass(world, 0.6)
+      pass(world, 1.01)
+      pass(world, 0.5, { team = "player" })
+      pass(world, 0.5, { owner = ship, team = "other" })
+      world:syncTest(4)
+      run(world, 2, rate)
+      assert.same({ 1, 1 }, { #ship.data, ship:getComponent("Grazing").count })
+      assert.near(0.92, ship.data[1], 1e-5)
+    end
+  end)
+
+  it("tells the host, and goes on after a save, a revival and a reload", function()
+    local world, ship = start()
+    world = salvo.loadWorld(world:save())
+    ship = world:find(ship.id)
+    ship:damage(1)
+    pass(world, 0.5)
+    world:step(2)
+    ship:revive(1)
+    pass(world, 0.5)
+    pass(world, 1.5)
+    world:step(2)
+    local grazes = 0
+    for _, event in ipairs(world:events()) do
+      if event.name == "graze" and event.data.target == ship then grazes = grazes + 1 end
+    end
+    define(2)
+    pass(world, 1.5)
+    world:step(2)
+    assert.same({ 1, 2, {} }, { grazes, ship:getComponent("Grazing").count, world:errors() })
+  end)
+end)

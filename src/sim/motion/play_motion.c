@@ -1,6 +1,7 @@
 #include "sim/motion/play_motion.h"
 
 #include "sim/motion/flight_change.h"
+#include "sim/store/own_time.h"
 
 /* A parabola that stands for this much of a turn strays by a twenty-thousandth of the turn's radius. */
 #define DEGREES_PER_SEGMENT 10.0
@@ -83,7 +84,7 @@ double play_motion_plan(struct play_motion *motion, const struct compass *compas
 
 void play_motion_follow(struct play_motion *motion, const struct compass *compass, const struct world *world,
                         const struct projectile *p) {
-    vector actual = flight_velocity(world, p, flight_now(world, p));
+    vector actual = vec_scale(flight_velocity(world, p, flight_now(world, p)), 1 / time_scale_of(world, p));
     vector surprise = vec_sub(actual, motion->velocity);
     double scale = vec_taxicab_length(motion->velocity) + LONGEST_SEGMENT * vec_taxicab_length(motion->pull);
     if (vec_taxicab_length(surprise) <= ROUNDING * scale) return;
@@ -107,5 +108,6 @@ void play_motion_apply(const struct play_motion *motion, vector old_pull, struct
     struct encounter *encounter = frame_encounter(&world->frame, p);
     if (encounter) encounter->velocity_set = true;
     double now = flight_now(world, p);
-    flight_restart(world, p, now, flight_position(world, p, now), motion->velocity);
+    flight_restart(world, p, now, flight_position(world, p, now),
+                   vec_scale(motion->velocity, time_scale_of(world, p)));
 }

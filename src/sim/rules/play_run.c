@@ -5,6 +5,7 @@
 #include "sim/rules/play_fire.h"
 #include "sim/store/check.h"
 #include "sim/store/deferred.h"
+#include "sim/store/own_time.h"
 #include "sim/store/past.h"
 
 enum {
@@ -227,7 +228,7 @@ static void start_again(struct run *run) {
     first->shape = pattern->shape;
     first->signature = pattern->signature;
     first->step = 0;
-    first->due = run->world->state.clock.now;
+    first->due = run->now;
 }
 
 /* A caller that is held up for ever would never come to see that it has been edited. */
@@ -278,7 +279,7 @@ static double choose_cursor(struct run *run) {
     for (run->cursor = run_play(run)->first_cursor; run->cursor; run->cursor = run_cursor(run)->next) {
         const struct cursor *cursor = run_cursor(run), *next = plays_cursor(run->store, cursor->next);
         if (next && next->depth > cursor->depth) continue;
-        if (cursor->due <= run->world->state.clock.now + INSTANT) break;
+        if (cursor->due <= run->now + INSTANT) break;
         soonest = lesser(soonest, cursor->due);
     }
     return soonest;
@@ -347,7 +348,8 @@ void play_wake(struct world *world, salvo_id id, struct effort *effort) {
                       .compass = compass_for(play->plane, world->env.settings.up),
                       .has_changed_course = play_motion_is_changing(&play->motion)};
     defer_begin(world);
-    vector moved = play_motion_advance(&play->motion, world->state.clock.now);
+    run.now = p ? own_clock_at(world, p, world->state.clock.now) : world->state.clock.now;
+    vector moved = play_motion_advance(&play->motion, run.now);
     if (p) {
         play_motion_follow(&play->motion, &run.compass, world, p);
         run.position = flight_position(world, p, flight_now(world, p));
@@ -363,7 +365,7 @@ void play_wake(struct world *world, salvo_id id, struct effort *effort) {
     }
     if (run_goes_on(&run)) due = plan_motion(&run, p, due);
     timer = timer_find(world, id);
-    if (timer) timer->first_due = due;
+    if (timer) timer->first_due = p ? time_at_own_clock(world, p, due) : due;
     if (timer &&
         !(run_goes_on(&run) && due < INFINITY && remember_failure(world, timer_schedule(world, timer))))
         play_end(world, timer);

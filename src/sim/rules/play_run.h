@@ -20,6 +20,7 @@ struct run {
     salvo_id timer, carrier;
     uint32_t play, cursor;
     struct compass compass;
+    double now; /* By a projectile's own clock, which a zone can slow. */
     vector position;
     bool is_stopped, has_changed_course;
 
