@@ -94,6 +94,9 @@ local function freeCallbacks(callbacks)
   while #callbacks > 0 do table.remove(callbacks):free() end
 end
 
+-- Fields that count only if their has_... is set.
+local HAS_FLAG = { center = true, aim_point = true, at = true, damage_scale = true }
+
 ---A def from a table with the names that Lua scripts use: `userId` for user_id.
 ---@param callbacks? any[] Gets those that the def holds.
 local function defOf(kind, options, callbacks)
@@ -103,7 +106,7 @@ local function defOf(kind, options, callbacks)
     local field = key:gsub("%u", function(letter) return "_" .. letter:lower() end)
     def[field] = key == "plane" and "SALVO_PLANE_" .. value:upper() or value
     if callbacks then noteCallbacks(def, field, value, callbacks) end
-    if key == "center" or key == "aimPoint" then def["has_" .. field] = true end
+    if HAS_FLAG[field] then def["has_" .. field] = true end
   end
   return def
 end

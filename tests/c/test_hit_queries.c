@@ -256,6 +256,32 @@ START_TEST(overlaps_are_the_bodies_at_no_distance) {
 }
 END_TEST
 
+START_TEST(each_of_many_rays_has_its_own_time) {
+    salvo_world_def settings = salvo_world_def_default();
+    settings.history = 1;
+    OK(salvo_world_create(host.engine, &settings, &host.world));
+    salvo_body_def body = salvo_body_def_default();
+    body.shape = kept_sphere(1);
+    body.velocity.x = 10;
+    OK(salvo_target_add(host.world, &body, NULL));
+    host_run(&host, 20, 0.1);
+    salvo_sweep_def defs[3];
+    bool clamped[3];
+    for (int i = 0; i < 3; i++) {
+        defs[i] = salvo_sweep_def_default();
+        defs[i].translation.x = 100;
+        defs[i].at = 1.55 * i;
+        defs[i].has_at = i < 2;
+        defs[i].clamped = &clamped[i];
+    }
+    const salvo_hit *hits[3];
+    OK(salvo_world_sweep_many(host.world, defs, 3, hits));
+    ck_assert(clamped[0] && !clamped[1] && !clamped[2]);
+    ck_assert_double_eq_tol(hits[1]->point.x, 14.5, 1e-4);
+    ck_assert_double_eq_tol(hits[2]->point.x, 19, 1e-4);
+}
+END_TEST
+
 START_TEST(a_plane_cannot_be_the_volume) {
     salvo_overlap_def def = salvo_overlap_def_default();
     def.shape = kept_plane(vec(0, 1, 0));
@@ -275,6 +301,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, many_rays_and_the_first_of_all_hits_are_as_one_ray);
     tcase_add_loop_test(tests, a_ray_meets_each_wall_of_a_mesh_once_even_on_its_edges, 0, 2);
     tcase_add_loop_test(tests, overlaps_are_the_bodies_at_no_distance, 0, 3);
+    tcase_add_test(tests, each_of_many_rays_has_its_own_time);
     tcase_add_test(tests, a_plane_cannot_be_the_volume);
     suite_add_tcase(suite, tests);
     return suite;

@@ -106,6 +106,8 @@ static salvo_sweep_def draw_sweep(struct session *session) {
     def.translation = draw_vector(session);
     if (draw(session, 2)) def.radius = draw_size(session);
     def.ignore = draw_id(session);
+    def.has_at = draw(session, 4) == 3;
+    if (def.has_at) def.at = salvo_world_time(session->world) - draw_number(session) / 8;
     return def;
 }
 
@@ -127,6 +129,8 @@ static salvo_status list_hits(struct session *session) {
     salvo_overlap_def overlap = salvo_overlap_def_default();
     overlap.position = sweep.origin;
     overlap.radius = sweep.radius;
+    overlap.at = sweep.at;
+    overlap.has_at = sweep.has_at;
     overlap.rotation = draw_rotation(session);
     if (draw(session, 2)) overlap.shape = PICK(session, session->shapes);
     salvo_hits hits;

@@ -11,7 +11,7 @@ engine:loadString([[
   function Tag:following(n) return n + 1 end
   salvo.projectile "dart" { startSpeed = 2, components = { Tag { power = 4 } } }
 ]], "dart")
-local world = engine:newWorld()
+local world = engine:newWorld { history = 2 }
 local account = ffi.new("int64_t", 2 ^ 60) + 1
 local ball = engine:shape("sphere", 1)
 local first, second = world:addTarget { shape = ball }, world:addCollider { shape = ball }
@@ -38,6 +38,8 @@ local all = world:sweepAll { translation = { 50, 0, 0 } }
 assert(hits[1] == false and hits[2].body == first)
 assert(#all == 2 and all[2].body == second and math.abs(all[2].point.x - 19) < 1e-6)
 assert(world:overlap { position = { 18, 0, 0 }, radius = 2 }[1].body == second)
+
+assert(#world:overlap { radius = 1 } == 0 and #world:overlap { radius = 1, at = 0 } == 2)
 
 local anchor = world:addAnchor()
 world:call(dart, "attach", anchor)

@@ -54,6 +54,22 @@ describe("a query for many hits", function()
     assert.same({ "1 far" }, partsOf(world:overlap({ 17, 0, 0 }, beam, across)))
   end)
 
+  it("sees each part where its pose puts it, and no disabled body", function()
+    local raised = { { position = { 0, 5, 0 } }, { position = { 7, 5, 0 } } }
+    figure:pose(raised)
+    fence:pose(raised)
+    world:step(0.1)
+    assert.same({}, world:raycastAll({ 0, 0, 0 }, { 100, 0, 0 }))
+    local hits = world:raycastAll({ 0, 5, 0 }, { 100, 0, 0 })
+    assert.same({ "1 near", "2 near", "2 far" }, partsOf(hits))
+    near(26, hits[3].point.x)
+    assert.same({}, world:overlap({ 14, 0, 0 }, 1))
+    assert.same({ "1 far" }, partsOf(world:overlap({ 17, 5, 0 }, 1)))
+    figure.enabled = false
+    assert.same({}, world:overlap({ 17, 5, 0 }, 1))
+    assert.same({ "2 near", "2 far" }, partsOf(world:raycastAll({ 0, 5, 0 }, { 100, 0, 0 })))
+  end)
+
   it("finds the ground from below it", function()
     local ground = world:addCollider { shape = salvo.plane { 0, 1, 0 }, position = { 0, -5, 0 } }
     assert.equal(ground, world:overlap({ 0, -500, 0 }, 1)[1].collider)
@@ -84,6 +100,53 @@ describe("a query for many hits", function()
     for _ = 1, 14 do world:step(1 / 7) end
     near(90, figure.health)
     assert.same({}, world:errors())
+  end)
+end)
+
+describe("a query for many hits at a past time", function()
+  it("gives what it gave at that time, while bodies move, pose, come and go", function()
+    local world, bodies, answers, total = salvo.newWorld { seed = 5, history = 10 }, {}, {}, 0
+    local function point()
+      return salvo.vec3(world:random(-20, 20), world:random(-1, 1), world:random(-1, 1))
+    end
+    local function ask(options)
+      local hits, lines = world:raycastAll({ -30, 0, 0 }, { 60, 0, 0 }, options), {}
+      local overlaps = world:overlap({ 0, 0, 0 }, 8, options)
+      for i, hit in ipairs(table.move(overlaps, 1, #overlaps, #hits + 1, hits)) do
+        lines[i] = ("%d %s %.4f"):format(hit.userId, hit.part, hit.point.x)
+      end
+      return lines
+    end
+    for tick = 1, 80 do
+      local add = tick % 2 == 0 and world.addTarget or world.addCollider
+      if tick < 20 or tick % 5 == 0 then
+        bodies[#bodies + 1] = add(world, { shape = twoBalls(), position = point(), userId = tick })
+      end
+      local index = math.floor(world:random() * #bodies) + 1
+      if tick % 7 == 0 then
+        table.remove(bodies, index):remove()
+      elseif tick % 3 == 0 then
+        bodies[index]:pose { { position = point() / 5 }, { position = point() / 5 } }
+      elseif tick % 3 == 1 then
+        bodies[index]:moveTo(point())
+      else
+        bodies[index].position = point()
+      end
+      answers[tick] = { time = world.time, lines = ask() }
+      world:step(0.1)
+    end
+    for _, answer in ipairs(answers) do
+      assert.same(answer.lines, ask { at = answer.time })
+      total = total + #answer.lines
+    end
+    assert.is_true(total > 800)
+  end)
+
+  it("says if the history was too short", function()
+    local world = salvo.newWorld { history = 0.2 }
+    for _ = 1, 10 do world:step(0.1) end
+    assert.is_true((select(2, world:overlap({ 0, 0, 0 }, 1, { at = 0 }))))
+    assert.is_false((select(2, world:raycastAll({ 0, 0, 0 }, { 1, 0, 0 }, { at = 0.9 }))))
   end)
 end)
 

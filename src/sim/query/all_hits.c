@@ -1,13 +1,13 @@
 #include "sim/query/all_hits.h"
 
-#include "geometry/sweep/first_contact.h"
-#include "geometry/sweep/nearby.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
 #include "sim/store/check.h"
+#include "sim/store/past.h"
 
 /* In metres. See sweep_host_all. */
 #define FIRST_HOST_STRIDE 1e-3
@@ -33,9 +33,8 @@ static bool find_entry(const struct all_hits *search, const struct body *body, d
                        struct contact *contact) {
     struct probe probe = search->probe;
     probe.arc = arc_from(&probe.arc, from);
-    struct pose pose = body_pose(body, search->time);
-    struct motion still = {{.position = pose.position}, pose.rotation, vec_zero()};
-    if (!sweep_first_contact(&probe, body->shape, &still, 1 - from, 1 - from, contact)) return false;
+    struct body_span span = {body, search->time, 1 - from, .frozen = true};
+    if (!body_first_contact(&probe, &span, span.duration, contact)) return false;
     contact->time = lesser(1, from + contact->time);
     return true;
 }
@@ -43,9 +42,7 @@ static bool find_entry(const struct all_hits *search, const struct body *body, d
 static double find_exit(const struct all_hits *search, const struct body *body, double from) {
     struct probe probe = search->probe;
     probe.arc = arc_from(&probe.arc, from);
-    struct pose pose = body_pose(body, search->time);
-    struct motion still = {{.position = pose.position}, pose.rotation, vec_zero()};
-    return from + sweep_exit_time(&probe, body->shape, &still, 1 - from);
+    return from + body_exit_time(&probe, &(struct body_span){body, search->time, 1 - from, .frozen = true});
 }
 
 static double cross_body(void *context, const struct body *body) {
@@ -129,6 +126,8 @@ salvo_status world_sweep_all(struct world *world, const salvo_sweep_def *def, hi
     TRY(check_coordinates(error_of(world), "origin", def->origin));
     TRY(check_coordinates(error_of(world), "translation", def->translation));
     TRY(check_range(error_of(world), "radius", def->radius, 0, MAX_MAGNITUDE));
+    struct glance glance;
+    TRY(glance_begin(world, def->has_at ? &def->at : NULL, def->clamped, &glance));
     struct all_hits search = {world,
                               {{def->origin, def->translation, vec_zero()},
                                def->radius,
@@ -146,5 +145,6 @@ salvo_status world_sweep_all(struct world *world, const salvo_sweep_def *def, hi
     set_walk_along(world, SET_MOVING, &search.probe.arc, 1, probe_reach(&search.probe), search.time,
                    &visitor);
     salvo_status status = world->env.settings.sweep ? sweep_host_all(&search, def) : SALVO_OK;
+    glance_end(world, &glance);
     return ranked_hits_finish(world, &search.found, status, hits);
 }

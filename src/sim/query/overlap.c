@@ -1,12 +1,12 @@
 #include "sim/query/overlap.h"
 
-#include "geometry/sweep/first_contact.h"
-#include "geometry/sweep/nearby.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/space/look_ahead.h"
 #include "sim/store/check.h"
+#include "sim/store/past.h"
 
 struct overlap {
     struct world *world;
@@ -17,11 +17,6 @@ struct overlap {
     struct ranked_hits found;
 };
 
-static bool find_deepest(const struct overlap *search, const struct body *body, struct contact *contact) {
-    struct pose pose = body_pose(body, search->time);
-    return sweep_nearby(&search->probe, body->shape, &pose, 0, contact, 1) > 0;
-}
-
 static double test_body(void *context, const struct body *body) {
     struct overlap *search = context;
     struct world *world = search->world;
@@ -31,7 +26,7 @@ static double test_body(void *context, const struct body *body) {
     world->env.work +=
         WORK_PER_QUERY + WORK_PER_TRIANGLE * (uint64_t)triangles_under(body->shape, search->reach);
     struct contact contact;
-    if (find_deepest(search, body, &contact)) {
+    if (body_nearby(&search->probe, body, search->time, 0, &contact, 1) > 0) {
         contact.started_inside = true;
         ranked_hits_add(world, &search->found, hit_from_contact(world, body, &contact), body->serial);
     }
@@ -49,6 +44,8 @@ salvo_status world_overlap(struct world *world, const salvo_overlap_def *def, hi
         return error_set(
             error, SALVO_ERROR_ARGUMENT,
             "the shape to test for overlaps must be made of convex solids, with no plane or mesh");
+    struct glance glance;
+    TRY(glance_begin(world, def->has_at ? &def->at : NULL, def->clamped, &glance));
     struct overlap search = {
         world,
         {{.position = def->position}, def->radius, def->shape, rotation, world->env.catalog->walker},
@@ -61,5 +58,6 @@ salvo_status world_overlap(struct world *world, const salvo_overlap_def *def, hi
     set_walk_near(world, SET_STATIC, def->position, search.reach, search.time, &visitor);
     search.skips_static = true;
     set_walk_near(world, SET_MOVING, def->position, search.reach, search.time, &visitor);
+    glance_end(world, &glance);
     return ranked_hits_finish(world, &search.found, SALVO_OK, hits);
 }
