@@ -840,7 +840,8 @@ typedef enum salvo_event_type {
     SALVO_EVENT_FIRE,
     SALVO_EVENT_ANIM,
     SALVO_EVENT_CUSTOM,
-    SALVO_EVENT_ERROR
+    SALVO_EVENT_ERROR,
+    SALVO_EVENT_RAY /* A straight stretch of an instant shot, or a beam now: from `position` to `point`. */
 } salvo_event_type;
 
 /* A field that means nothing for the type is zero or NULL. */

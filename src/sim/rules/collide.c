@@ -70,7 +70,7 @@ static void measure(struct world *world, struct projectile *p, const struct next
                               .surface_velocity = event->surface_velocity,
                               .on_target = body && body->is_target,
                               .encounter = &world->frame.encounters[0]};
-    if (body && body->moves && !event->foreign) {
+    if (body && body->moves && !event->foreign && !event->is_ray) {
         struct motion motion =
             body_part_motion(body, body->is_posed ? event->contact.given_part : 0, event->time);
         impact->surface_velocity = motion_velocity_at(&motion, event->contact.point);

@@ -64,7 +64,7 @@ static bool needs_cold(const struct launch *launch) {
         if (movement_of(&prefab->steerings[i])->needs_course) return true;
     return launch->def->aim || launch->def->has_aim_point || !prefab->auto_rotate || prefab->target_shape ||
            (prefab->hits_owner && launch->def->owner) || vec_is_zero(launch->velocity) ||
-           launch->damage_scale != 1;
+           prefab->instant_range > 0 || launch->damage_scale != 1;
 }
 
 static bool add_proxy(struct world *world, struct projectile *p, const struct prefab *prefab) {
@@ -90,6 +90,8 @@ static bool fill_cold(struct world *world, struct projectile *p, const struct la
     struct projectile_cold *cold = projectiles_need_cold(world->env.allocator, &world->state.projectiles, p);
     if (!cold) return false;
     cold->course = launch->direction;
+    cold->range_left = launch->prefab->instant_range;
+    cold->is_ray = cold->range_left > 0;
     cold->has_damage_scale = launch->damage_scale != 1;
     cold->damage_scale = launch->damage_scale;
     cold->tag = launch->tag;
@@ -193,7 +195,7 @@ void projectile_start(struct world *world, salvo_id projectile) {
     events_add_about(world, SALVO_EVENT_LAUNCH, p);
     defer_begin(world);
     send_message(world, p, MESSAGE_LAUNCH, NO_ARGUMENT);
-    steering_launch(world, p);
+    if (!flight_is_ray(world, p)) steering_launch(world, p);
     defer_end(world);
 }
 

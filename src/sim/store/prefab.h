@@ -29,6 +29,7 @@ struct prefab {
     uint64_t name_hash;
     double start_speed;
     double max_life_time; /* May be infinite. */
+    double instant_range; /* 0 unless it is hitscan. */
     double radius;
     salvo_shape *shape; /* Swept instead of the sphere, in the projectile's frame: forward is -z. */
     uint64_t mask;
