@@ -25,6 +25,7 @@ all:
 
 include tools/mk/config.mk
 include tools/mk/library.mk
+include tools/mk/bulletml.mk
 include tools/mk/command.mk
 include tools/mk/test.mk
 include tools/mk/fuzz.mk

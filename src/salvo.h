@@ -393,6 +393,8 @@ typedef struct salvo_body_def {
     const char *ragdoll; /* A name that the death event carries. [none] */
     bool survives_death; /* It stays when it dies, and can be revived. [false] */
     bool is_disabled;    /* For a collider too: see salvo_body_set_enabled. [false] */
+    bool is_unseekable;  /* Seekers and proximity fuses pass it over. */
+    bool gives_no_cover; /* Blasts and seekers' sight go through it. This one is for colliders too. */
 } salvo_body_def;
 SALVO_DEF(salvo_body_def)
 
@@ -477,6 +479,23 @@ SALVO_API salvo_status salvo_target_revive(salvo_world *world, salvo_id target, 
  * NULL for now. There are none if it was not there. `parts` is valid until the next call on the world. */
 SALVO_API salvo_status salvo_body_hitboxes(salvo_world *world, salvo_id body, const double *at,
                                            const salvo_compound_part **parts, size_t *count);
+
+typedef struct salvo_apply_def {
+    size_t size;
+    salvo_id source, weapon; /* Its damage is credited to these. [the projectile's] */
+    salvo_id projectile;     /* Which also gives its damage_scale. */
+    double duration;         /* Seconds. [0: the status's own] */
+    uint32_t stacks;         /* How many to add. [0: one] */
+} salvo_apply_def;
+SALVO_DEF(salvo_apply_def)
+
+/* Each takes the name of a status that salvo.status defines. `def` may be NULL. */
+SALVO_API salvo_status salvo_target_apply(salvo_world *world, salvo_id target, const char *name,
+                                          const salvo_apply_def *def);
+SALVO_API salvo_status salvo_target_stacks(salvo_world *world, salvo_id target, const char *name,
+                                           uint32_t *stacks);
+/* NULL clears them all. */
+SALVO_API salvo_status salvo_target_clear_status(salvo_world *world, salvo_id target, const char *name);
 
 /* ---- Projectiles ---- */
 
@@ -579,6 +598,22 @@ SALVO_API salvo_status salvo_world_projectiles(salvo_world *world, const salvo_p
  * more than the capacity it writes nothing, and fails with SALVO_ERROR_LIMIT. Either way `count` is how many
  * there are. */
 SALVO_API salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count);
+
+typedef struct salvo_reflect_def {
+    size_t size;
+    salvo_id owner, weapon; /* [none] */
+    const char *team;       /* [the new owner's] */
+    salvo_vec3 direction;   /* [0, 0, 0: straight back] */
+    double speed;           /* m/s. [-1: as it is] */
+    salvo_id aim;           /* [its old owner, if it has an aim now and not drops_aim] */
+    salvo_vec3 aim_point;   /* A point to aim at instead, if has_aim_point. */
+    bool has_aim_point, drops_aim;
+} salvo_reflect_def;
+SALVO_DEF(salvo_reflect_def)
+
+/* Turns a shot round, hands it to another side, and lets it hit again what it has hit. `def` may be NULL. */
+SALVO_API salvo_status salvo_projectile_reflect(salvo_world *world, salvo_id projectile,
+                                                const salvo_reflect_def *def);
 
 /* ---- Bullet patterns ---- */
 
@@ -719,7 +754,8 @@ typedef struct salvo_sweep_def {
     salvo_id ignore; /* A body to pass through. */
     double at;       /* A past time of the world's, used if has_at. */
     bool has_at;
-    bool *clamped; /* Is told whether that was older than the history. May be NULL. */
+    bool *clamped;   /* Is told whether that was older than the history. May be NULL. */
+    bool only_cover; /* Passes through the bodies that give no cover. */
 } salvo_sweep_def;
 SALVO_DEF(salvo_sweep_def)
 
@@ -745,6 +781,7 @@ typedef struct salvo_search_def {
     double at;            /* These three are as in salvo_sweep_def. */
     bool has_at;
     bool *clamped;
+    bool only_seekable; /* Leaves out the unseekable. */
 } salvo_search_def;
 SALVO_DEF(salvo_search_def)
 

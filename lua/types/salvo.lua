@@ -2,7 +2,7 @@
 -- Written by `make generate` from lua/tools/api. Change that.
 
 ---@alias salvo.Prefab string|salvo.Definition
----@alias salvo.FieldType "number"|"integer"|"boolean"|"string"|"vector"|"vec3"|"table"|"function"|"any"|"layers"|"prefab"|"component"|"shape"
+---@alias salvo.FieldType "number"|"integer"|"boolean"|"string"|"vector"|"vec3"|"table"|"function"|"any"|"layers"|"prefab"|"component"|"shape"|"status"
 ---@alias salvo.Movement "straight"|"gravity"|"ballistic"|"thrust"|"homing"|"chase"|"tumbling"
 ---@alias salvo.Steer fun(self: table, p: salvo.Projectile, dt: number): salvo.Vector|number|nil, number?, number?
 
@@ -11,6 +11,7 @@
 ---@field projectile fun(name: string): fun(fields: salvo.ProjectileFields): salvo.Definition # A prefab to launch.
 ---@field weapon fun(name: string): fun(fields: salvo.WeaponFields): salvo.Definition # A weapon.
 ---@field target fun(name: string): fun(fields: salvo.TargetFields): salvo.Definition # A target.
+---@field status fun(name: string): fun(fields: salvo.StatusFields): salvo.Definition # A status.
 ---@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition # A name with a `view`.
 ---@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition # A world and what happens in it.
 ---@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
@@ -108,6 +109,7 @@ local salvo = {}
 
 ---@class salvo.ProjectileMessages
 ---@field onLaunch? fun(self: table, p: salvo.Projectile) # During `launch`, with position, velocity and aim set.
+---@field onBeforeCollision? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At a contact, before its event and any `onCollision`. It may call `hit:skip()`.
 ---@field onCollision? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At a contact, before the response. It may set `hit.response`.
 ---@field onCollisionEnter? fun(self: table, p: salvo.Projectile, hit: salvo.Hit) # At each later impact, once it is a rigid body.
 ---@field onExplode? fun(self: table, p: salvo.Projectile) # At an explosion. It is the only message that children's components also get.
@@ -116,6 +118,7 @@ local salvo = {}
 ---@field onReload? fun(self: table, p: salvo.Projectile) # After its prefab or one of its components was reloaded.
 ---@field setAim? fun(self: table, p: salvo.Projectile, aim: salvo.Body|salvo.Vec3|nil) # When the aim changes.
 ---@field onSidesChange? fun(self: table, p: salvo.Projectile) # Its owner, its team or its target's team changed.
+---@field onReflect? fun(self: table, p: salvo.Projectile) # At the end of `reflect`.
 ---@field onActivate? fun(self: table, p: salvo.Projectile) # On a steering, when it takes over.
 ---@field calculateVelocity? salvo.Steer # `(self, p, dt)`, at the start of every step, on the active steering. It returns a vector, three numbers, or nil for no change.
 
@@ -127,6 +130,11 @@ local salvo = {}
 ---@field onDeath? fun(self: table, target: salvo.Body, info: salvo.DamageInfo) # Last, and once. `remove` does not send it.
 ---@field onUpdate? fun(self: table, target: salvo.Body, dt: number) # At the end of every step.
 ---@field onReload? fun(self: table, target: salvo.Body) # After its definition or one of its components was reloaded.
+
+---@class salvo.StatusMessages
+---@field onApply? fun(self: table, target: salvo.Body) # At each `apply`, with the stacks and the source up to date.
+---@field onTick? fun(self: table, target: salvo.Body) # After each period, and after the tick's own `damage`.
+---@field onEnd? fun(self: table, target: salvo.Body, reason: "expired"|"cleared"|"died") # Last, and once. At a death it comes before `onDeath`. `remove` does not send it.
 
 ---@class salvo.SceneMessages
 ---@field setup? fun(self: table, world: salvo.World) # Once, when its world has been made.
@@ -272,7 +280,7 @@ local salvo = {}
 ---@field save fun(self: salvo.World, options?: salvo.SaveOptions): string # The same state, as bytes for any machine.
 ---@field replicate fun(self: salvo.World, options: salvo.ReplicateOptions) # Makes it a server or a client.
 ---@field cosmetic boolean # Damage is reported, and changes no target's health. Can be assigned.
----@field launchShot fun(self: salvo.World, prefab: string|salvo.Definition, options?: salvo.ShotOptions): salvo.Projectile?, string? # A launch that has a record. A client launches only what it predicts, and otherwise gives nil.
+---@field launchShot fun(self: salvo.World, prefab: string|salvo.Definition, options?: salvo.ShotOptions): salvo.Projectile?, (string|boolean)? # A launch that has a record. A client launches only what it predicts, and otherwise gives nil.
 ---@field takeRecords fun(self: salvo.World): string[] # A server's records since the last call, in order.
 ---@field receiveRecord fun(self: salvo.World, record: string): salvo.RecordOutcome # Gives a client one of them.
 ---@field readRecord fun(self: salvo.World, record: string): salvo.Shot # What a record holds. It changes nothing, and needs no role.
@@ -290,7 +298,7 @@ local salvo = {}
 ---@field with? (table|string)[] # Components for this shot alone, after the prefab's own.
 ---@field aim? salvo.Solid|salvo.Vector|false # A target or a point, for steering.
 ---@field owner? salvo.Handle # What it does not hit, unless the prefab has `hitsOwner`.
----@field team? salvo.Team # Seekers and fuses pass over its members, but shots still hit them: friendly fire is on [the owner's team].
+---@field team? salvo.Team # Seekers and fuses pass over its members. Friendly fire is on, unless the prefab has `hitsTeam = false` [the owner's team].
 ---@field weapon? salvo.Weapon|salvo.Object # Becomes `p.weapon`, and gives the defaults for `owner` and `team`.
 ---@field damageScale? number # Scales its damage, and that of its fragments. [`1`]
 ---@field data? table # The table is the projectile's own, not a copy.
@@ -322,16 +330,18 @@ local salvo = {}
 ---@class salvo.PastOptions
 ---@field at? number # A past time. A second result tells whether it was clamped [now].
 
----@class salvo.SweepOptions: salvo.PastOptions
+---Which bodies a query meets.
+---@class salvo.Filter
 ---@field mask? string[] # Layer names [all but `"projectiles"`].
 ---@field ignore? salvo.Handle # A body to pass through.
 
----@class salvo.OverlapOptions
----@field mask? string[] # Layer names [all but `"projectiles"`].
----@field ignore? salvo.Handle # A body to pass through.
+---@class salvo.SweepOptions: salvo.Filter, salvo.PastOptions
+---@field onlyCover? boolean # Passes through the bodies with `givesCover = false`.
+
+---@class salvo.OverlapOptions: salvo.Filter
 ---@field rotation? salvo.Quaternion # Of the shape.
 
----@class salvo.BladeOptions: salvo.SweepOptions
+---@class salvo.BladeOptions: salvo.Filter, salvo.PastOptions
 ---@field radius? number # The blade is a capsule of this radius.
 ---@field duration? number # How long the turn takes, while bodies move.
 
@@ -340,6 +350,7 @@ local salvo = {}
 ---@field direction? salvo.Vector # The axis of a cone.
 ---@field maxAngle? number # From that axis.
 ---@field enemiesOf? salvo.Handle # Only the enemies of this projectile, weapon or target.
+---@field onlySeekable? boolean # Leaves out those with `seekable = false`.
 ---@field limit? integer # The most to find.
 ---@field measureTo? "center"|"surface" # [`"center"`]
 
@@ -393,6 +404,7 @@ local salvo = {}
 ---@field layer? string # [`"world"`]
 ---@field material? string # Hits report it.
 ---@field userId? integer # Hits report it.
+---@field givesCover? boolean # If false, blasts and seekers' sight go through it. [`true`]
 ---@field data? table
 ---@field enabled? boolean # False adds it switched off [true].
 
@@ -403,6 +415,7 @@ local salvo = {}
 ---@field health? number # Without it the target reports damage and cannot die.
 ---@field ragdoll? string # The `death` event carries it.
 ---@field survivesDeath? boolean # It stays when it dies [false].
+---@field seekable? boolean # If false, seekers and proximity fuses pass it over. [`true`]
 ---@field damageMultipliers? table<string, number> # Scales damage by its kind.
 ---@field onBeforeDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # May change `info.amount` and `info.impulse`.
 ---@field onDamage? fun(target: salvo.Body, info: salvo.DamageInfo) # Runs once the present message has ended. The health has been taken by then.
@@ -417,6 +430,7 @@ local salvo = {}
 ---@field center salvo.Vec3 # What is sought and measured to, in world space.
 ---@field layer string
 ---@field isTarget boolean
+---@field seekable boolean # Seekers and fuses notice it. On a target it can be assigned.
 ---@field definition? salvo.Definition # A target's, or a projectile's prefab.
 ---@field getComponent fun(self: salvo.Solid, name: string|table): table? # That component's `self`.
 ---@field sendMessage fun(self: salvo.Solid, name: string, ...: any) # To its components and its definition, if it has one.
@@ -429,6 +443,11 @@ local salvo = {}
 ---A collider or a target.
 ---@class salvo.Body: salvo.Solid
 ---@field damageMultipliers table<string, number> # By kind. To change one, assign a new table. Can be assigned.
+---@field seekable boolean # False on a collider. Can be assigned.
+---@field givesCover boolean # Can be assigned.
+---@field apply fun(self: salvo.Body, status: string|salvo.Definition, options?: salvo.ApplyOptions): table? # Gives a target a status, and returns its `self`. The dead get none.
+---@field stacks fun(self: salvo.Body, status: string|salvo.Definition): integer # 0 if it does not have the status.
+---@field clearStatus fun(self: salvo.Body, status?: string|salvo.Definition): boolean # Ends one, or all. False if it had none.
 ---@field moveTo fun(self: salvo.Body, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
 ---@field remove fun(self: salvo.Body)
 ---@field shape? salvo.Shape # Another undoes the pose. Can be assigned.
@@ -471,6 +490,22 @@ local salvo = {}
 ---@field impulse salvo.Vec3
 ---@field point salvo.Vec3
 
+---@class salvo.ApplyOptions
+---@field source? salvo.Handle # Who gets the credit for its damage [the projectile's or the weapon's owner].
+---@field projectile? salvo.Projectile # Gives the defaults for `source`, `weapon` and `damageScale`.
+---@field weapon? salvo.Weapon|salvo.Object
+---@field damageScale? number
+---@field duration? number # [the status's own]
+---@field stacks? integer # How many to add [1].
+
+---@class salvo.ReflectOptions
+---@field owner? salvo.Handle # [the weapon's owner, or none]
+---@field team? salvo.Team # [the weapon's or the owner's, or none]
+---@field weapon? salvo.Weapon|salvo.Object # [none]
+---@field direction? salvo.Vector # [straight back]
+---@field speed? number # [as it is]
+---@field aim? salvo.Solid|salvo.Vector|false # [its old owner, if it has an aim now]
+
 ---@class salvo.Hit
 ---@field point salvo.Vec3 # On the surface.
 ---@field normal salvo.Vec3 # Out of the surface.
@@ -488,6 +523,7 @@ local salvo = {}
 ---@field velocity salvo.Vec3 # In a collision: how fast it came.
 ---@field response salvo.Response # In a collision: what happens next. Can be assigned.
 ---@field push fun(self: salvo.Hit, impulse: salvo.Vector, options?: salvo.PushOptions) # An `impulse` event at the point.
+---@field skip fun(self: salvo.Hit) # In a collision: it does not count, and the shot flies on.
 
 ---@class salvo.Projectile: salvo.Solid
 ---@field forward salvo.Vec3 # Can be assigned.
@@ -520,6 +556,7 @@ local salvo = {}
 ---@field hasHit fun(self: salvo.Projectile, target: salvo.Solid): boolean # Whether it has hit the target, and so now passes through it.
 ---@field markHit fun(self: salvo.Projectile, target: salvo.Solid) # Counts the target as hit, so that it passes through it.
 ---@field rangeBetween fun(self: salvo.Projectile, launchPoint: salvo.Vector, point: salvo.Vector): number # The distance between the two, leaving out its teleports. It is for damage falloff.
+---@field reflect fun(self: salvo.Projectile, options?: salvo.ReflectOptions) # Turns it round, for another side.
 ---@field clearHits fun(self: salvo.Projectile) # Lets it hit again the targets that it has passed.
 ---@field detachChild fun(self: salvo.Projectile, component: table, linger?: number) # Takes a child's `self`: a `detach` event.
 ---@field watch fun(self: salvo.Projectile, radius: number, receiver: table, method: string, options?: salvo.WatchOptions): salvo.Timer # Calls `receiver:method(p, target)` when an enemy's centre comes within the radius. It fires again until it is cancelled: once for each enemy, and again for one that leaves and comes back.

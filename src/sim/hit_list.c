@@ -31,7 +31,9 @@ salvo_status projectile_mark_hit(struct world *world, salvo_id projectile, salvo
         struct projectile_cold *cold = projectiles_need_cold(world->env.allocator, store, p);
         if (!cold || !marks_add(world->env.allocator, store, &cold->passing, target, false))
             return error_out_of_memory(error_of(world));
+        mark = projectiles_mark(store, cold->passing);
     }
+    mark->expiry = rehit_time(world, p);
     flight_look_again(world, p);
     return SALVO_OK;
 }

@@ -153,6 +153,8 @@ describe("the declared options", function()
     WeaponOptions = function(options) world:addWeapon(gun, options) end,
     InventoryOptions = function(options) world:addInventory({ gun }, options) end,
     DamageOptions = function(options) target:damage(1, options) end,
+    ApplyOptions = function(options) target:apply("any", options) end,
+    ReflectOptions = function(options) projectile:reflect(options) end,
     PushOptions = function(options) target:push(X, options) end,
     TimerOptions = function(options) world:after(1, receiver, "call", options) end,
     WatchOptions = function(options) projectile:watch(1, receiver, "call", options) end,

@@ -24,12 +24,14 @@ struct launch {
     struct shot_tag tag;
 };
 
+salvo_status life_check_weapon(struct world *world, salvo_id weapon) {
+    bool is_alive = id_kind(weapon) == ID_SCRIPTED && keys_of(world, weapon) != 0;
+    return !weapon || is_alive ? SALVO_OK : report_gone(world, "weapon");
+}
+
 static salvo_status check_credit(struct world *world, struct launch *launch) {
     const salvo_launch_def *def = launch->def;
-    const struct hooks *hooks = &world->env.hooks;
-    if (def->weapon && (id_kind(def->weapon) != ID_SCRIPTED || !hooks->key_of ||
-                        !hooks->key_of(hooks->context, def->weapon)))
-        return report_gone(world, "weapon");
+    if (def->weapon) TRY(life_check_weapon(world, def->weapon));
     launch->damage_scale = def->has_damage_scale || def->damage_scale != 0 ? def->damage_scale : 1;
     return check_range(error_of(world), "damageScale", launch->damage_scale, 0, MAX_DAMAGE_FACTOR);
 }

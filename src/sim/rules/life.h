@@ -12,6 +12,8 @@ struct projectile;
  * 0. A full world is SALVO_ERROR_LIMIT. During a prediction nothing is made, and the id is 0. */
 salvo_status projectile_create(struct world *world, uint32_t prefab, const salvo_launch_def *def,
                                unsigned generation, salvo_id launcher, salvo_id *projectile);
+/* It must be 0 or alive. */
+salvo_status life_check_weapon(struct world *world, salvo_id weapon);
 /* Makes the ghost of a prediction. */
 /* When a launch with a rewind that has been checked takes place. It tells the def whether that was clamped.
  */

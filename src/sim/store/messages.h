@@ -20,6 +20,7 @@ enum message_argument_type {
 /* X(constant, the function's name in Lua, its argument) */
 #define PROJECTILE_MESSAGES(X)                                                                               \
     X(MESSAGE_LAUNCH, "onLaunch", ARGUMENT_NONE)                                                             \
+    X(MESSAGE_BEFORE_COLLISION, "onBeforeCollision", ARGUMENT_COLLISION)                                     \
     X(MESSAGE_COLLISION, "onCollision", ARGUMENT_COLLISION)                                                  \
     X(MESSAGE_COLLISION_ENTER, "onCollisionEnter", ARGUMENT_COLLISION)                                       \
     X(MESSAGE_EXPLODE, "onExplode", ARGUMENT_NONE)                                                           \
@@ -27,6 +28,7 @@ enum message_argument_type {
     X(MESSAGE_DESTROY, "onDestroy", ARGUMENT_TEXT)                                                           \
     X(MESSAGE_AIM, "setAim", ARGUMENT_AIM)                                                                   \
     X(MESSAGE_SIDES_CHANGE, "onSidesChange", ARGUMENT_NONE)                                                  \
+    X(MESSAGE_REFLECT, "onReflect", ARGUMENT_NONE)                                                           \
     X(MESSAGE_ACTIVATE, "onActivate", ARGUMENT_NONE)                                                         \
     X(MESSAGE_VELOCITY, "calculateVelocity", ARGUMENT_NUMBER)                                                \
     X(MESSAGE_RELOAD, "onReload", ARGUMENT_NONE)
