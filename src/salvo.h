@@ -803,6 +803,9 @@ typedef struct salvo_overlap_def {
     salvo_quat rotation;      /* Of the shape. [identity] */
     uint64_t mask;            /* [every layer but "projectiles"] */
     salvo_id ignore;          /* A body to leave out. */
+    double at;                /* These three are as in salvo_sweep_def. */
+    bool has_at;
+    bool *clamped;
 } salvo_overlap_def;
 SALVO_DEF(salvo_overlap_def)
 

@@ -341,7 +341,7 @@ local salvo = {}
 ---@class salvo.SweepOptions: salvo.Filter, salvo.PastOptions
 ---@field onlyCover? boolean # Passes through the bodies with `givesCover = false`.
 
----@class salvo.OverlapOptions: salvo.Filter
+---@class salvo.OverlapOptions: salvo.Filter, salvo.PastOptions
 ---@field rotation? salvo.Quaternion # Of the shape.
 
 ---@class salvo.BladeOptions: salvo.Filter, salvo.PastOptions

@@ -160,7 +160,7 @@ return {
     { "onlyCover?: boolean", "Passes through the bodies with `givesCover = false`." },
   },
   {
-    class = "OverlapOptions: Filter",
+    class = "OverlapOptions: Filter, PastOptions",
     { "rotation?: Quaternion", "Of the shape." },
   },
   {

@@ -130,7 +130,7 @@ int world_sweep_all_method(lua_State *L) {
 }
 
 int world_overlap_method(lua_State *L) {
-    static const char *const names[] = {"rotation", "mask", "ignore", NULL};
+    static const char *const names[] = {"rotation", "mask", "ignore", "at", NULL};
     salvo_world *world = open_world_self(L);
     salvo_overlap_def def = {.size = sizeof def, .position = check_vector(L, 2, "position")};
     if (lua_type(L, 3) == LUA_TNUMBER)
@@ -144,7 +144,11 @@ int world_overlap_method(lua_State *L) {
     def.rotation = optional_rotation(L, first, "rotation");
     def.mask = optional_mask(L, first + 1, "mask");
     def.ignore = optional_ignored(L, world, first + 2);
-    return return_list(L, world, world_overlap(world->sim, &def, &borrow_scratch(L)->hits));
+    struct when when = read_when(L, world, first + 3);
+    def.at = when.time;
+    def.has_at = when.is_given;
+    push_list(L, world, world_overlap(world->sim, &def, &borrow_scratch(L)->hits), when.time, 0);
+    return return_when(L, &when);
 }
 
 static vector read_blade_end(lua_State *L, int pose, int position, const char *name) {
