@@ -19,7 +19,7 @@ static size_t count_of(struct host *host) {
 }
 
 START_TEST(a_play_takes_its_def_and_can_be_cancelled) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_play_def def = salvo_play_def_default();
     def.position = (salvo_vec3){1, 0, 0};
@@ -52,7 +52,7 @@ START_TEST(a_play_takes_its_def_and_can_be_cancelled) {
 END_TEST
 
 START_TEST(a_play_ends_with_its_weapon) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_play_def def = salvo_play_def_default();
     salvo_id play = 0;
@@ -69,7 +69,7 @@ START_TEST(a_play_ends_with_its_weapon) {
 END_TEST
 
 START_TEST(mistakes_are_named) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_play_def def = salvo_play_def_default();
     ASSERT_FAILS(&host, salvo_play(host.world, "ring", NULL, NULL), SALVO_ERROR_ARGUMENT,
@@ -91,7 +91,7 @@ static void count_call(void *context, const salvo_callback_info *info) {
 }
 
 START_TEST(only_functions_enter_lua) {
-    struct host host;
+    struct host host = {0};
     int calls = 0;
     salvo_engine_def def = host_def(&host);
     def.observe_callback = count_call;
@@ -105,7 +105,7 @@ START_TEST(only_functions_enter_lua) {
 END_TEST
 
 START_TEST(bounds_end_shots) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_world_def def = salvo_world_def_default();
     def.bounds_min.x = -1;
@@ -133,7 +133,7 @@ static void *resize_or_refuse(void *context, void *block, size_t old_size, size_
 }
 
 START_TEST(any_allocation_can_fail) {
-    struct host host;
+    struct host host = {0};
     salvo_engine_def def = host_def(&host);
     def.allocator.resize = resize_or_refuse;
     allocations_left = SIZE_MAX;
