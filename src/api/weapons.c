@@ -172,6 +172,25 @@ salvo_status salvo_weapon_set_blade(salvo_world *world, salvo_id weapon, salvo_v
     return give((struct order){world, weapon, "setBlade", .vectors = (salvo_vec3[]){hilt, tip}}, NULL);
 }
 
+struct rewinding {
+    struct order order;
+    double seconds;
+};
+
+static salvo_status assign_rewind(lua_State *L, void *context) {
+    const struct rewinding *rewinding = context;
+    TRY(push_subject(L, &rewinding->order));
+    lua_pushnumber(L, rewinding->seconds);
+    lua_setfield(L, 1, "rewind");
+    return SALVO_OK;
+}
+
+salvo_status salvo_weapon_set_rewind(salvo_world *world, salvo_id weapon, double seconds) {
+    WORLD_ENTRY(world);
+    TRY(api_check_change(world));
+    return run(world, assign_rewind, &(struct rewinding){{.world = world, .object = weapon}, seconds});
+}
+
 salvo_status salvo_weapon_trigger(salvo_world *world, salvo_id weapon, uint32_t mode, bool down, bool *done) {
     WORLD_ENTRY(world);
     return give((struct order){world, weapon, down ? "startFiring" : "stopFiring", .number = &mode}, done);

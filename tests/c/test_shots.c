@@ -145,6 +145,25 @@ START_TEST(a_beam_is_swept_between_the_hosts_aims_and_stops_at_its_wall) {
 }
 END_TEST
 
+START_TEST(a_rewound_inventory_hits_where_the_target_was) {
+    salvo_world_def def = salvo_world_def_default();
+    def.history = 1;
+    salvo_world_destroy(host.world);
+    OK(salvo_world_create(host.engine, &def, &host.world));
+    salvo_id runner = add_ball((salvo_vec3){10, 0, -4}), hand;
+    OK(salvo_body_set_velocity(host.world, runner, (salvo_vec3){0, 0, 20}));
+    host_run(&host, 5, 0.1);
+    OK(salvo_inventory_add(host.world, (const char *[]){"laser"}, 1, NULL, &hand));
+    OK(salvo_weapon_set_eye(host.world, hand, (salvo_vec3){0}, (salvo_vec3){1, 0, 0}));
+    OK(salvo_weapon_set_rewind(host.world, hand, 0.4));
+    OK(salvo_weapon_trigger(host.world, hand, 1, true, NULL));
+    host_run(&host, 5, 0.1);
+    ck_assert_double_eq_tol(loss_of(runner), 100 * 2.0 / 20, 1e-3);
+    ASSERT_FAILS(&host, salvo_weapon_set_rewind(host.world, hand, NAN), SALVO_ERROR_ARGUMENT, "rewind");
+    ASSERT_FAILS(&host, salvo_weapon_set_rewind(host.world, runner, 0), SALVO_ERROR_STALE_ID, "weapon");
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *cases = tcase_create("shots");
     tcase_add_checked_fixture(cases, set_up, tear_down);
@@ -152,6 +171,7 @@ Suite *test_suite(void) {
     tcase_add_test(cases, a_host_reads_recoil_and_bloom);
     tcase_add_test(cases, an_instant_shot_bounces_off_the_hosts_wall);
     tcase_add_test(cases, a_beam_is_swept_between_the_hosts_aims_and_stops_at_its_wall);
+    tcase_add_test(cases, a_rewound_inventory_hits_where_the_target_was);
     Suite *suite = suite_create("shots");
     suite_add_tcase(suite, cases);
     return suite;

@@ -74,3 +74,23 @@ describe("the cookbook's", function()
     assertLosses({ 6 * shots }, kept.targets)
   end)
 end)
+
+describe("with a rewind, the cookbook's", function()
+  -- The runner is in the line from 0.76 s to 0.84 s, and shots are due at 1 s, or 1.75 s if spun up.
+  for name, case in pairs {
+    railgun = { rewind = 0.2, loss = 100 },
+    chainLightningGun = { rewind = 0.2, loss = 64 },
+    lightningGun = { rewind = 0.33, loss = 140 * 0.08 },
+    -- Its rounds take 0.01 s, and so pass at 0.7475, 0.7725, 0.7975, 0.8225 and 0.8475 s.
+    minigun = { rewind = 1.0125, loss = 6 * 3 },
+  } do
+    everyWay.inEveryWay(it, { history = 1.1 })(name .. " hits a runner who has gone", function(r, kept)
+      kept.targets = { ball(r, { 5, 0, -20 }, 1, { velocity = { 0, 0, 25 } }) }
+      hold(r, kept, name)
+      kept.w.rewind = case.rewind
+      kept.w:startFiring()
+      r:run(1)
+      assertLosses({ case.loss }, kept.targets)
+    end)
+  end
+end)

@@ -26,19 +26,19 @@ local function synced(range)
 end
 
 everyWay.ways = {
-  { "at 10 Hz", function() return ranges.new(10) end },
-  { "at 60 Hz", function() return ranges.new(60) end },
-  { "at 240 Hz", function() return ranges.new(240) end },
-  { "under the sync test", function() return synced(ranges.new(10)) end },
-  { "through saves", function() return saving(ranges.new(10)) end },
+  { "at 10 Hz", function(options) return ranges.new(10, options) end },
+  { "at 60 Hz", function(options) return ranges.new(60, options) end },
+  { "at 240 Hz", function(options) return ranges.new(240, options) end },
+  { "under the sync test", function(options) return synced(ranges.new(10, options)) end },
+  { "through saves", function(options) return saving(ranges.new(10, options)) end },
 }
 
 -- Gives a busted `it` whose test gets a range, and a table that reads and writes the present world's data.
-function everyWay.inEveryWay(it)
+function everyWay.inEveryWay(it, options)
   return function(name, test)
     for _, way in ipairs(everyWay.ways) do
       it(name .. " " .. way[1], function()
-        local range = way[2]()
+        local range = way[2](options)
         test(range, setmetatable({}, {
           __index = function(_, key) return range.world.data[key] end,
           __newindex = function(_, key, value) range.world.data[key] = value end,

@@ -169,6 +169,18 @@ describe("a projectile with an instantRange", function()
     assert.equal(0, flight.time)
   end)
 
+  it("is aimed with no lead, within its range, and inherits no velocity", function()
+    local r = ranges.new(10)
+    local runner = ball(r, { 30, 40, 0 }, 1, { velocity = { 0, 0, 50 } })
+    local options = { target = runner, inheritVelocity = { 0, 0, 9 } }
+    local solution = r.world:solveAim(rail, options)
+    assertNear({ 0.6, 0.8, 0 }, solution.direction)
+    fire(r, rail, { direction = solution.direction, inheritVelocity = options.inheritVelocity })
+    r:run(0.1)
+    assert.same({ 990, 0 }, { runner.health, solution.time })
+    assert.same({ nil, "the target is out of reach" }, { r.world:solveAim(rail, { target = { 101, 0, 0 } }) })
+  end)
+
   it("gives each segment a key of its own", function()
     local r, keys = ranges.new(10), {}
     r:wall(5, 5.1)

@@ -18,8 +18,8 @@ local combinations = {}
 local MOST_OF_ONE_PROJECTILE = 4096
 
 local function configurations(list, place)
-  local items, found = tables.plain(list), {}
-  if not items then
+  local items, found = tables.plain(list) or {}, {}
+  if not tables.plain(list) then
     places.fail(place, "with must be a list of components in braces, got %s", fields.show(list))
   end
   for key in pairs(items) do

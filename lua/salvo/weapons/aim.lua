@@ -7,6 +7,20 @@ local aim = {}
 
 local CLEARANCE = 0.001
 
+---@param weapon salvo.WeaponState
+---@return number? # Its rewind as far as the history goes, or nil for none.
+function aim.rewind(weapon)
+  local rewind = weapon.rewind and math.min(weapon.rewind, weapon.world.history)
+  return rewind ~= 0 and rewind or nil
+end
+
+---@param weapon salvo.WeaponState
+---@return number? # The time at which it sees the world, if that is not the present.
+function aim.time(weapon)
+  local rewind = aim.rewind(weapon)
+  return rewind and weapon.world.time - rewind
+end
+
 ---A ray that passes through the owner.
 ---@param weapon salvo.WeaponState
 ---@param origin salvo.Vec3
@@ -14,7 +28,8 @@ local CLEARANCE = 0.001
 ---@param mask? string[]
 ---@return salvo.Hit?
 function aim.cast(weapon, origin, translation, mask)
-  return weapon.world:raycast(origin, translation, { mask = mask, ignore = weapon.handle.owner })
+  local options = { mask = mask, ignore = weapon.handle.owner, at = aim.time(weapon) }
+  return (weapon.world:raycast(origin, translation, options))
 end
 
 ---@param weapon salvo.WeaponState
@@ -22,7 +37,8 @@ end
 ---@return salvo.Vec3 point What is under the crosshair.
 ---@return salvo.Body? target
 function aim.look(weapon, mode)
-  return sight.look(weapon.handle, mode.maxAimDistance, mode.aimRaycastLayers, eye.carried(weapon, mode))
+  return sight.look(weapon.handle, mode.maxAimDistance, mode.aimRaycastLayers, eye.carried(weapon, mode),
+    weapon.rewind and aim.time(weapon))
 end
 
 local function collisionRules(mode, prefab)
@@ -84,8 +100,8 @@ function aim.muzzle(weapon, mode, launcher, point, target)
   local w, yaw, pitch = weapon.handle, launcher.yaw, launcher.pitch
   -- Finding a prefab's collisionMask is slow, so that waits until a ray on the default layers hits something.
   local layers = not launcher.prefab and mode.aimRaycastLayers or nil
-  local carried = eye.carried(weapon, mode)
-  local position, direction, barrel = sight.muzzle(w, launcher.offset, point, layers, carried)
+  local carried, at = eye.carried(weapon, mode), weapon.rewind and aim.time(weapon)
+  local position, direction, barrel = sight.muzzle(w, launcher.offset, point, layers, carried, at)
   if barrel then
     local start, forced = startShort(weapon, mode, launcher, barrel, point, target)
     if start and forced then return start, forced, 0 end

@@ -9,6 +9,7 @@ local arguments = {}
 local VECTOR = field { type = "vector", required = true }
 local ZERO = salvo.vec3(0, 0, 0)
 local VEC3 = getmetatable(ZERO)
+local REWIND = field { min = 0, max = math.huge, required = true }
 local ANY = field { type = "any" }
 
 arguments.ROUNDS = field { type = "integer", min = 0, max = LARGEST, required = true }
@@ -30,6 +31,7 @@ arguments.WEAPON_OPTIONS = options { currentAmmoInClip = OPTIONAL_ROUNDS, curren
 local LAUNCH_OPTIONS = options {
   position = VECTOR, direction = VECTOR, lookAt = VECTOR, inheritVelocity = VECTOR,
   speed = field { min = 0, max = LARGEST }, damageScale = field { min = 0, max = LARGEST },
+  rewind = field { min = 0, max = LARGEST },
   aim = ANY, with = field { of = field { type = "component" } },
 }
 
@@ -58,6 +60,15 @@ function arguments.direction(value, name)
   local direction = arguments.point(value, name):normalized()
   if direction == ZERO then salvo.fail(name .. " must not be zero") end
   return direction
+end
+
+---@param value any
+---@return number? # Nil for none.
+function arguments.rewind(value)
+  -- A server sets it with every input, and salvo.check is slower.
+  local isSound = type(value) == "number" and value >= 0
+  if not isSound then salvo.check(REWIND, value, "rewind") end
+  return value > 0 and value + 0.0 or nil
 end
 
 ---@param declaration table

@@ -79,7 +79,7 @@ function Beam:measure()
   for _, muzzle in ipairs(mode.muzzles) do
     local from, to = turned(w, self.direction, muzzle), turned(w, direction, muzzle)
     local hits = sight.sweepBeam(w, self.origin, from * range, origin, to * range, now - start,
-      mode.aimRaycastLayers)
+      mode.aimRaycastLayers, aim.rewind(self.weapon))
     for _, hit in ipairs(hits) do self:addBurn(hit, to, hit.fraction * (now - start) * muzzle.count) end
   end
   self.measuredAt, self.origin, self.direction = now, origin, direction
@@ -109,7 +109,7 @@ function Beam:planKill()
   if self.pulse or self.rate == 0 then return end
   local hit = aim.cast(weapon, self.origin, self.direction * mode.maxAimDistance, mode.aimRaycastLayers)
   local target = hit and hit.target
-  if not target or not target.health then return end
+  if not target or not target.alive or not target.health then return end
   local effect = target == self.victim and self.effect or self.scale * mode.muzzles[1].count
   local seconds = target.health / (self.rate * effect) + KILL_MARGIN
   if world.time + seconds < world.stepEnd then

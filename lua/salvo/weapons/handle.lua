@@ -120,6 +120,9 @@ function getters.currentAmmoInClip(weapon) return weapon.modes[1].magazine.clip 
 function getters.currentAmmo(weapon) return weapon.modes[1].magazine.reserve end
 function getters.inventory(weapon) return weapon.inventory and weapon.inventory.handle end
 
+function getters.rewind(weapon) return weapon.rewind or 0 end
+function setters.rewind(weapon, seconds) weapon.rewind = arguments.rewind(seconds) end
+
 function getters.modifiers(weapon)
   local names = {}
   for index, modifier in ipairs(weapon.modifiers) do

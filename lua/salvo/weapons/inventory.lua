@@ -18,6 +18,7 @@ local sight = require "salvo.core.sight"
 ---@field held integer[] The modes whose triggers were pressed through the inventory.
 ---@field heldBy? salvo.Handle The owner who pressed them.
 ---@field team? any
+---@field rewind? number
 ---@field eye? salvo.Vec3
 ---@field direction? salvo.Vec3
 ---@field isRemoved? boolean
@@ -84,7 +85,7 @@ function Inventory:forget(weapon)
   if successor then self:switchTo(successor) end
 end
 
-local methods, getters, hooks = {}, {}, {}
+local methods, getters, setters, hooks = {}, {}, {}, {}
 
 function methods.select(inventory, slot)
   local weapon = inventory.weapons[slot]
@@ -123,7 +124,7 @@ local function stow(inventory, definition, options)
   w.owner = w.owner or holder.owner
   w.team = options and options.team or inventory.team
   local weapon = handle.stateOf(w)
-  weapon.inventory = inventory
+  weapon.inventory, weapon.rewind = inventory, inventory.rewind
   table.insert(inventory.weapons, weapon)
   return weapon
 end
@@ -173,6 +174,15 @@ end
 function getters.currentWeapon(inventory) return inventory.current and inventory.current.handle end
 function getters.currentWeaponIndex(inventory) return indexOf(inventory.weapons, inventory.current) end
 
+function getters.rewind(inventory) return inventory.rewind or 0 end
+
+function setters.rewind(inventory, seconds)
+  inventory.rewind = arguments.rewind(seconds)
+  for _, weapon in ipairs(inventory.weapons) do
+    weapon.rewind = inventory.rewind
+  end
+end
+
 function getters.weapons(inventory)
   local list = {}
   for index, weapon in ipairs(inventory.weapons) do
@@ -191,7 +201,7 @@ function hooks.onRemove(inventory)
 end
 
 local newProxy =
-  proxy.define { kind = "inventory", methods = methods, getters = getters, setters = {}, hooks = hooks }
+  proxy.define { kind = "inventory", methods = methods, getters = getters, setters = setters, hooks = hooks }
 
 local WEAPON_LIST = salvo.field { of = salvo.field { type = "any" }, required = true }
 

@@ -47,6 +47,7 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field lastOwner? salvo.Handle The owner when it last looked, who holds the triggers.
 ---@field ownerStruckDownAt? number When an instant hit or a blade killed the owner.
 ---@field lettingGoAt? number While scripts are told that a dead owner's triggers are released.
+---@field rewind? number
 ---@field followsOwner boolean Some mode has eyeFollowsOwner.
 ---@field eyeMount? salvo.EyeMount
 ---@field beam? salvo.Beam
@@ -106,6 +107,8 @@ function Machine:checkOwner()
   local isInterrupted = self:hasLostOwner() and (self.presses[1] or self.owedShots > 0 or self.swing)
   self.lastOwner = owner
   if not isInterrupted then return end
+  -- The inventory could not tell later, if the owner has been revived by then.
+  if self.inventory then self.inventory:dropDeadOwnersTriggers() end
   melee.finish(self, true)
   self.lettingGoAt = self.world.time
   self:letGo()

@@ -44,8 +44,9 @@ function Swing:cutBetween(from, to, duration)
   local w, mode = self.weapon.handle, self.mode
   local options = {
     radius = mode.bladeRadius, duration = duration, mask = mode.aimRaycastLayers, ignore = w.owner,
+    at = aim.time(self.weapon),
   }
-  for _, hit in ipairs(self.weapon.world:sweepBlade(from, to, options)) do
+  for _, hit in ipairs((self.weapon.world:sweepBlade(from, to, options))) do
     if not self.struck[hit.body] then
       local cut = { swing = self, hit = hit, pose = blade.between(from, to, hit.fraction) }
       w:after(duration * hit.fraction, setmetatable(cut, Cut), "land")

@@ -35,13 +35,14 @@ function shots.hurt(weapon, mode, hit, amount, impulse, scale, kind)
   if mode.hitEffect then weapon.world:effect(mode.hitEffect, hit.point, { normal = hit.normal }) end
   if target then
     -- Between steps onDeath runs within the damage, so a likely kill is not left until afterwards.
-    local isLikelyKill = (target.health or math.huge) <= amount * scale
+    local wasAlive = target.alive
+    local isLikelyKill = wasAlive and (target.health or math.huge) <= amount * scale
     if isLikelyKill then allowTrade(target, weapon.world.time) end
     taken = target:damage(amount, {
       impulse = impulse, point = hit.point, part = hit.part, kind = kind, source = w.owner,
       weapon = w, damageScale = scale,
     })
-    if not isLikelyKill and not target.alive then allowTrade(target, weapon.world.time) end
+    if wasAlive and not isLikelyKill and not target.alive then allowTrade(target, weapon.world.time) end
   elseif mode.instantHitMomentum > 0 then
     hit:push(impulse)
   end
@@ -66,7 +67,10 @@ end
 function shots.castRay(weapon, mode, options)
   local direction = options.lookAt and options.lookAt - salvo.vec3(options.position) or options.direction
   direction = salvo.vec3(direction):normalized()
-  local hit = aim.cast(weapon, options.position, direction * mode.maxAimDistance, mode.aimRaycastLayers)
+  local world, rewind = weapon.world, options.rewind
+  local hit = world:raycast(options.position, direction * mode.maxAimDistance, {
+    mask = mode.aimRaycastLayers, ignore = weapon.handle.owner, at = rewind and world.time - rewind,
+  })
   if hit then shots.land(weapon, mode, hit, direction, options.damageScale or 1) end
 end
 
@@ -78,6 +82,7 @@ end
 ---@return table
 function shots.launchOptions(weapon, mode, position, direction, target)
   local options = { position = position, direction = direction, aim = target, weapon = weapon.handle }
+  if weapon.rewind then options.rewind = aim.rewind(weapon) end
   if mode.with then options.with = mode.with end
   if mode.damageScale ~= 1 then options.damageScale = mode.damageScale end
   return options
@@ -131,7 +136,7 @@ function shots.discharge(weapon, mode, overrides, announces)
         local p, reason = weapon.world:launch(muzzle.prefab, final)
         if not p then
           isRefused = true
-          shots.reportRefusal(weapon, reason)
+          shots.reportRefusal(weapon, reason --[[@as string]])
           break
         end
         if not weapon.isRemoved then w:sendMessage("onShot", p) end
@@ -158,7 +163,7 @@ function shots.preview(weapon, mode)
   local w = weapon.handle
   return muzzle.prefab, {
     position = position, direction = direction, aim = target, owner = w.owner, team = w.team,
-    with = mode.with,
+    with = mode.with, rewind = aim.rewind(weapon),
   }
 end
 

@@ -117,9 +117,11 @@ static int scatter(lua_State *L) {
 /* ---- Rays, which pass through the owner ---- */
 
 static bool cast(lua_State *L, const struct object_handle *weapon, vector eye, vector translation,
-                 uint64_t mask, salvo_hit *hit) {
+                 uint64_t mask, int at, salvo_hit *hit) {
     salvo_world *world = weapon->handle.world;
     salvo_sweep_def def = {.size = sizeof def, .origin = eye, .translation = translation, .mask = mask};
+    def.has_at = !lua_isnoneornil(L, at);
+    if (def.has_at) def.at = read_number(L, at, "at");
     salvo_id owner = handle_owner(L, 1);
     def.ignore = body_is_alive(world->sim, owner) ? owner : 0;
     engine_charge(world->engine, L, COST_OF_QUERY);
@@ -128,23 +130,24 @@ static bool cast(lua_State *L, const struct object_handle *weapon, vector eye, v
     return found;
 }
 
-/* (weapon, distance, layers, eye or nil) gives what is under the crosshair: a point, and perhaps a target. */
+/* (weapon, distance, layers, eye or nil, time or nil) gives what is under the crosshair: a point, and perhaps
+ * a target. */
 static int look(lua_State *L) {
     const struct object_handle *weapon = open_weapon_self(L);
     vector ray = vec_scale(weapon->gaze, read_number(L, 2, "maxAimDistance"));
     vector eye = optional_vector(L, 4, "eye", weapon->eye);
     salvo_hit hit;
     bool sees =
-        cast(L, weapon, eye, ray, optional_mask(L, 3, "aimRaycastLayers"), &hit) && !hit.started_inside;
+        cast(L, weapon, eye, ray, optional_mask(L, 3, "aimRaycastLayers"), 5, &hit) && !hit.started_inside;
     push_vector(L, sees ? hit.point : vec_add(eye, ray));
     handle_push_body(L, weapon->handle.world, sees && hit.is_target ? hit.body : 0, true,
                      sees ? hit.user_id : 0);
     return 2;
 }
 
-/* (weapon, offset, aim point, layers, eye or nil) gives a muzzle's position and direction. If there is
- * anything between it and the eye, or it is past the aim point, it also gives the way from the one to the
- * other. */
+/* (weapon, offset, aim point, layers, eye or nil, time or nil) gives a muzzle's position and direction. If
+ * there is anything between it and the eye, or it is past the aim point, it also gives the way from the one
+ * to the other. */
 static int muzzle(lua_State *L) {
     const struct object_handle *weapon = open_weapon_self(L);
     vector offset = check_vector(L, 2, "offset"), point = check_vector(L, 3, "point");
@@ -157,7 +160,7 @@ static int muzzle(lua_State *L) {
     struct space space = space_of(weapon);
     vector barrel = relative_to(&space, weapon->gaze, offset), position = vec_add(eye, barrel);
     salvo_hit hit;
-    bool is_in_the_way = cast(L, weapon, eye, barrel, optional_mask(L, 4, "aimRaycastLayers"), &hit);
+    bool is_in_the_way = cast(L, weapon, eye, barrel, optional_mask(L, 4, "aimRaycastLayers"), 6, &hit);
     /* A shot never turns back to a point that the muzzle has passed. */
     vector to_point = vec_sub(point, position);
     push_vector(L, position);
@@ -218,19 +221,20 @@ static struct blade_pose read_ray(lua_State *L, int index) {
     return (struct blade_pose){origin, vec_add(origin, check_vector(L, index + 1, "ray"))};
 }
 
-/* (weapon, origin, ray, later origin, later ray, seconds, layers) gives a hit for each body that the beam was
- * on in the last so many seconds. Its `fraction` is the share of that time. */
+/* (weapon, origin, ray, later origin, later ray, seconds, layers, rewind or nil) gives a hit for each body
+ * that the beam was on in the last so many seconds. Its `fraction` is the share of that time. */
 static int sweep_beam(lua_State *L) {
     salvo_world *world = open_weapon_self(L)->handle.world;
     struct blade_sweep sweep = {.from = read_ray(L, 2), .ignore = handle_owner(L, 1)};
     sweep.to = read_ray(L, 4);
     sweep.duration = read_amount(L, 6, "seconds", 0, MAX_MAGNITUDE);
     sweep.mask = optional_mask(L, 7, "aimRaycastLayers");
+    double rewind = lua_isnoneornil(L, 8) ? 0 : read_amount(L, 8, "rewind", 0, MAX_MAGNITUDE);
     if (!body_is_alive(world->sim, sweep.ignore)) sweep.ignore = 0;
     engine_charge(world->engine, L, COST_OF_QUERY);
 
     hit_list hits = {0};
-    salvo_status status = world_sweep_beam(world->sim, &sweep, &hits);
+    salvo_status status = world_sweep_beam(world->sim, &sweep, rewind, &hits);
     lua_pushcfunction(L, push_burns);
     lua_pushlightuserdata(L, world);
     lua_pushlightuserdata(L, &hits);

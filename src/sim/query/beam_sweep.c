@@ -6,6 +6,7 @@
 #include "sim/query/sweeps.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
+#include "sim/store/past.h"
 
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ struct beam {
     const struct blade_sweep *sweep;
     struct swing swing;
     double start;
+    bool is_rewound;
     ARRAY(double) moments; /* Shares of the sweep. */
     hit_list *hits;
     salvo_status status;
@@ -76,7 +78,7 @@ static double add_moments_near(void *context, const struct body *body) {
     return 1;
 }
 
-static void list_moments(struct beam *beam) {
+static void walk(struct beam *beam) {
     const struct swing *swing = &beam->swing;
     vector origin = swing_hilt(swing, 0.5);
     struct arc middle = {origin, vec_sub(swing_tip(swing, 0.5), origin), vec_zero()};
@@ -85,7 +87,26 @@ static void list_moments(struct beam *beam) {
     sets_prepare(beam->world, SET_MOVING);
     set_walk_along(beam->world, SET_STATIC, &middle, 1, radius, time_of(beam, 1), &visitor);
     set_walk_along(beam->world, SET_MOVING, &middle, 1, radius, time_of(beam, 1), &visitor);
+}
+
+static void walk_in_past(struct beam *beam, double time) {
+    struct glance glance;
+    if (beam->status != SALVO_OK) return;
+    beam->status = glance_begin(beam->world, &time, NULL, &glance);
+    if (beam->status != SALVO_OK) return;
+    walk(beam);
+    glance_end(beam->world, &glance);
+}
+
+static void list_moments(struct beam *beam) {
     add_moment(beam, 1);
+    if (!beam->is_rewound) {
+        walk(beam);
+        return;
+    }
+    /* It may lie across two steps of the history, in each of which the bodies moved in their own way. */
+    walk_in_past(beam, time_of(beam, 0));
+    walk_in_past(beam, time_of(beam, 1));
 }
 
 static struct sample cast(struct beam *beam, double moment) {
@@ -95,9 +116,11 @@ static struct sample cast(struct beam *beam, double moment) {
                            .mask = beam->sweep->mask,
                            .ignore = beam->sweep->ignore};
     def.translation = vec_sub(swing_tip(&beam->swing, moment), def.origin);
-    if (beam->status == SALVO_OK)
-        beam->status =
-            world_sweep_in_step(beam->world, &def, time_of(beam, moment), &sample.hit, &sample.found);
+    def.at = time_of(beam, moment);
+    def.has_at = beam->is_rewound;
+    if (beam->status != SALVO_OK) return sample;
+    beam->status = def.has_at ? world_sweep(beam->world, &def, &sample.hit, &sample.found)
+                              : world_sweep_in_step(beam->world, &def, def.at, &sample.hit, &sample.found);
     return sample;
 }
 
@@ -136,13 +159,15 @@ static int compare_moments(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-salvo_status world_sweep_beam(struct world *world, const struct blade_sweep *sweep, hit_list *hits) {
+salvo_status world_sweep_beam(struct world *world, const struct blade_sweep *sweep, double rewind,
+                              hit_list *hits) {
     hits->count = 0;
     struct beam beam = {
         .world = world,
         .sweep = sweep,
         .swing = swing_between(sweep->from.hilt, sweep->from.tip, sweep->to.hilt, sweep->to.tip, 0),
-        .start = world->state.clock.shown - sweep->duration,
+        .start = world->state.clock.shown - sweep->duration - rewind,
+        .is_rewound = rewind > 0,
         .hits = hits};
     struct sample previous = cast(&beam, 0);
     if (beam.status == SALVO_OK) list_moments(&beam);

@@ -1,8 +1,8 @@
 #include "sim/step/ray.h"
 
-#include "geometry/sweep/nearby.h"
 #include "sim/motion/builtin_movement.h"
 #include "sim/motion/flight_change.h"
+#include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
 #include "sim/rules/watch.h"
@@ -11,6 +11,7 @@
 #include "sim/store/flight.h"
 #include "sim/store/host_events.h"
 #include "sim/store/links.h"
+#include "sim/store/past.h"
 
 /* A contact is placed by going back along the flight, so this much of the stretch is kept, in metres. */
 #define RUN_UP 0.1
@@ -56,13 +57,9 @@ static void find_leaving(const struct world *world, struct stretch *stretch, str
     for (const struct mark *mark = projectiles_mark(&world->state.projectiles, stretch->filter.passing); mark;
          mark = projectiles_mark(&world->state.projectiles, mark->next)) {
         if (!mark->until_left) continue;
-        const struct body *body = bodies_find(world, mark->body);
-        double exit = 0;
-        if (body && body->shape) {
-            struct pose pose = body_pose(body, event->time);
-            struct motion still = {{.position = pose.position}, pose.rotation, vec_zero()};
-            exit = sweep_exit_time(&stretch->probe, body->shape, &still, stretch->length);
-        }
+        const struct body *body = bodies_seen(world, mark->body);
+        struct body_span span = {body, event->time, stretch->length, .frozen = true};
+        double exit = body && body->shape ? body_exit_time(&stretch->probe, &span) : 0;
         if (exit >= stretch->length) continue;
         stretch->length = exit;
         event->kind = EVENT_LEAVING;
