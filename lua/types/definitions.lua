@@ -29,8 +29,10 @@
 ---@field friction? number # The coefficient of friction at contacts. Default: 0.3.
 ---@field hitsOnlyAim? boolean # If true, it passes other targets. Default: false.
 ---@field hitsOwner? boolean # If true, it can hit its owner once it has left the owner's shape. Default: false.
+---@field hitsTeam? boolean # If false, it passes through its team: no friendly fire. Default: true.
 ---@field instantRange? number|false # Hitscan: it flies this far at the instant of its launch, and then expires. In m. Default: it takes time to fly.
 ---@field maxLifeTime? number|false # It then goes silently, in any state. With false it stays for ever. In s. Default: 10.
+---@field rehitDelay? number # It can hit a target again this long after passing into it, even if it is still inside. In s. Default: never.
 ---@field shape? salvo.Shape # A capsule, box or compound that is swept instead of the sphere. Default: none.
 ---@field startSpeed? number # The launch speed, and the base speed for steering. In m/s. Default: 20.
 ---@field targetable? salvo.ProjectileFields.targetable|false # Makes it a target on the layer "projectiles". It explodes when it dies. Default: none.
@@ -145,10 +147,12 @@
 ---@field damageMultipliers? table # Scales damage by its kind, such as { fire = 0.5 }. Default: none.
 ---@field data? table # Anything that scripts want to read. Default: none.
 ---@field doc? string # What it is for. Default: none.
+---@field givesCover? boolean # If false, blasts and seekers' sight go through it. Default: true.
 ---@field health? number # Default: it cannot die.
 ---@field layer? string # What masks call it. Default: "targets".
 ---@field material? string # Hits report it. Default: none.
 ---@field ragdoll? string # The death event carries it. Default: none.
+---@field seekable? boolean # If false, seekers and proximity fuses pass it over. Default: true.
 ---@field shape? salvo.Shape # What can be hit. Without one it is only sought and blasted. Default: none.
 ---@field survivesDeath? boolean # It stays when it dies, and can be revived. Default: false.
 ---@field team? string|integer # Default: everyone's enemy.
@@ -171,6 +175,12 @@
 ---@field world? table # Options for salvo.newWorld. Default: none.
 ---@field extends? string|salvo.Definition # What it inherits from.
 ---@field [string] function|"no such field"
+
+---@class salvo.ApplyStatusFields
+---@field duration? number # How long it lasts. In s. Default: the status's own.
+---@field stacks? integer # How many each hit adds. Default: 1.
+---@field status? status # Its name or definition. Required.
+---@field [string] "no such field"
 
 ---@class salvo.ArmorFields
 ---@field absorption? number # The part of the rest that it stops too. Default: 0.
@@ -210,6 +220,7 @@
 ---@field friendlyFire? boolean # If false, it spares its owner and its team. Default: true.
 ---@field kind? string # What onDamage and damage events get as the kind. Default: "explosion".
 ---@field measureTo? "center"|"surface" # The point of a target that must be in reach and in sight. "surface", its nearest, suits big ones. Default: "center".
+---@field ownerScale? number # Scales the damage to its owner, who gets the whole push even without friendlyFire: rocket jumps. Default: as friendlyFire says.
 ---@field pushImpulse? number # The push on each target, away from the blast. In N s. Default: 0.
 ---@field targetLayers? string[] # The layers of the targets that it reaches. Default: all but "projectiles".
 ---@field [string] "no such field"
@@ -353,6 +364,7 @@
 ---@field [string] "no such field"
 
 ---@class salvo.Stock
+---@field ApplyStatus salvo.Component|(fun(fields?: salvo.ApplyStatusFields): salvo.Configured) # Gives a status to each target that the projectile hits, with its owner, weapon and damageScale.
 ---@field Armor salvo.Component|(fun(fields?: salvo.ArmorFields): salvo.Configured) # For a target: stops a part of each blow, until it is worn out. What is left of it is `points`.
 ---@field BallisticMovement salvo.Component|(fun(fields?: salvo.BallisticMovementFields): salvo.Configured) # Flies as a bullet does, through the world's air and wind.
 ---@field Bloom salvo.Component|(fun(fields?: salvo.BloomFields): salvo.Configured) # For weapons. Each shot widens the spread of those after it, which then recovers.

@@ -32,7 +32,7 @@ salvo_status world_sweep_in_step(struct world *world, const salvo_sweep_def *def
                           NULL,
                           quat_identity(),
                           world->env.catalog->walker};
-    struct filter filter = {.mask = def->mask, .ignored = {def->ignore, 0}};
+    struct filter filter = {.mask = def->mask, .ignored = {def->ignore, 0}, .only_cover = def->only_cover};
     struct first_contact search = {
         .world = world, .probe = &probe, .filter = &filter, .time = time, .duration = 1, .frozen = true};
     sets_prepare(world, SET_MOVING);

@@ -35,6 +35,7 @@ struct impact {
     double approach;
     double surface_acceleration; /* The most that spin curves its path, as the surface sees it. */
     bool on_target;
+    bool is_skipped;             /* A script has said that it does not count. */
     struct encounter *encounter; /* What its scripts have changed. */
 };
 
@@ -54,8 +55,9 @@ static bool outlasts_contact(const struct world *world, const struct projectile 
     const struct prefab *prefab = prefab_of(world, p);
     bool ends = prefab->response == RESPONSE_DESTROY ||
                 (prefab->response == RESPONSE_EXPLODE && prefab->destroy_on_explosion);
-    return !ends || prefab->listens & (message_bit(MESSAGE_COLLISION) | message_bit(MESSAGE_EXPLODE) |
-                                       message_bit(MESSAGE_DESTROY));
+    return !ends ||
+           prefab->listens & (message_bit(MESSAGE_BEFORE_COLLISION) | message_bit(MESSAGE_COLLISION) |
+                              message_bit(MESSAGE_EXPLODE) | message_bit(MESSAGE_DESTROY));
 }
 
 static void measure(struct world *world, struct projectile *p, const struct next_event *event,
@@ -219,14 +221,17 @@ static void bounce(struct world *world, struct projectile *p, const struct impac
 static void pass_through(struct world *world, struct projectile *p, const struct impact *impact) {
     const struct next_event *event = impact->event;
     const struct encounter *encounter = impact->encounter;
+    bool is_hit = impact->on_target && !impact->is_skipped;
     struct projectile_cold *cold = projectiles_need_cold(world->env.allocator, &world->state.projectiles, p);
-    if (!remember_failure(
-            world, cold && (!event->body || marks_add(world->env.allocator, &world->state.projectiles,
-                                                      &cold->passing, event->body, !impact->on_target)))) {
+    if (!remember_failure(world,
+                          cold && (!event->body || marks_add(world->env.allocator, &world->state.projectiles,
+                                                             &cold->passing, event->body, !is_hit)))) {
         projectile_destroy(world, projectile_id(p));
         return;
     }
-    if (event->foreign) {
+    double expiry = is_hit ? rehit_time(world, p) : 0;
+    if (is_hit) projectiles_mark(&world->state.projectiles, cold->passing)->expiry = expiry;
+    if (event->foreign && expiry == 0) {
         cold->passes_host_surface = true;
         cold->passing_user_id = event->user_id;
     }
@@ -266,17 +271,6 @@ static void report(struct world *world, const struct projectile *p, const salvo_
     event->started_inside = hit->started_inside;
 }
 
-static enum response ask_scripts(struct world *world, const struct projectile *p, const salvo_hit *hit) {
-    const struct prefab *prefab = prefab_of(world, p);
-    bool is_rigid = p->state == SALVO_RIGIDBODY;
-    enum response response = is_rigid ? RESPONSE_RIGIDBODY : prefab->response;
-    enum message message = is_rigid ? MESSAGE_COLLISION_ENTER : MESSAGE_COLLISION;
-    if (!prefab_listens(prefab, message)) return response;
-    struct collision collision = {*hit, world->state.clock.shown, response};
-    send_message(world, p, message, (union message_argument){.collision = &collision});
-    return collision.response;
-}
-
 /* One projectile's part in a collision that scripts hear of. */
 struct strike {
     struct projectile *p;
@@ -287,8 +281,8 @@ struct strike {
     enum response response;
 };
 
-/* Puts the projectile at the contact and tells the host. False if that ends a prediction. */
-static bool begin_strike(struct world *world, struct strike *strike, const struct body *body) {
+/* Puts the projectile at the contact. */
+static void begin_strike(struct world *world, struct strike *strike, const struct body *body) {
     const struct impact *impact = &strike->impact;
     const struct next_event *event = impact->event;
     const struct clock *clock = &world->state.clock;
@@ -302,13 +296,27 @@ static bool begin_strike(struct world *world, struct strike *strike, const struc
 
     flight_store(world, p, impact->time, strike->hit.started_inside ? impact->touching : impact->clear,
                  &(struct flight_segment){impact->velocity, impact->acceleration, INFINITY, vec_zero()});
-    report(world, p, &strike->hit);
-    if (!observer_see(world, p, &strike->hit)) {
-        life_discard(world, p);
-        return false;
-    }
+    strike->response = p->state == SALVO_RIGIDBODY ? RESPONSE_RIGIDBODY : prefab_of(world, p)->response;
     *impact->encounter = (struct encounter){p, impact->normal, false, false};
-    return true;
+}
+
+static inline void ask_scripts(struct world *world, struct strike *strike, enum message message) {
+    if (strike->impact.is_skipped || !prefab_listens(prefab_of(world, strike->p), message)) return;
+    struct collision collision = {strike->hit, world->state.clock.shown, strike->response, false};
+    send_message(world, strike->p, message, (union message_argument){.collision = &collision});
+    strike->impact.is_skipped = collision.is_skipped;
+    strike->response = collision.is_skipped ? RESPONSE_NOTHING : collision.response;
+}
+
+/* Tells the host, unless a script skips the hit. False if that ends a prediction. */
+static bool confirm(struct world *world, struct strike *strike) {
+    ask_scripts(world, strike, MESSAGE_BEFORE_COLLISION);
+    if (strike->impact.is_skipped) return true;
+    report(world, strike->p, &strike->hit);
+    if (observer_see(world, strike->p, &strike->hit)) return true;
+    *strike->impact.encounter = (struct encounter){0};
+    life_discard(world, strike->p);
+    return false;
 }
 
 /* An arrival that hit no body happens once, unless a script has chosen another aim. */
@@ -336,8 +344,14 @@ static void end_strike(struct world *world, const struct strike *strike) {
  */
 static inline void resolve(struct world *world, struct strike *strikes, size_t count) {
     defer_begin(world);
+    for (size_t i = 0; i < count; i++) {
+        if (confirm(world, &strikes[i])) continue;
+        defer_end(world);
+        return;
+    }
     for (size_t i = 0; i < count; i++)
-        strikes[i].response = ask_scripts(world, strikes[i].p, &strikes[i].hit);
+        ask_scripts(world, &strikes[i],
+                    strikes[i].p->state == SALVO_RIGIDBODY ? MESSAGE_COLLISION_ENTER : MESSAGE_COLLISION);
     for (size_t i = 0; i < count; i++) {
         respond(world, strikes[i].p, &strikes[i].impact, strikes[i].response);
         drop_reached_aim(world, &strikes[i]);
@@ -404,7 +418,8 @@ void collide(struct world *world, struct projectile *p, struct next_event *event
     }
     second->p = opponent_of(world, p, event, body);
     if (!second->p) {
-        if (begin_strike(world, first, body)) resolve(world, strikes, 1);
+        begin_strike(world, first, body);
+        resolve(world, strikes, 1);
         return;
     }
     /* A ghost has no hitbox, so this is no prediction and both go on. */

@@ -47,6 +47,18 @@ static bool is_arriving(const struct world *world, const struct projectile *p) {
     return aim ? !marks_contain(&world->state.projectiles, cold->passing, aim->id) : cold->has_aim_point;
 }
 
+/* The next of the targets that it has hit to count again, or NULL. */
+static const struct mark *first_to_expire(const struct world *world, const struct projectile *p) {
+    const struct projectile_store *store = &world->state.projectiles;
+    const struct mark *first = NULL;
+    if (!p->cold || prefab_of(world, p)->rehit_delay == 0) return NULL;
+    for (const struct mark *mark = projectiles_mark(store, cold_of(world, p)->passing); mark;
+         mark = projectiles_mark(store, mark->next))
+        if (mark->expiry > 0 && (!first || mark->expiry <= first->expiry) && bodies_find(world, mark->body))
+            first = mark;
+    return first;
+}
+
 /* The events that need no search. Returns the first of their times, even if it is beyond this step. */
 static double find_timed_event(const struct world *world, const struct projectile *p,
                                struct next_event *event) {
@@ -56,15 +68,20 @@ static double find_timed_event(const struct world *world, const struct projectil
     double activation = steering_next_activation(world, p);
     double segment_end = flight_segment_end(world, p);
     double first = lesser(expiry, lesser(activation, segment_end));
+    const struct mark *rehit = first_to_expire(world, p);
+    if (rehit) first = lesser(first, rehit->expiry);
     if (first > step_end + INSTANT) return first;
 
     consider(event, EVENT_EXPIRY, expiry, step_end);
     consider(event, EVENT_ACTIVATION, activation, step_end);
     consider(event, is_arriving(world, p) ? EVENT_ARRIVAL : EVENT_SEGMENT_END, segment_end, step_end);
+    if (rehit) consider(event, EVENT_LEAVING, rehit->expiry, step_end);
+    if (rehit && event->kind == EVENT_LEAVING) event->body = rehit->body;
     if (event->kind == EVENT_ARRIVAL) {
         const struct body *aim = link_seen(world, p, LINK_AIM);
-        /* An owner that it cannot hit is only a place to arrive at. */
-        event->body = aim && (aim->id != p->owner || prefab_of(world, p)->hits_owner) ? aim->id : 0;
+        struct filter filter = filter_of(world, p);
+        /* An owner or a friend that it cannot hit is only a place to arrive at. */
+        event->body = aim && aim->id != filter.ignored[1] && !filter_spares(&filter, aim) ? aim->id : 0;
         event->contact =
             (struct contact){.point = aim ? body_center(aim, event->time) : cold_of(world, p)->aim_point,
                              .normal = vec_negate(flight_forward(world, p, event->time))};

@@ -68,6 +68,7 @@ struct body {
     uint32_t place[SET_COUNT]; /* Among a set's members, counted from 1, or 0. */
     uint32_t pending_at[SET_COUNT];
     name_id ragdoll;
+    bool is_unseekable, gives_no_cover;
     uint32_t multipliers; /* The first of its damage multipliers, or 0. */
     uint32_t key; /* Two that share one by chance only count as siblings. A proxy uses its projectile's. */
     uint32_t generation, random_count, first_link, first_timer;
