@@ -61,6 +61,31 @@ describe("a launch's with", function()
     raises('it has the key "oops"', function() fire(range, list) end)
   end)
 
+  local Rise = salvo.component "AddedRise" { lift = 1, gained = 0 }
+  Rise.calculateVelocity = salvo.kernel(function(self, p, dt)
+    self.gained = self.gained + self.lift * dt
+    return p.velocity + { 0, self.lift * dt, 0 }
+  end)
+
+  inEveryWay("takes a kernel, with each combination's own values", function(range, kept)
+    kept.slow, kept.fast = fire(range, { Rise {} }), fire(range, { Rise { lift = 6 } })
+    range:run(0.5)
+    assert.near(0.5, kept.slow.velocity.y, 1e-4)
+    assert.near(3, kept.fast:getComponent("AddedRise").gained, 1e-9)
+  end)
+
+  it("opens a save after an edit that makes the added components clash with the prefab's", function()
+    local source = 'salvo.projectile "addedClashing" { components = { %s } }'
+    assert(scripts.load(source:format "", "clashing.lua"))
+    local range = ranges.new(10)
+    range.world.data.p = fire(range, { salvo.GravityMovement { gravity = 4 } }, "addedClashing")
+    local save = range.world:save()
+    assert(scripts.load(source:format "salvo.ThrustMovement {}", "clashing.lua"))
+    local loaded = salvo.loadWorld(save)
+    loaded:step(1)
+    ranges.assertNear({ 20, -2, 0 }, loaded.data.p.position)
+  end)
+
   it("is predicted", function()
     local with = { salvo.GravityMovement {} }
     local flight = ranges.new(10).world:predict(slug, { direction = { 1, 0, 0 }, with = with })

@@ -2,6 +2,7 @@
 ---slot that no name leads to, so it is resolved, linked and reloaded as any definition is.
 local componentText = require "salvo.core.componentText"
 local fields = require "salvo.core.fields"
+local native = require "salvo.core.native"
 local places = require "salvo.core.places"
 local registry = require "salvo.core.registry"
 local resolver = require "salvo.core.resolver"
@@ -16,6 +17,11 @@ local combinations = {}
 
 -- A combination is kept for as long as the engine, so values that differ at each shot would fill the memory.
 local MOST_OF_ONE_PROJECTILE = 4096
+
+local function scriptsPlace()
+  local file, line = native.caller(true)
+  return { file = file, line = line }
+end
 
 local function configurations(list, place)
   local items, found = tables.plain(list) or {}, {}
@@ -77,7 +83,7 @@ end
 
 ---@param list any
 ---@return string
-function combinations.toText(list) return componentText.write(configurations(list, places.caller())) end
+function combinations.toText(list) return componentText.write(configurations(list, scriptsPlace())) end
 
 local readings, readAt = {}, nil
 
@@ -90,6 +96,7 @@ function combinations.fromText(text)
   if readings[text] then return readings[text] end
   local isRead, list = pcall(componentText.read, text)
   if not isRead then return nil, tostring(list) end
+  for _, component in ipairs(list) do fields.configuration(component).place = scriptsPlace() end
   readings[text] = list
   return list
 end
@@ -108,7 +115,7 @@ end
 ---@param list any
 ---@return string? # Why they do not go together.
 function combinations.findFault(prefab, list)
-  local place = places.caller()
+  local place = scriptsPlace()
   local isSound, fault = pcall(function()
     resolver.resolved(combinations.find(fields.findSlot("projectile", prefab, place), list, place))
   end)
