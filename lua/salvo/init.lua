@@ -28,7 +28,7 @@ salvo.onlyWith = conditions.onlyWith
 salvo.kernel = kernels.declare
 salvo.movement = steering.movement
 salvo.kind = definitions.addKind
-for _, kind in ipairs { "component", "projectile", "target", "status", "effect", "scene" } do
+for _, kind in ipairs { "component", "projectile", "target", "status", "zone", "effect", "scene" } do
   salvo[kind] = definitions.definer(kind)
 end
 salvo.pattern = patterns.define
@@ -50,6 +50,7 @@ core.link = linker.link
 core.linkCombination = linker.linkCombination
 core.addedComponents = linker.addedComponents
 core.linkTarget = linker.linkTarget
+core.linkZone = linker.linkZone
 core.linkChanged = linker.linkChanged
 core.findPart = linker.findPart
 core.dressSelf = selves.dress

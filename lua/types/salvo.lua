@@ -12,6 +12,7 @@
 ---@field weapon fun(name: string): fun(fields: salvo.WeaponFields): salvo.Definition # A weapon.
 ---@field target fun(name: string): fun(fields: salvo.TargetFields): salvo.Definition # A target.
 ---@field status fun(name: string): fun(fields: salvo.StatusFields): salvo.Definition # A status.
+---@field zone fun(name: string): fun(fields: salvo.ZoneFields): salvo.Definition # A zone.
 ---@field effect fun(name: string): fun(fields: salvo.EffectFields): salvo.Definition # A name with a `view`.
 ---@field scene fun(name: string): fun(fields: salvo.SceneFields): salvo.Definition # A world and what happens in it.
 ---@field field fun(options: salvo.FieldOptions): any # Declares a field with more than a default.
@@ -43,7 +44,7 @@
 ---@field hull fun(points: salvo.Vector[]): salvo.Shape # The convex hull of from 4 to 1,024 points.
 ---@field heightfield fun(options: salvo.HeightfieldOptions): salvo.Shape # Terrain.
 ---@field mesh fun(vertices: salvo.Vector[], indices: integer[], options?: salvo.MeshOptions): salvo.Shape # Two-sided triangles, from a flat list of indices from 1.
----@field loadMesh fun(path: string): salvo.Shape # An OBJ file, from the working folder or else beside the script.
+---@field loadMesh fun(path: string): salvo.Shape # A mesh file, from the working folder or else beside the script.
 ---@field compound fun(parts: (salvo.CompoundPart|salvo.Shape)[]): salvo.Shape # Several in one.
 ---@field newWorld fun(options?: salvo.WorldOptions): salvo.World # The collector takes it when nothing refers to it or to anything in it.
 ---@field startScene fun(scene: string|salvo.Definition): salvo.World # Makes a scene's world and runs its `setup`.
@@ -209,7 +210,7 @@ local salvo = {}
 ---@field size salvo.Vec3 # Of its bounds.
 ---@field triangleCount integer # Of a mesh, or of a heightfield with its holes filled. Otherwise 0.
 
----@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"|"ray"
+---@alias salvo.EventType "launch"|"collision"|"explode"|"destroy"|"damage"|"death"|"impulse"|"effect"|"detach"|"fire"|"anim"|"custom"|"error"|"ray"|"enter"|"leave"
 
 ---@class salvo.WorldOptions
 ---@field seed? integer # Of every random stream in it [the engine's].
@@ -272,6 +273,8 @@ local salvo = {}
 ---@field addObject fun(self: salvo.World, kind: string, definition?: string|salvo.Definition, options?: salvo.ObjectOptions): salvo.Object # Makes one of a kind that `salvo.kind` added.
 ---@field addWeapon fun(self: salvo.World, weapon: string|salvo.Definition, options?: salvo.WeaponOptions): salvo.Weapon
 ---@field addInventory fun(self: salvo.World, weapons: (string|salvo.Definition)[], options?: salvo.InventoryOptions): salvo.Inventory
+---@field addZone fun(self: salvo.World, definition?: string|salvo.Definition|salvo.ZoneOptions, options?: salvo.ZoneOptions): salvo.Zone # It takes a definition, options, or both. Options win.
+---@field zones fun(self: salvo.World): salvo.Zone[] # All of them, oldest first.
 ---@field play fun(self: salvo.World, pattern: string|salvo.Definition, options?: salvo.PlayOptions): salvo.Timer # Runs it up to its first wait. `cancel()` on the result stops it, and leaves its shots.
 ---@field cancelShots fun(self: salvo.World, options?: salvo.CancelOptions): integer # Destroys every projectile that fits, and counts them.
 ---@field snapshot fun(self: salvo.World, reuse?: salvo.Snapshot): salvo.Snapshot # Its whole state. Giving an old one reuses that one's memory.
@@ -378,7 +381,7 @@ local salvo = {}
 ---@field count integer # How often it has happened.
 
 ---@alias salvo.Team string|integer
----@alias salvo.Handle salvo.Projectile|salvo.Body|salvo.Object
+---@alias salvo.Handle salvo.Projectile|salvo.Body|salvo.Object|salvo.Zone
 ---@alias salvo.Response "explode"|"destroy"|"nothing"|"stop"|"bounce"|"rigidbody"
 
 ---What has timers and a random stream.
@@ -535,6 +538,7 @@ local salvo = {}
 ---@field with? table[] # The components that its launch added. Pass it on to give fragments the same.
 ---@field weapon? salvo.Weapon|salvo.Object # What fired it.
 ---@field age number # Seconds since the launch.
+---@field timeScale number # The rate of its own time, which a zone can change.
 ---@field generation integer # 0, or one more than the projectile that launched it.
 ---@field state "flying"|"stopped"|"attached"|"rigidbody"
 ---@field attachedTo? salvo.Body # The body that it rides on.
@@ -678,6 +682,49 @@ local salvo = {}
 ---@field reload fun(self: salvo.Inventory, mode?: salvo.Mode): boolean
 ---@field setEye fun(self: salvo.Inventory, position: salvo.Vector, direction: salvo.Vector)
 ---@field setBlade fun(self: salvo.Inventory, hilt: salvo.Vector, tip: salvo.Vector)
+
+---@class salvo.ZoneOptions
+---@field shape? salvo.Shape # Required. Any but a mesh or a heightfield. A plane stands for all behind it.
+---@field position? salvo.Vector
+---@field rotation? salvo.Quaternion
+---@field velocity? salvo.Vector # It moves by this.
+---@field attachedTo? salvo.Solid # It rides on this projectile or body, never notices it, and ends with it.
+---@field acceleration? salvo.Vector # Of projectiles inside, in m/s² along the world's axes.
+---@field pull? number # The same towards its position, at any distance. Below 0 it repels. Up to 1e6.
+---@field timeScale? number # The rate of time for projectiles inside, from 0.001 to 1000 [1].
+---@field maxLifeTime? number|false # It is then removed [never].
+---@field team? salvo.Team
+---@field affects? "enemies"|"friends"|"all" # Of its team. With no team, all are enemies [enemies].
+---@field mask? string[] # The layers of the targets that it notices, and `"projectiles"` [all].
+---@field onEnter? fun(zone: salvo.Zone, other: salvo.Projectile|salvo.Body) # A zone with these two cannot be saved.
+---@field onLeave? fun(zone: salvo.Zone, other: salvo.Projectile|salvo.Body)
+---@field userId? integer
+---@field data? table
+
+---A region that acts on projectiles, and notices them and targets.
+---@class salvo.Zone: salvo.Entity
+---@field team? salvo.Team
+---@field position salvo.Vec3 # A change is a teleport, and takes effect at once. Can be assigned.
+---@field rotation salvo.Rotation # Can be assigned.
+---@field velocity salvo.Vec3 # Can be assigned.
+---@field acceleration salvo.Vec3 # Can be assigned.
+---@field pull number # Can be assigned.
+---@field timeScale number # Can be assigned.
+---@field attachedTo? salvo.Projectile|salvo.Body
+---@field definition? salvo.Definition
+---@field targets fun(self: salvo.Zone): salvo.Body[] # Those inside, oldest first.
+---@field projectiles fun(self: salvo.Zone): salvo.Projectile[] # The same for projectiles.
+---@field moveTo fun(self: salvo.Zone, position: salvo.Vector, rotation?: salvo.Quaternion) # Sweeps it there over the next step.
+---@field remove fun(self: salvo.Zone)
+---@field getComponent fun(self: salvo.Zone, name: string|table): table? # That component's `self`.
+---@field sendMessage fun(self: salvo.Zone, name: string, ...: any) # To its components and its definition, if it has one.
+
+---@class salvo.ZoneMessages
+---@field onAdd? fun(self: table, zone: salvo.Zone) # During `addZone`, with its position, team and `data` set.
+---@field onEnter? fun(self: table, zone: salvo.Zone, other: salvo.Projectile|salvo.Body) # When it first touches the zone.
+---@field onLeave? fun(self: table, zone: salvo.Zone, other: salvo.Projectile|salvo.Body) # When it is clear of the zone, changes sides or the zone ends. Not when it ends itself.
+---@field onUpdate? fun(self: table, zone: salvo.Zone, dt: number) # At the end of every step.
+---@field onReload? fun(self: table, zone: salvo.Zone) # After its definition or one of its components was reloaded.
 
 ---@alias salvo.Amount number|string|fun(v: table): number
 ---@alias salvo.Measure salvo.Amount|table

@@ -59,6 +59,12 @@ static void add_body(uint64_t *hash, const struct world *world, const struct bod
     add_number(hash, body->health);
     add_arc(hash, motion.arc);
     add_rotation(hash, motion.rotation);
+    if (body->zone) {
+        const struct zone_effects *effects = &zones_at(&world->state.zones, body)->effects;
+        add_vector(hash, effects->acceleration);
+        add_number(hash, effects->pull);
+        add_number(hash, effects->time_scale);
+    }
     if (body->change.has_goal) add_vector(hash, body->goal.position);
     if (body->is_disabled) add_bits(hash, 1);
     const struct stance *stance = body->posture.stance;

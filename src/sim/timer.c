@@ -3,6 +3,7 @@
 #include "sim/motion/flight_change.h"
 #include "sim/rules/play_run.h"
 #include "sim/store/check.h"
+#include "sim/store/own_time.h"
 #include "sim/store/past.h"
 
 void timer_cancel(struct world *world, salvo_id timer) {
@@ -44,15 +45,17 @@ salvo_status timer_start(struct world *world, const struct timer_def *def, salvo
     TRY(check_range(error_of(world), "seconds", def->delay, 0, MAX_MAGNITUDE));
     /* Only a rewound shot's own timers count from the past. */
     const struct projectile *p = projectiles_find(&world->state.projectiles, def->owner);
+    double scale = p ? time_scale_of(world, p) : 1;
     bool swaps = p ? other_moment(world, p) != NULL : world->frame.catches_up;
     if (swaps) moments_swap(world);
-    salvo_status status = add(world,
-                              (struct timer){.owner = def->owner,
-                                             .repeats = def->repeats,
-                                             .awaits_input = def->awaits_input,
-                                             .first_due = world->state.clock.now + def->delay,
-                                             .period = def->repeats ? def->period : 0},
-                              timer);
+    salvo_status status =
+        add(world,
+            (struct timer){.owner = def->owner,
+                           .repeats = def->repeats,
+                           .awaits_input = def->awaits_input,
+                           .first_due = world->state.clock.now + def->delay / scale,
+                           .period = def->repeats ? lesser(def->period / scale, MAX_MAGNITUDE) : 0},
+            timer);
     if (swaps) moments_swap(world);
     return status;
 }

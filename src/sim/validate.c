@@ -55,6 +55,7 @@ static const char *check_cold(const struct world *world, const struct projectile
         tally->links += body != NULL;
     }
     REQUIRE_VALID(check_marks(world, cold->passing, tally));
+    REQUIRE_VALID(check_marks(world, cold->zones, tally));
     REQUIRE_VALID(check_timer_list(world, cold->first_timer, projectile_id(p), false, tally));
     return check_timer_list(world, cold->first_watch, projectile_id(p), true, tally);
 }
@@ -131,6 +132,7 @@ static const char *check_body(const struct world *world, const struct body *body
         tally->links--;
     }
     REQUIRE(load_count == body->load_count);
+    if (body->zone) REQUIRE_VALID(check_marks(world, zones_at(&world->state.zones, body)->targets, tally));
     REQUIRE(!body->is_proxy || !body->first_timer);
     return check_timer_list(world, body->first_timer, body->id, false, tally);
 }

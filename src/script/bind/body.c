@@ -139,7 +139,7 @@ static void set_field(lua_State *L, void *object, int field) {
  */
 static struct handle *body_self(lua_State *L, bool takes_projectile) {
     struct handle *handle = handle_test(L, 1);
-    if (!handle || handle->class == &object_class ||
+    if (!handle || handle->class == &object_class || handle->class == &zone_class ||
         (handle->class == &projectile_class && !takes_projectile))
         class_refuse_self(L, "collider or target");
     if (handle->class == &projectile_class && handle->compiled && !handle->compiled->prefab.target_shape)

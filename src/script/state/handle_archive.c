@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-const struct class *const handle_classes[] = {&object_class,     &target_class, &collider_class,
-                                              &projectile_class, &timer_class,  NULL};
+const struct class *const handle_classes[] = {
+    &object_class, &target_class, &collider_class, &projectile_class, &timer_class, &zone_class, NULL};
 
 unsigned handle_class_number(const struct class *class) {
     unsigned number = 0;
@@ -129,7 +129,7 @@ void archive_hit(struct archive *archive, struct hit_value *value) {
 }
 
 static bool is_body(const struct handle *handle) {
-    return handle->class == &target_class || handle->class == &collider_class;
+    return handle->class == &target_class || handle->class == &collider_class || handle->class == &zone_class;
 }
 
 bool handle_slot_is_state(const struct handle *handle, int slot) {
@@ -139,11 +139,9 @@ bool handle_slot_is_state(const struct handle *handle, int slot) {
 }
 
 const char *handle_slot_name(const struct handle *handle, int slot) {
-    static const char *const names[][3] = {{"data", "owner", "state"},
-                                           {"data", "options", "statuses"},
-                                           {"data", "options", "statuses"},
-                                           {"data", "owner", "weapon"},
-                                           {"receiver", "owner", "method"}};
+    static const char *const names[][3] = {{"data", "owner", "state"},      {"data", "options", "statuses"},
+                                           {"data", "options", "statuses"}, {"data", "owner", "weapon"},
+                                           {"receiver", "owner", "method"}, {"data", "options", "statuses"}};
     if (slot < HANDLE_FIRST_SELF) return names[handle_class_number(handle->class)][slot - HANDLE_DATA];
     unsigned part = (unsigned)(slot - HANDLE_FIRST_SELF);
     return part == handle->compiled->own_part ? "self" : handle->compiled->parts[part].name;

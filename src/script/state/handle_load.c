@@ -8,6 +8,7 @@
 #include "sim/body.h"
 #include "sim/projectile.h"
 #include "sim/timer.h"
+#include "sim/zone.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +32,8 @@ static bool matches_live_object(const salvo_world *world, const struct class *cl
     if (class == &projectile_class)
         return compiled && projectile_is_alive(world->sim, id) &&
                projectile_prefab(world->sim, id) == compiled->prefab.number;
-    return body_read(world->sim, id, &info) == SALVO_OK && info.is_target == (class == &target_class);
+    return body_read(world->sim, id, &info) == SALVO_OK && info.is_target == (class == &target_class) &&
+           (zone_read(world->sim, id) != NULL) == (class == &zone_class);
 }
 
 static bool suits_class(const struct class *class, const struct compiled_def *compiled) {
@@ -43,7 +45,7 @@ static bool suits_class(const struct class *class, const struct compiled_def *co
 void push_saved_handle(lua_State *L, struct references *references, salvo_world *world) {
     struct archive *archive = references->archive;
     const struct class *class =
-        handle_classes[archive_integer(archive, "a class", 0, handle_class_number(&timer_class))];
+        handle_classes[archive_integer(archive, "a class", 0, handle_class_number(&zone_class))];
     salvo_id id = archive_integer(archive, "id", 0, UINT64_MAX);
     bool is_dead = archive_flag(archive, "dead", false);
     const struct prefab *prefab = reference_prefab(references, "definition", NULL);

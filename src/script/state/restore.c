@@ -10,6 +10,7 @@
 #include "sim/body.h"
 #include "sim/projectile.h"
 #include "sim/saving.h"
+#include "sim/zone.h"
 
 #include <string.h>
 
@@ -22,7 +23,8 @@ static bool fits_object_in(const struct world *sim, const struct handle *handle)
                projectile_prefab(sim, handle->id) == handle->compiled->prefab.number;
     return id_kind(handle->id) == ID_BODY && !handle->compiled && body_is_alive(sim, handle->id) &&
            body_read(sim, handle->id, &info) == SALVO_OK &&
-           info.is_target == (handle->class == &target_class);
+           info.is_target == (handle->class == &target_class) &&
+           (zone_read(sim, handle->id) != NULL) == (handle->class == &zone_class);
 }
 
 static bool is_latecomer(const salvo_snapshot *snapshot, const struct handle *handle) {

@@ -4,9 +4,9 @@
 #include "script/world/handle.h"
 #include "script/world/report.h"
 
-const char *const event_type_names[] = {"launch", "collision", "explode", "destroy", "damage",
-                                        "death",  "impulse",   "effect",  "detach",  "fire",
-                                        "anim",   "custom",    "error",   "ray",     NULL};
+const char *const event_type_names[] = {"launch",  "collision", "explode", "destroy", "damage", "death",
+                                        "impulse", "effect",    "detach",  "fire",    "anim",   "custom",
+                                        "error",   "ray",       "enter",   "leave",   NULL};
 
 struct field_list {
     struct event_field *items;
@@ -93,6 +93,13 @@ static void add_own_fields(struct field_list *list, const salvo_event *event) {
         add_vector(list, "point", event->point);
         add_unless_zero(list, "weapon", EVENT_OBJECT, event->weapon);
         add_text(list, "weaponName", event->weapon_name);
+        break;
+    case SALVO_EVENT_ENTER:
+    case SALVO_EVENT_LEAVE:
+        add_unless_zero(list, "zone", EVENT_OBJECT, event->source);
+        add_vector(list, "position", event->position);
+        if (event->projectile) add_vector(list, "velocity", event->vector);
+        add_body(list, event, true);
         break;
     case SALVO_EVENT_CUSTOM: add_text(list, "name", event->name); break;
     case SALVO_EVENT_ERROR: add_text(list, "message", event->name); break;

@@ -48,10 +48,21 @@ void bodies_disable(struct world *world, struct body *body) {
     present_leave(world, was_past);
 }
 
+void bodies_retire_zones_on(struct world *world, salvo_id carrier) {
+    defer_begin(world);
+    for (size_t i = 0; i < world->state.zones.all.count; i++) {
+        const struct zone *zone = &world->state.zones.all.items[i];
+        struct body *body = zone->carrier == carrier ? bodies_find(world, zone->body) : NULL;
+        if (body) bodies_retire(world, body);
+    }
+    defer_end(world);
+}
+
 static void stay_dead(struct world *world, struct body *body) {
     bool was_past = present_enter(world);
     defer_begin(world);
     timers_end_all(world, &body->first_timer);
+    if (body->carries_zone) bodies_retire_zones_on(world, body->id);
     history_note_change(world, body);
     body->is_dead = true;
     sets_note_team(world, body);
@@ -69,6 +80,7 @@ void bodies_retire(struct world *world, struct body *body) {
     bool was_past = present_enter(world);
     defer_begin(world);
     timers_end_all(world, &body->first_timer);
+    if (body->carries_zone) bodies_retire_zones_on(world, body->id);
     withdraw(world, body);
     body->motion = body_motion(body, world->state.clock.shown);
     body->moves = false;
@@ -85,6 +97,7 @@ void bodies_release(struct world *world, uint32_t slot) {
     struct body *body = bodies_at(&world->state.bodies, slot);
     if (body->watched && !body->is_proxy && world->env.hooks.released)
         world->env.hooks.released(world->env.hooks.context, body->id);
+    if (body->zone) zones_give(world, body);
     body_release_geometry(body);
     multipliers_clear(&world->state.bodies, &body->multipliers);
     body->life = BODY_UNUSED;

@@ -362,6 +362,21 @@ static inline void resolve(struct world *world, struct strike *strikes, size_t c
         end_strike(world, &strikes[i]);
 }
 
+/* A contact too soft to report is a bounce, unless a script skips it. */
+static inline void touch(struct world *world, struct strike *strike, const struct body *body) {
+    if (!prefab_listens(prefab_of(world, strike->p), MESSAGE_BEFORE_COLLISION)) {
+        bounce(world, strike->p, &strike->impact);
+        return;
+    }
+    begin_strike(world, strike, body);
+    defer_begin(world);
+    ask_scripts(world, strike, MESSAGE_BEFORE_COLLISION);
+    respond(world, strike->p, &strike->impact,
+            strike->impact.is_skipped ? RESPONSE_NOTHING : RESPONSE_BOUNCE);
+    defer_end(world);
+    *strike->impact.encounter = (struct encounter){0};
+}
+
 /* The projectile whose hitbox `p` has touched, if that one can hit `p` too. */
 static struct projectile *opponent_of(const struct world *world, const struct projectile *p,
                                       const struct next_event *event, const struct body *body) {
@@ -413,7 +428,7 @@ void collide(struct world *world, struct projectile *p, struct next_event *event
     first->p = p;
     measure(world, p, event, body, &first->impact);
     if (is_silent(world, p, &first->impact)) {
-        bounce(world, p, &first->impact);
+        touch(world, first, body);
         return;
     }
     second->p = opponent_of(world, p, event, body);

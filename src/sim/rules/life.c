@@ -206,6 +206,7 @@ void life_discard(struct world *world, struct projectile *p) {
         world->env.hooks.released(world->env.hooks.context, projectile_id(p));
     struct projectile_cold *cold = cold_of(world, p);
     if (cold) {
+        if (cold->carries_zone) bodies_retire_zones_on(world, projectile_id(p));
         timers_end_all(world, &cold->first_timer);
         timers_end_all(world, &cold->first_watch);
         link_set(world, p, LINK_AIM, NULL);

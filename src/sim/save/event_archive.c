@@ -15,7 +15,7 @@ static uint32_t archive_payload(const struct references *references, uint32_t pa
 
 static void archive_event(struct references *references, salvo_event *event) {
     struct archive *archive = references->archive;
-    event->type = (salvo_event_type)archive_integer(archive, "type", event->type, SALVO_EVENT_RAY);
+    event->type = (salvo_event_type)archive_integer(archive, "type", event->type, SALVO_EVENT_LEAVE);
     archive_require(archive, event->type != SALVO_EVENT_ERROR, "an error is among its events");
     TEXT("name", event->name);
     event->prefab = reference_definition(references, "prefab", event->prefab);

@@ -259,7 +259,8 @@ void sets_tidy(struct world *world, enum set_name name) {
 /* A look ahead knows nothing of poses. */
 static bool may_settle(const struct body *body) {
     return body->membership[SET_MOVING] != NOT_IN_SET && body->membership[SET_STATIC] == NOT_IN_SET &&
-           !body->moves && !body->is_proxy && !body->is_posed && body->still_steps >= STEPS_BEFORE_SETTLING;
+           !body->moves && !body->is_proxy && !body->is_posed && !body->zone &&
+           body->still_steps >= STEPS_BEFORE_SETTLING;
 }
 
 /* While a body as large as a level is moving, every flight is swept on every tick. Having them all look

@@ -88,6 +88,7 @@ void projectiles_give(struct projectile_store *store, struct projectile *p) {
              index = ((struct steering *)store->tunings.items)[index].next_tuned)
             pool_give(&store->tunings, index);
         marks_clear(store, &projectiles_cold(store, p->cold)->passing);
+        marks_clear(store, &projectiles_cold(store, p->cold)->zones);
         pool_give(&store->colds, p->cold);
     }
     p->alive = false;
@@ -151,6 +152,7 @@ struct projectile_cold *projectiles_need_cold(const salvo_allocator *allocator,
     if (cold)
         *cold = (struct projectile_cold){.slot = p->slot,
                                          .segment_duration = INFINITY,
+                                         .own_time.scale = 1,
                                          .exploded_at = -INFINITY,
                                          .rotation = quat_identity()};
     return cold;

@@ -54,6 +54,7 @@ struct state {
     struct projectile_store projectiles;
     struct body_store bodies;
     struct timer_store timers;
+    struct zone_store zones;
     struct key_store keys;
     struct replication replication;
     struct history history;
