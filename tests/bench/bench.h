@@ -26,6 +26,7 @@ benchmark_function bench_mesh_build;
 benchmark_function bench_scripted;
 benchmark_function bench_zones;
 benchmark_function bench_growth;
+benchmark_function bench_upgrades;
 
 void bench_curve(const struct settings *settings);
 
