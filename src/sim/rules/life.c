@@ -45,7 +45,9 @@ static salvo_status check_launch(struct world *world, uint32_t prefab, const sal
     TRY(check_coordinates(error, "inheritVelocity", def->inherit_velocity));
     double speed = def->speed == -1 ? launch->prefab->start_speed : def->speed;
     TRY(check_range(error, "speed", speed, 0, MAX_MAGNITUDE));
-    launch->velocity = vec_add_scaled(def->inherit_velocity, launch->direction, speed);
+    /* A ray is infinitely fast, whatever speed its components see, so no shooter's motion turns it. */
+    vector inherited = launch->prefab->instant_range > 0 ? vec_zero() : def->inherit_velocity;
+    launch->velocity = vec_add_scaled(inherited, launch->direction, speed);
     TRY(check_range(error, "rewind", def->rewind, 0, def->outruns_history ? LONGEST_HISTORY : MAX_MAGNITUDE));
     if (def->aim || def->has_aim_point)
         TRY(aim_check(world, def->aim, def->has_aim_point ? &def->aim_point : NULL));
