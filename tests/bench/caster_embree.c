@@ -9,10 +9,8 @@
 #define PACKET 8
 
 #if RTC_VERSION_MAJOR >= 4
-#define INTERSECT_ONE(embree, ray) rtcIntersect1((embree)->scene, ray, NULL)
 #define INTERSECT_PACKET(embree, valid, rays) rtcIntersect8(valid, (embree)->scene, rays, NULL)
 #else
-#define INTERSECT_ONE(embree, ray) rtcIntersect1((embree)->scene, &(embree)->context, ray)
 #define INTERSECT_PACKET(embree, valid, rays) rtcIntersect8(valid, (embree)->scene, &(embree)->context, rays)
 #endif
 
@@ -83,19 +81,8 @@ static void move_targets(void *state, const struct target *targets) {
 static void cast_singly(void *state, struct cast *casts, size_t count) {
     struct embree *embree = state;
     for (struct cast *cast = casts; cast < casts + count; cast++) {
-        const float *origin = cast->origin, *direction = cast->translation;
         struct RTCRayHit ray;
-        ray.ray = (struct RTCRay){.org_x = origin[0],
-                                  .org_y = origin[1],
-                                  .org_z = origin[2],
-                                  .dir_x = direction[0],
-                                  .dir_y = direction[1],
-                                  .dir_z = direction[2],
-                                  .tfar = 1,
-                                  .mask = ~0u};
-        ray.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-        INTERSECT_ONE(embree, &ray);
-        cast->hit = ray.hit.geomID != RTC_INVALID_GEOMETRY_ID;
+        cast->hit = embree_cast(embree->scene, cast->origin, cast->translation, 1, &ray);
         if (!cast->hit) continue;
         cast->fraction = ray.ray.tfar;
         cast->normal[0] = ray.hit.Ng_x;

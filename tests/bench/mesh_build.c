@@ -1,6 +1,7 @@
-/* Building the tree of a mesh of a million triangles, beside Embree at its default quality. */
+/* The time to build a mesh of a million triangles and the memory that it keeps, beside Embree's default. */
 #include "bench.h"
 #include "embree.h"
+#include "ledger.h"
 #include "measure.h"
 #include "report.h"
 
@@ -51,6 +52,40 @@ static struct tick build_with_embree(void *state) {
     return (struct tick){.items = builder->mesh.triangle_count};
 }
 
+static double megabytes_in_salvo(const struct mesh *mesh) {
+    struct ledger ledger = {0};
+    salvo_engine_def def = salvo_engine_def_default();
+    def.allocator = (salvo_allocator){resize_and_count, &ledger};
+    salvo_engine *engine = start_engine_from(def, "");
+    size_t before = ledger.bytes;
+    salvo_shape *shape = NULL;
+    require_ok(engine, salvo_shape_mesh(engine, mesh->vertices, mesh->vertex_count, mesh->indices,
+                                        mesh->triangle_count, &shape));
+    size_t kept = ledger.bytes - before;
+    salvo_shape_release(shape);
+    salvo_engine_destroy(engine);
+    return (double)kept / 1e6;
+}
+
+static bool count_for_embree(void *context, ssize_t change, bool is_done) {
+    (void)is_done;
+    *(ssize_t *)context += change;
+    return true;
+}
+
+static double megabytes_in_embree(const struct mesh *mesh) {
+    ssize_t bytes = 0;
+    RTCDevice device = embree_open();
+    rtcSetDeviceMemoryMonitorFunction(device, count_for_embree, &bytes);
+    RTCScene scene = rtcNewScene(device);
+    embree_add_mesh(device, scene, mesh);
+    rtcCommitScene(scene);
+    ssize_t kept = bytes;
+    rtcReleaseScene(scene);
+    rtcReleaseDevice(device);
+    return (double)kept / 1e6;
+}
+
 void bench_mesh_build(const struct settings *settings, struct report *report) {
     struct builder builder = {tile_ground(settings->quick ? 1 : 10), start_engine(""), embree_open()};
     printf("\nmesh: %zu triangles, copied, built and freed\n", builder.mesh.triangle_count);
@@ -63,6 +98,11 @@ void bench_mesh_build(const struct settings *settings, struct report *report) {
     if (!settings->salvo_only)
         report_add(report, cost_ratio(&methods[0], &methods[1]), AT_MOST, 2, "x",
                    "mesh: build time against Embree's");
+    double kept = megabytes_in_salvo(&builder.mesh);
+    printf("  Salvo keeps %.1f MB.\n", kept);
+    if (!settings->salvo_only) printf("  Embree keeps %.1f MB.\n", megabytes_in_embree(&builder.mesh));
+    report_add(report, kept * 1e6 / (double)builder.mesh.triangle_count, AT_MOST, 45, " MB",
+               "mesh: memory kept for a million triangles");
     methods_destroy(methods, count);
     rtcReleaseDevice(builder.device);
     salvo_engine_destroy(builder.engine);
