@@ -9,12 +9,13 @@ static const struct benchmark {
     const char *name;
     benchmark_function *run;
 } benchmarks[] = {
-    {"arena", bench_arena},       {"walled", bench_walled},   {"indoor", bench_indoor},
-    {"sniper", bench_sniper},     {"million", bench_million}, {"memory", bench_memory},
-    {"mesh", bench_mesh_build},   {"swarm", bench_swarm},     {"aim", bench_aim},
-    {"scripted", bench_scripted}, {"reload", bench_reload},   {"weapons", bench_weapons},
-    {"upgrades", bench_upgrades}, {"growth", bench_growth},   {"match", bench_match},
-    {"rollback", bench_rollback}, {"history", bench_history}, {"zones", bench_zones},
+    {"arena", bench_arena},     {"walled", bench_walled},     {"indoor", bench_indoor},
+    {"sniper", bench_sniper},   {"million", bench_million},   {"memory", bench_memory},
+    {"mesh", bench_mesh_build}, {"rays", bench_rays},         {"survivors", bench_survivors},
+    {"swarm", bench_swarm},     {"aim", bench_aim},           {"scripted", bench_scripted},
+    {"reload", bench_reload},   {"weapons", bench_weapons},   {"growth", bench_growth},
+    {"match", bench_match},     {"rollback", bench_rollback}, {"history", bench_history},
+    {"zones", bench_zones},     {"upgrades", bench_upgrades},
 };
 
 #define BENCHMARK_COUNT (sizeof benchmarks / sizeof benchmarks[0])
