@@ -203,6 +203,22 @@ describe("a zone", function()
     assert.same({ { red, blue }, { ghost } }, inside(friends))
   end)
 
+  atEveryRate("carries along on its rim a shot that is too slow inside it and too fast outside", function(r)
+    for _ = 1, 2 do slab(r, 1, 9, { timeScale = 0.1, velocity = { 10, 0, 0 } }) end
+    local p = r:fire(plain, ORIGIN, { 20, 0, 5 })
+    r:run(1)
+    assert.near(11, p.position.x, 0.2)
+    assert.is_true(#r:events "enter" < 4 * 64)
+  end)
+
+  atEveryRate("lets a shot hover on an updraught", function(r)
+    addZone(r, salvo.plane { 0, 1, 0 }, { acceleration = { 0, 30, 0 } })
+    local p = r:fire(prefab(salvo.GravityMovement { drag = 20 }), { 0, 0.01, 0 }, ORIGIN)
+    r:run(3)
+    near(ORIGIN, p.position, 0.02)
+    assert.is_true(#r:events "enter" < 3 * 64)
+  end)
+
   it("lifts a ball that had come to rest", function()
     local r = range.new(60)
     r:floor()

@@ -15,14 +15,18 @@ struct crosser {
     name_id team;
     struct probe probe;
     double from, duration;
+    double rim_margin;
     bool frozen;              /* Zones stand where they are, for a ray. */
     const struct body *posed; /* A target whose parts move, so that the zone is the probe instead. */
 };
 
 /* `body` may be a copy from the past, of a zone that is still there. */
+static const struct zone *record_of(const struct world *world, const struct body *body) {
+    return zones_at(&world->state.zones, bodies_at(&world->state.bodies, id_slot(body->id)));
+}
+
 static bool notices(const struct world *world, const struct body *body, const struct crosser *crosser) {
-    const struct zone *zone =
-        zones_at(&world->state.zones, bodies_at(&world->state.bodies, id_slot(body->id)));
+    const struct zone *zone = record_of(world, body);
     bool is_friend = body->team && body->team == crosser->team;
     return zone->mask >> crosser->layer & 1 && zone->carrier != crosser->id &&
            (zone->affects == SALVO_AFFECTS_ALL || is_friend == (zone->affects == SALVO_AFFECTS_FRIENDS));
@@ -60,6 +64,7 @@ static double exit_time(const struct world *world, const struct body *zone, cons
     struct probe probe = crosser->probe;
     struct body_span span = span_of(zone, crosser);
     if (crosser->posed || !vec_is_zero(motion.spin)) probe.radius += TURNING_MARGIN;
+    if (crosser->rim_margin > 0 && zone_acts(record_of(world, zone))) probe.radius += crosser->rim_margin;
     return crosser->from + body_exit_time(&probe, &span);
 }
 
@@ -69,7 +74,15 @@ static struct crosser projectile_crosser(const struct world *world, const struct
     struct probe probe = {flight_arc(world, p, from), flight_radius(world, p), NULL, quat_identity(),
                           world->env.catalog->walker};
     if (prefab_of(world, p)->shape) probe.radius = 0;
-    return (struct crosser){projectile_id(p), LAYER_PROJECTILES, p->team, probe, from, duration, false, NULL};
+    return (struct crosser){projectile_id(p),
+                            LAYER_PROJECTILES,
+                            p->team,
+                            probe,
+                            from,
+                            duration,
+                            p->cold ? cold_of(world, p)->rim_margin : 0,
+                            false,
+                            NULL};
 }
 
 struct crossing_search {
@@ -156,6 +169,16 @@ double zones_find_along(const struct world *world, const struct projectile *p, c
     set_event(&search, event);
     event->foreign = false;
     return distance;
+}
+
+double zone_outward_speed(const struct world *world, const struct body *zone, const struct projectile *p) {
+    double now = flight_now(world, p);
+    struct probe probe = projectile_crosser(world, p, now, 0).probe;
+    struct contact rim;
+    zone = body_as_seen(world, zone);
+    if (body_nearby(&probe, zone, now, 1e-3, &rim, 1) == 0) return 0;
+    struct motion motion = body_motion(zone, now);
+    return vec_dot(vec_sub(probe.arc.velocity, motion_velocity_at(&motion, rim.point)), rim.normal);
 }
 
 static double rest_of_step(const struct world *world, double from) {

@@ -11,6 +11,8 @@ void zones_find_event(const struct world *world, const struct projectile *p, dou
 /* The same for a ray, whose line has a velocity of length 1. Gives how far it gets. */
 double zones_find_along(const struct world *world, const struct projectile *p, const struct arc *line,
                         double length, struct next_event *event);
+/* How fast one that is on the zone's boundary is moving out through it. */
+double zone_outward_speed(const struct world *world, const struct body *zone, const struct projectile *p);
 /* Both are infinite if it is not in this step. The first is for one that is outside. */
 double zone_entry_time(const struct world *world, const struct body *zone, const struct projectile *p);
 double zone_crossing_time(const struct world *world, const struct body *zone, const struct body *target);

@@ -3,9 +3,24 @@
 #include "sim/motion/flight_change.h"
 #include "sim/motion/time_scale.h"
 #include "sim/motion/zone_forces.h"
+#include "sim/query/zone_crossings.h"
 #include "sim/store/deferred.h"
 #include "sim/store/host_events.h"
 #include "sim/store/marks.h"
+
+/* A shot that catches up with a moving slow field, or hovers on an updraught, is sent back over the boundary
+ * from either side, and would cross it thousands of times a tick. So one that comes back within RIM_SECONDS,
+ * having got no further than RIM_REACH, is not out again until it has drifted for about that long. */
+#define RIM_SECONDS (1.0 / 64)
+#define RIM_REACH 1e-3
+#define LEAST_RIM_MARGIN 5e-3
+
+static bool is_caught_on_rim(const struct world *world, const struct body *zone, const struct projectile *p) {
+    const struct projectile_cold *cold = cold_of(world, p);
+    double away = world->state.clock.now - cold->left_at;
+    return cold->left_zone == zone->id && away > 0 && away < RIM_SECONDS &&
+           -zone_outward_speed(world, zone, p) * away < RIM_REACH;
+}
 
 /* Not in a prediction, since a zone's scripts would change what is real. */
 static void announce(struct world *world, salvo_event *event, salvo_id zone, salvo_id other, bool enters) {
@@ -35,6 +50,12 @@ void zone_cross(struct world *world, salvo_id zone, struct projectile *p) {
     cold->crossed_at = world->state.clock.now;
     const struct body *body = bodies_find_readable(world, zone);
     bool is_zone = body && body->zone;
+    bool is_caught = enters && is_zone && is_caught_on_rim(world, body, p);
+    if (!enters) {
+        cold->left_zone = zone;
+        cold->left_at = cold->crossed_at;
+        cold->rim_margin = 0;
+    }
     double scale = zones_time_scale(world, p);
     /* A zone that only watches leaves the path as it is, to the last bit. */
     if (!is_zone || scale != cold->own_time.scale || zone_pushes(zones_at(&world->state.zones, body)) ||
@@ -42,6 +63,9 @@ void zone_cross(struct world *world, salvo_id zone, struct projectile *p) {
         time_scale_set(world, p, scale);
     else
         flight_reschedule(world, p, flight_now(world, p));
+    if (is_caught)
+        cold_of(world, p)->rim_margin =
+            clamp(zone_outward_speed(world, body, p) * RIM_SECONDS, LEAST_RIM_MARGIN, MAX_MAGNITUDE);
     if (is_zone)
         announce(world, events_add_about(world, enters ? SALVO_EVENT_ENTER : SALVO_EVENT_LEAVE, p), zone,
                  projectile_id(p), enters);

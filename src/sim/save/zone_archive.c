@@ -12,12 +12,16 @@ static bool archive_presence(struct archive *archive, const char *field, bool is
 void archive_stay_in_zones(struct archive *archive, struct world *world, struct projectile_cold *cold) {
     struct own_time *own = &cold->own_time;
     if (!archive_presence(archive, "having been in a zone",
-                          cold->zones || own->scale != 1 || own->since != 0 || own->lost != 0))
+                          cold->zones || cold->left_zone || own->scale != 1 || own->since != 0 ||
+                              own->lost != 0))
         return;
     archive_marks(archive, world, "the zones that it is in", &cold->zones);
     NUMBER("timeScale", own->scale, SLOWEST_TIME, FASTEST_TIME);
     AMOUNT("the time at which its timeScale changed", own->since);
     AMOUNT("the time that it has lost", own->lost);
+    INTEGER("the last zone that it left", cold->left_zone, UINT64_MAX);
+    AMOUNT("the time at which it left a zone", cold->left_at);
+    NUMBER("its margin on a zone's rim", cold->rim_margin, 0, MAX_MAGNITUDE);
 }
 
 static bool adopt_carrier(struct world *world, const struct zone *zone) {

@@ -50,6 +50,10 @@ static inline bool zone_pushes(const struct zone *zone) {
     return zone->effects.pull != 0 || !vec_is_zero(zone->effects.acceleration);
 }
 
+static inline bool zone_acts(const struct zone *zone) {
+    return zone_pushes(zone) || zone->effects.time_scale != 1;
+}
+
 /* NULL unless it is a live zone. */
 struct body *zones_find(const struct world *world, salvo_id id);
 /* Frees the record of a zone whose body is being released. */
