@@ -19,6 +19,7 @@ local selves = require "salvo.core.selves"
 local statuses = require "salvo.core.statuses"
 local steering = require "salvo.core.steering"
 local tables = require "salvo.core.tables"
+local twins = require "salvo.core.twins"
 
 local salvo = native.module
 
@@ -90,6 +91,7 @@ for _, module in ipairs(native.stockModules()) do
   if module:find "^salvo%.components%." or module == "salvo.weapons.init" then require(module) end
 end
 require "salvo.net.init"
+twins.rememberStock()
 for name, component in pairs(registry.endStock()) do
   salvo[name] = component
 end

@@ -56,9 +56,9 @@ end
 
 ---This and pierceWall give the part of its speed that it keeps, or nil if it does not get through.
 function Piercing:pierceTarget()
-  self.pierced = self.pierced or 0
-  if self.pierced >= self.maxPierces or self.speedLoss == 1 then return nil end
-  self.pierced = self.pierced + 1
+  local pierced = self.pierced or 0
+  if pierced >= self.maxPierces or self.speedLoss == 1 then return nil end
+  self.pierced = pierced + 1
   return 1 - self.speedLoss
 end
 

@@ -24,7 +24,8 @@ function conditions.dropIdle(parts)
     for name, value in native.unorderedPairs(part.values) do
       local field = fieldOf[value]
       if field and part.configured and not part.values[field] and not isSent[name] then
-        part.values[name] = nil
+        part.values[name], part.idle = nil, part.idle or {}
+        part.idle[name] = value
       elseif type(value) == "function" then
         isSent[name] = true
       end

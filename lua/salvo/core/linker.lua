@@ -11,6 +11,7 @@ local resolver = require "salvo.core.resolver"
 local selves = require "salvo.core.selves"
 local steering = require "salvo.core.steering"
 local tables = require "salvo.core.tables"
+local twins = require "salvo.core.twins"
 
 local linker = {}
 
@@ -36,6 +37,7 @@ local function update(slot, layout, resolved, partsByKey)
     parts[index] = partsByKey[key] or resolver.reconfigure(layout.metas[index].part)
     parts[index].steers = slot.kind == "projectile" and not parts[index].child
       and steering.steers(parts[index].values)
+    parts[index].twin = slot.kind == "projectile" and twins.find(parts[index]) or nil
     layout.metas[index] = layout.metas[index] or { __index = false, part = false }
     layout.metas[index].__static, layout.metas[index].layout, layout.metas[index].key = true, layout, key
     selves.link(layout.metas[index], parts[index])

@@ -34,6 +34,8 @@ local resolver = {}
 ---@field places? table<string, salvo.Place> Where the component defines each field and function.
 ---@field child? table
 ---@field isAdded? boolean By a launch's `with`.
+---@field idle? table<string, function> The callbacks that `salvo.onlyWith` has taken out of its values.
+---@field twin? lightuserdata
 ---@field program? salvo.kernel.Program
 
 ---@param slot salvo.Slot

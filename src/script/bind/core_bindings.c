@@ -9,6 +9,7 @@
 #include "script/bind/require.h"
 #include "script/bind/shape.h"
 #include "script/bind/status.h"
+#include "script/bind/twins.h"
 #include "script/defs/movement.h"
 #include "script/defs/shape_value.h"
 #include "script/runtime/arguments.h"
@@ -297,6 +298,8 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
         {"newWriter", new_writer},
         {"playOn", play_method},
         {"setLayout", compiled_def_set},
+        {"skipTwins", skip_twins},
+        {"twins", list_twins},
         {"stockModules", stock_modules},
         {"suggest", suggest},
         {"toVector", to_finite_vector},

@@ -6,6 +6,7 @@
 #include "script/defs/combination.h"
 #include "script/defs/movement.h"
 #include "script/defs/shape_value.h"
+#include "script/defs/twin.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/call.h"
 
@@ -164,6 +165,8 @@ static void read_part(lua_State *L, salvo_engine *engine, struct compiled_def *c
     lua_geti(L, ARGUMENT_PARTS, part + 1);
     lua_getfield(L, description, "values");
     compiled->parts[part].name = kept_field(L, engine, description, "name");
+    lua_getfield(L, description, "twin");
+    compiled->parts[part].twin = lua_touserdata(L, -1);
     name_id name;
     script_check(L, engine, catalog_name(&engine->catalog, compiled->parts[part].name, &name));
     compiled->parts[part].account = (uint16_t)(1 + name % PART_ACCOUNTS);
@@ -176,6 +179,17 @@ static void read_part(lua_State *L, salvo_engine *engine, struct compiled_def *c
     read_kernel(L, compiled, part);
     lua_rawseti(L, NEW_TABLE, compiled_def_entry(part, PART_METATABLE));
     lua_settop(L, top);
+}
+
+static message_set find_twinned(const struct compiled_def *compiled) {
+    message_set twinned = compiled->prefab.listens;
+    for (unsigned message = 0; message < MESSAGE_COUNT; message++) {
+        for (part_set parts = compiled->listeners[message]; parts; parts &= parts - 1) {
+            const struct twin *twin = compiled->parts[first_part(parts)].twin;
+            if (!twin || !twin->messages[message]) twinned &= ~message_bit((enum message)message);
+        }
+    }
+    return twinned;
 }
 
 /* With no `keys` it only counts them. */
@@ -286,6 +300,7 @@ int compiled_def_set(lua_State *L) {
     draft.prefab.listens = 0;
     for (unsigned message = 0; message < MESSAGE_COUNT; message++)
         if (draft.listeners[message]) draft.prefab.listens |= 1U << message;
+    draft.twinned = find_twinned(&draft);
     if (strcmp(draft.kind, "projectile") == 0) read_prefab(L, engine, &draft.prefab);
 
     draft.prefab.changed = compiled != NULL;

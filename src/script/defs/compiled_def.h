@@ -26,7 +26,10 @@ static inline unsigned first_part(part_set parts) {
     return (unsigned)__builtin_ctzll(parts);
 }
 
+struct twin;
+
 struct part {
+    const struct twin *twin; /* NULL unless it is an unchanged stock component that has one. */
     const char *name;
     uint16_t account; /* For its memory in the sandbox. A component has the same one in every definition. */
     uint8_t steering; /* Its index in the prefab, or NO_STEERING. It keeps one for ever once it has it. */
@@ -38,6 +41,7 @@ struct compiled_def {
     const char *kind;
     unsigned part_count, own_part;
     part_set listeners[MESSAGE_COUNT];
+    message_set twinned;        /* The messages for which every listener has a twin. */
     part_set builtin_movements; /* The steerings that run in C. */
     part_set has_columns;       /* Those that keep fields in C for a kernel, or once did. */
     part_set rearranged;        /* Those whose kernel uses other fields since worlds last caught up. */

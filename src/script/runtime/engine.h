@@ -57,6 +57,7 @@ struct salvo_engine {
     lua_State *L;                /* Where callbacks run. */
     int kept[KEPT_COUNT];
     bool is_closed;
+    bool skips_twins;
     bool is_rehearsing; /* A sync test is replaying, which the host must not hear of twice. */
 
     struct callback *running; /* The innermost. */

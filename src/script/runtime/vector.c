@@ -73,7 +73,7 @@ static inline vector divided(vector v, double divisor) {
 }
 
 /* Zero stays zero, and a length whose square is out of range still works. */
-static inline vector normalized(vector v) {
+vector vector_normalized(vector v) {
     double length = vec_length(v);
     if (length > 1e-150 && length < 1e150) return divided(v, length);
     if (vec_is_zero(v)) return v;
@@ -84,7 +84,7 @@ static inline vector normalized(vector v) {
 vector value_check_direction(lua_State *L, int index, const char *name) {
     vector v = check_vector(L, index, name);
     if (vec_is_zero(v)) luaL_error(L, "%s must not be zero", name);
-    return normalized(v);
+    return vector_normalized(v);
 }
 
 static inline double number_argument(lua_State *L, int index, const char *name) {
@@ -173,7 +173,7 @@ static int method_length_squared(lua_State *L) {
 }
 
 static int method_normalized(lua_State *L) {
-    return return_vector(L, normalized(self(L)));
+    return return_vector(L, vector_normalized(self(L)));
 }
 
 static int method_dot(lua_State *L) {

@@ -23,4 +23,7 @@ vector check_vector(lua_State *L, int index, const char *name);
 /* A finite vector that is not zero, at length 1. */
 vector value_check_direction(lua_State *L, int index, const char *name);
 
+/* As Lua's v:normalized(). */
+vector vector_normalized(vector v);
+
 #endif

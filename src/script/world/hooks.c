@@ -15,6 +15,7 @@
 #include "script/world/script_keys.h"
 #include "script/world/targets.h"
 #include "script/world/timer_handle.h"
+#include "script/world/twin_call.h"
 #include "script/world/zones.h"
 #include "sim/projectile.h"
 #include "sim/store/check.h"
@@ -80,6 +81,8 @@ static void deliver_message(void *context, salvo_id id, enum message message,
                             union message_argument argument) {
 #define MESSAGE_ARGUMENT(constant, name, type) type,
     static const enum message_argument_type types[] = {MESSAGES(MESSAGE_ARGUMENT)};
+    if (twins_send(context, id, message, types[message] == ARGUMENT_COLLISION ? argument.collision : NULL))
+        return;
     switch (types[message]) {
     case ARGUMENT_NONE: dispatch_message(context, id, message); break;
     case ARGUMENT_NUMBER: dispatch_number(context, id, message, argument.number); break;

@@ -3,6 +3,7 @@
 #include "script/runtime/failure.h"
 #include "script/world/callback.h"
 #include "script/world/handle_state.h"
+#include "script/world/twin_call.h"
 #include "sim/timer.h"
 
 struct firing {
@@ -35,7 +36,10 @@ static int push_arguments(lua_State *L, int timer) {
 
 static salvo_status call_method(lua_State *L, void *context) {
     const struct firing *firing = context;
-    const struct handle *handle = &firing->timer->handle;
+    const struct timer_handle *timer = firing->timer;
+    const struct handle *handle = &timer->handle;
+    if (timer->part != NO_PART && twin_run_method(L, timer->owner, (unsigned)timer->part, timer->method))
+        return SALVO_OK;
     script_world_push_anchored(L, handle->world, handle->reference);
     lua_getiuservalue(L, 1, HANDLE_RECEIVER);
     timer_handle_push_method(L, 1);

@@ -6,7 +6,9 @@ local draw = require "draw"
 salvo.status "rot" { duration = 2, period = 0.1, damage = 1, maxStacks = 3 }
 
 local forProjectiles = {}
-local others = { Armor = true, DetachOnDestroy = true, Launcher = true, Shield = true }
+local others = {
+  Armor = true, Bloom = true, DetachOnDestroy = true, Launcher = true, Recoil = true, Shield = true, SpinUp = true,
+}
 for _, component in ipairs(salvo.definitions "component") do
   if not others[component.name] then
     table.insert(forProjectiles, component)
