@@ -22,7 +22,7 @@ benchmark_function bench_weapons, bench_match, bench_rollback, bench_history;
 benchmark_function bench_million, bench_memory;
 benchmark_function bench_reload;
 benchmark_function bench_swarm, bench_aim;
-benchmark_function bench_mesh_build;
+benchmark_function bench_mesh_build, bench_rays, bench_survivors;
 benchmark_function bench_scripted;
 benchmark_function bench_zones;
 benchmark_function bench_growth;

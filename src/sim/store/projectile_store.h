@@ -117,7 +117,10 @@ struct projectile_cold {
     struct own_time own_time;
     double life_time, radius, exploded_at;
     double steering_began;
-    double crossed_at; /* Only for maxEventChain, so it is not saved. */
+    double crossed_at;  /* Only for maxEventChain, so it is not saved. */
+    salvo_id left_zone; /* The last that it left. */
+    double left_at;
+    double rim_margin; /* How far past a zone that acts on it it must get, to be out. */
     vector course;     /* The launch direction, or the one that a tumble returns to. */
     struct lift lift;
     uint64_t passing_user_id; /* A surface of the host's that it flies through. */
