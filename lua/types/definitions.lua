@@ -260,6 +260,10 @@
 ---@field layered? boolean # If true it never takes over, and acts on top of the active steering instead. Default: false.
 ---@field [string] "no such field"
 
+---@class salvo.GrazingFields
+---@field radius? number # From the target's position to the shot's edge. In m. Default: 1.
+---@field [string] "no such field"
+
 ---@class salvo.HomingMovementFields
 ---@field acceleration? number # How quickly it reaches that speed. In m/s². Default: at once.
 ---@field activationDelay? number|false # When this steering takes over, counted from the launch. With false, only setSteering starts it. In s. Default: 0.
@@ -385,6 +389,7 @@
 ---@field DetachOnDestroy salvo.Component|(fun(fields?: salvo.DetachOnDestroyFields): salvo.Configured) # Lets a child, such as a smoke trail, outlast the explosion. The host gets a detach event.
 ---@field EnemySeeker salvo.Component|(fun(fields?: salvo.EnemySeekerFields): salvo.Configured) # Aims the projectile at the nearest enemy. It does not steer: list a HomingMovement too.
 ---@field GravityMovement salvo.Component|(fun(fields?: salvo.GravityMovementFields): salvo.Configured) # Falls in an arc, whatever the mass.
+---@field Grazing salvo.Component|(fun(fields?: salvo.GrazingFields): salvo.Configured) # For a target: counts in `count` the enemy shots that come near. For each, the target gets the message onGraze, and the host a `graze` event.
 ---@field HomingMovement salvo.Component|(fun(fields?: salvo.HomingMovementFields): salvo.Configured) # Turns towards its aim at a limited rate, and flies straight without one. It does not orbit.
 ---@field ImpactDamage salvo.Component|(fun(fields?: salvo.ImpactDamageFields): salvo.Configured) # Hurts each target that the projectile hits, and pushes whatever it hits.
 ---@field Launcher salvo.Component|(fun(fields?: salvo.LauncherFields): salvo.Configured) # A muzzle, listed in a weapon's launchers.

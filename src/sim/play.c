@@ -4,6 +4,8 @@
 #include "sim/rules/play_run.h"
 #include "sim/store/check.h"
 #include "sim/store/flight.h"
+#include "sim/store/own_time.h"
+#include "sim/store/past.h"
 
 salvo_play_def play_default_def(void) {
     return (salvo_play_def){.size = sizeof(salvo_play_def), .rank = 0.5};
@@ -53,7 +55,7 @@ static salvo_status place(struct world *world, const salvo_play_def *def, vector
     struct weapon_stance stance;
     if (p) {
         double now = flight_now(world, p);
-        play->motion.velocity = flight_velocity(world, p, now);
+        play->motion.velocity = vec_scale(flight_velocity(world, p, now), 1 / time_scale_of(world, p));
         play->motion.values[CHANNEL_SPEED] = vec_length(play->motion.velocity);
         play->facing = vec_unit_or(play->motion.velocity, flight_forward(world, p, now));
     } else if (play_find_carrier(world, def->carrier, &compass, &pose, &stance)) {
@@ -80,9 +82,11 @@ static salvo_status take_sides(struct world *world, const salvo_play_def *def, s
     return def->team ? catalog_name(world->env.catalog, def->team, &play->team) : SALVO_OK;
 }
 
-salvo_status play_create(struct world *world, const char *name, const salvo_play_def *def, salvo_id *id) {
+static salvo_status create(struct world *world, const char *name, const salvo_play_def *def, salvo_id *id) {
     const struct hooks *hooks = &world->env.hooks;
-    struct cursor cursor = {.due = world->state.clock.now};
+    const struct projectile *p = projectiles_find(&world->state.projectiles, def->carrier);
+    double now = world->state.clock.now;
+    struct cursor cursor = {.due = p ? own_clock_at(world, p, now) : now};
     *id = 0;
     TRY(check_def(world, def));
     TRY(catalog_name(world->env.catalog, name, &cursor.pattern));
@@ -95,6 +99,7 @@ salvo_status play_create(struct world *world, const char *name, const salvo_play
     struct play play = {.plane = pattern->plane ? pattern->plane : world->env.settings.plane,
                         .has_aim_point = def->has_aim_point && !def->aim,
                         .rank = def->rank,
+                        .damage_scale = 1,
                         .aim = def->aim,
                         .weapon = id_kind(def->carrier) == ID_SCRIPTED ? def->carrier : 0,
                         .user_id = def->user_id,
@@ -102,7 +107,6 @@ salvo_status play_create(struct world *world, const char *name, const salvo_play
                         .motion = {.since = cursor.due}};
     TRY(place(world, def, pattern->direction, &play));
     TRY(take_sides(world, def, &play));
-    const struct projectile *p = projectiles_find(&world->state.projectiles, def->carrier);
     if ((p ? !may_change(world, p) : is_predicting(world)) || chain_is_cut(world)) return SALVO_OK;
     TRY(play_add(world, play.weapon ? 0 : def->carrier, &play, &cursor, id));
     plays_at(&present_timers(world)->plays, timer_find(world, *id)->play)->random_state =
@@ -110,8 +114,27 @@ salvo_status play_create(struct world *world, const char *name, const salvo_play
     return SALVO_OK;
 }
 
+/* Only a rewound shot's own plays start in the past. */
+static bool is_in_other_moment(const struct world *world, salvo_id carrier) {
+    const struct projectile *p = projectiles_find(&world->state.projectiles, carrier);
+    return p ? other_moment(world, p) != NULL : world->frame.catches_up;
+}
+
+salvo_status play_create(struct world *world, const char *name, const salvo_play_def *def, salvo_id *id) {
+    bool swaps = is_in_other_moment(world, def->carrier);
+    if (swaps) moments_swap(world);
+    salvo_status status = create(world, name, def, id);
+    if (swaps) moments_swap(world);
+    return status;
+}
+
 void play_start(struct world *world, salvo_id play) {
-    if (timer_find(world, play)) play_wake(world, play, NULL);
+    const struct timer *timer = timer_find(world, play);
+    if (!timer) return;
+    bool swaps = is_in_other_moment(world, timer->owner);
+    if (swaps) moments_swap(world);
+    play_wake(world, play, NULL);
+    if (swaps) moments_swap(world);
 }
 
 bool play_is_alive(struct world *world, salvo_id play) {
