@@ -254,26 +254,36 @@ static void gather_forces(const struct world *world, const struct projectile *p,
         add_forces_of(world, p, layer_values(world, p, first_steering(layers)), time, forces);
 }
 
-static void make_own_segment(const struct world *world, const struct projectile *p, double time,
-                             vector position, struct flight_segment *segment) {
+/* Out of line, so that a flight with no forces does not pay for its stack frame. */
+__attribute__((noinline)) static void make_forced_segment(const struct world *world,
+                                                          const struct projectile *p, double time,
+                                                          vector position, struct flight_segment *segment) {
     struct forces forces;
+    vector velocity = segment->velocity;
+    double scale = time_scale_of(world, p);
     gather_forces(world, p, time, &forces);
+    if (scale != 1) segment->velocity = vec_scale(velocity, 1 / scale);
     segment->acceleration = forces.acceleration;
     segment->duration = forces.longest;
     if (forces.thrust_count > 0) add_thrusts(world, p, &forces, time, position, segment);
-    if (forces.is_pulled && pulled_segment(world, p, &forces, time, position, segment)) return;
-    if (forces.air_count > 0)
-        ballistic_segment(world, &forces, segment);
-    else if (forces.drag > 0)
-        linear_drag_segment(forces.drag, segment);
+    if (!forces.is_pulled || !pulled_segment(world, p, &forces, time, position, segment)) {
+        if (forces.air_count > 0)
+            ballistic_segment(world, &forces, segment);
+        else if (forces.drag > 0)
+            linear_drag_segment(forces.drag, segment);
+    }
+    if (scale == 1) return;
+    *segment = (struct flight_segment){velocity, vec_scale(segment->acceleration, scale * scale),
+                                       segment->duration / scale, vec_scale(segment->velocity_excess, scale)};
 }
 
 void steering_make_segment(const struct world *world, const struct projectile *p, double time,
                            vector position, vector velocity, struct flight_segment *segment) {
-    double scale = time_scale_of(world, p);
-    segment->velocity = scale == 1 ? velocity : vec_scale(velocity, 1 / scale);
-    make_own_segment(world, p, time, position, segment);
-    if (scale == 1) return;
-    *segment = (struct flight_segment){velocity, vec_scale(segment->acceleration, scale * scale),
-                                       segment->duration / scale, vec_scale(segment->velocity_excess, scale)};
+    const struct projectile_cold *cold = cold_of(world, p);
+    segment->velocity = velocity;
+    if (movement_of(steering_of(world, p))->add_forces || prefab_of(world, p)->layers || p->falling ||
+        p->state == SALVO_RIGIDBODY || (cold && cold->zones))
+        make_forced_segment(world, p, time, position, segment);
+    else if (cold)
+        segment->acceleration = cold->standing_acceleration;
 }

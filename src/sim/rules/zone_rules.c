@@ -94,10 +94,9 @@ static bool rank(struct world *world, uint64_t serial, salvo_id id) {
 }
 
 static bool append_ranked(struct world *world, id_list *ids) {
-    if (!array_reserve(world->env.allocator, ids, ids->count + world->cache.ranked.count)) return false;
     sort_ranked(world);
     for (size_t i = 0; i < world->cache.ranked.count; i++)
-        ids->items[ids->count++] = world->cache.ranked.items[i].id;
+        if (!array_push(world->env.allocator, ids, world->cache.ranked.items[i].id)) return false;
     return true;
 }
 
