@@ -8,6 +8,7 @@ struct settings {
     const char *level_path;   /* An OBJ for the indoor scene, or NULL. */
     const char *terrain_path; /* An OBJ for the match scene, or NULL. */
     const char *plot_path;    /* Where to draw cost against count, or NULL. */
+    const char *release_path; /* The shared library of 0.1.0, or NULL. */
     size_t rounds;
     bool salvo_only; /* Leaves the peers out, for a profiler. */
     bool quick;      /* Too small to time: it shows that the benchmark works. */
@@ -20,7 +21,7 @@ typedef void benchmark_function(const struct settings *settings, struct report *
 benchmark_function bench_arena, bench_walled, bench_indoor, bench_sniper;
 benchmark_function bench_weapons, bench_match, bench_rollback, bench_history;
 benchmark_function bench_million, bench_memory;
-benchmark_function bench_reload;
+benchmark_function bench_reload, bench_start;
 benchmark_function bench_swarm, bench_aim;
 benchmark_function bench_mesh_build, bench_rays, bench_survivors;
 benchmark_function bench_scripted;

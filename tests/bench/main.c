@@ -9,13 +9,13 @@ static const struct benchmark {
     const char *name;
     benchmark_function *run;
 } benchmarks[] = {
-    {"arena", bench_arena},     {"walled", bench_walled},     {"indoor", bench_indoor},
-    {"sniper", bench_sniper},   {"million", bench_million},   {"memory", bench_memory},
-    {"mesh", bench_mesh_build}, {"rays", bench_rays},         {"survivors", bench_survivors},
-    {"swarm", bench_swarm},     {"aim", bench_aim},           {"scripted", bench_scripted},
-    {"reload", bench_reload},   {"weapons", bench_weapons},   {"growth", bench_growth},
-    {"match", bench_match},     {"rollback", bench_rollback}, {"history", bench_history},
-    {"zones", bench_zones},     {"upgrades", bench_upgrades},
+    {"arena", bench_arena},     {"walled", bench_walled},   {"indoor", bench_indoor},
+    {"sniper", bench_sniper},   {"million", bench_million}, {"memory", bench_memory},
+    {"mesh", bench_mesh_build}, {"rays", bench_rays},       {"survivors", bench_survivors},
+    {"swarm", bench_swarm},     {"aim", bench_aim},         {"scripted", bench_scripted},
+    {"reload", bench_reload},   {"start", bench_start},     {"weapons", bench_weapons},
+    {"growth", bench_growth},   {"match", bench_match},     {"rollback", bench_rollback},
+    {"history", bench_history}, {"zones", bench_zones},     {"upgrades", bench_upgrades},
 };
 
 #define BENCHMARK_COUNT (sizeof benchmarks / sizeof benchmarks[0])
@@ -25,6 +25,7 @@ static int print_usage(FILE *stream, int status) {
     fputs("Usage: bench [OPTION...] [NAME...]\n"
           "  --level FILE   an OBJ for indoor [$SALVO_DATA/meshes/dungeon.obj, or generated rooms]\n"
           "  --plot FILE    instead, draw cost against the number of projectiles as an SVG\n"
+          "  --release FILE the shared library of 0.1.0, which start is measured against\n"
           "  --rounds N     interleaved rounds, up to 10000 [9]\n"
           "  --salvo-only   leave the peers out, for profiling\n"
           "  --quick        a small run that checks the benchmark and times nothing of use\n"
@@ -60,6 +61,8 @@ static bool read_arguments(char **arguments, struct settings *settings, bool *ch
             settings->level_path = *++arguments;
         else if (strcmp(*arguments, "--plot") == 0 && arguments[1])
             settings->plot_path = *++arguments;
+        else if (strcmp(*arguments, "--release") == 0 && arguments[1])
+            settings->release_path = *++arguments;
         else if (strcmp(*arguments, "--rounds") == 0 && arguments[1])
             valid = read_rounds(*++arguments, &settings->rounds);
         else

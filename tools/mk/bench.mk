@@ -12,8 +12,24 @@ $(BUILD)/obj/tests/bench/%.o: tests/bench/%.cpp $(BUILD)/flags
 	  -MMD -MP -c $< -o $@
 
 $(BUILD)/bench: $(BENCH_OBJECTS) $(BUILD)/libsalvo.a
-	$(call step,LINK) $(CXX) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(BULLET_LIBS) $(EMBREE_LIBS) -o $@
+	$(call step,LINK) $(CXX) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(BULLET_LIBS) $(EMBREE_LIBS) -ldl -o $@
 
-.PHONY: bench
-bench: $(BUILD)/bench
-	$(BUILD)/bench $(ARGS)
+# The first release, built from git as it built itself. A source archive and a quick run go without.
+RELEASE := $(BUILD)/release
+RELEASE_COMMIT = $(word 2,$(shell grep '^0.1.0 ' tests/release/releases.txt))
+RELEASE_LIBRARY := $(if $(filter --quick,$(ARGS)),,$(if $(wildcard .git),$(RELEASE)/build/libsalvo.so))
+
+$(RELEASE)/build/libsalvo.so:
+	mkdir -p $(RELEASE) && git archive $(RELEASE_COMMIT) | tar -x -C $(RELEASE)
+	$(MAKE) -C $(RELEASE) BUILD=build LTO=$(LTO) build/libsalvo.so build/bench
+
+$(RELEASE)/bench_today: $(RELEASE)/build/libsalvo.so $(BUILD)/libsalvo.a
+	$(call step,LINK) $(CXX) $(ALL_LDFLAGS) $(RELEASE)/build/obj/tests/bench/*.o $(BUILD)/libsalvo.a $(LIBRARY_LIBS) \
+	  $(BULLET_LIBS) $(EMBREE_LIBS) -o $@
+
+.PHONY: bench bench-release
+bench: $(BUILD)/bench $(RELEASE_LIBRARY)
+	$(BUILD)/bench $(addprefix --release ,$(RELEASE_LIBRARY)) $(ARGS)
+
+bench-release: $(RELEASE)/bench_today
+	@bash tests/bench/against_release.sh $(RELEASE)/build/bench $< $(ARGS)
