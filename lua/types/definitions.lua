@@ -172,6 +172,22 @@
 ---@field extends? string|salvo.Definition # What it inherits from.
 ---@field [string] function|"no such field"
 
+---@class salvo.ZoneFields: salvo.ZoneMessages
+---@field acceleration? salvo.Vector # Of projectiles inside, along the world's axes. In m/s². Default: { 0, 0, 0 }.
+---@field affects? "enemies"|"friends"|"all" # Of its team. Default: "enemies".
+---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
+---@field data? table # Anything that scripts want to read. Default: none.
+---@field doc? string # What it is for. Default: none.
+---@field mask? string[] # The layers of the targets that it notices, and "projectiles". Default: all.
+---@field maxLifeTime? number|false # It is then removed. In s. Default: no end.
+---@field pull? number # The same towards its position. Below 0 it repels. In m/s². Default: 0.
+---@field shape? salvo.Shape # Any but a mesh or a heightfield. Without one, addZone needs it. Default: none.
+---@field team? string|integer # Default: everyone's enemy.
+---@field timeScale? number # The rate of time for those inside. Default: 1.
+---@field view? table # Anything that a renderer wants to read. Default: none.
+---@field extends? string|salvo.Definition # What it inherits from.
+---@field [string] function|"no such field"
+
 ---@class salvo.EffectFields: salvo.EffectMessages
 ---@field data? table # Anything that scripts want to read. Default: none.
 ---@field doc? string # What it is for. Default: none.
@@ -379,6 +395,18 @@
 ---@field tumbleTime? number # How long it tumbles, and then how long it rights itself. In s. Default: 0.5.
 ---@field [string] "no such field"
 
+---@class salvo.GrazingHaloFields
+---@field acceleration? salvo.Vector # Of projectiles inside, along the world's axes. In m/s². Default: { 0, 0, 0 }.
+---@field affects? "enemies"|"friends"|"all" # Of its team. Default: "enemies".
+---@field components? (string|salvo.Component|salvo.Configured)[] # In the order of messages. Default: {}.
+---@field mask? string[] # The layers of the targets that it notices, and "projectiles". Default: { "projectiles" }.
+---@field maxLifeTime? number|false # It is then removed. In s. Default: no end.
+---@field pull? number # The same towards its position. Below 0 it repels. In m/s². Default: 0.
+---@field shape? salvo.Shape # Any but a mesh or a heightfield. Without one, addZone needs it. Default: none.
+---@field team? string|integer # Default: everyone's enemy.
+---@field timeScale? number # The rate of time for those inside. Default: 1.
+---@field [string] "no such field"
+
 ---@class salvo.Stock
 ---@field ApplyStatus salvo.Component|(fun(fields?: salvo.ApplyStatusFields): salvo.Configured) # Gives a status to each target that the projectile hits, with its owner, weapon and damageScale.
 ---@field Armor salvo.Component|(fun(fields?: salvo.ArmorFields): salvo.Configured) # For a target: stops a part of each blow, until it is worn out. What is left of it is `points`.
@@ -404,3 +432,4 @@
 ---@field ThrustMovement salvo.Component|(fun(fields?: salvo.ThrustMovementFields): salvo.Configured) # Speeds up along its course.
 ---@field TimedFuse salvo.Component|(fun(fields?: salvo.TimedFuseFields): salvo.Configured) # Explodes the projectile after a delay.
 ---@field TumblingMovement salvo.Component|(fun(fields?: salvo.TumblingMovementFields): salvo.Configured) # Leaves off course and spinning, rights itself, and then flies straight in the launch direction.
+---@field grazingHalo salvo.Component|(fun(fields?: salvo.GrazingHaloFields): salvo.Configured) # The zone that Grazing puts round a target.

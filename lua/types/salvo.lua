@@ -293,7 +293,7 @@ local salvo = {}
 ---@class salvo.LaunchOptions
 ---@field position? salvo.Vector # [`{ 0, 0, 0 }`]
 ---@field direction? salvo.Vector # Of any length. [`{ 0, 0, -1 }`]
----@field rewind? number # It left this many seconds ago, and catches up. A second result tells of clamping.
+---@field rewind? number # It left this many seconds ago, and catches up. A second result tells whether that was clamped.
 ---@field outrunsHistory? boolean # The rewind is not clamped to the history [false].
 ---@field lookAt? salvo.Vector|salvo.Solid # A point or a target, instead of a direction.
 ---@field speed? number # [the prefab's `startSpeed`]

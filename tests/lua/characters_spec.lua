@@ -11,7 +11,9 @@ local function figure(height)
 end
 local standing, crouching = figure(2), figure(1)
 
-salvo.projectile "slug" { startSpeed = 100, collisionRadius = 0, components = { salvo.ImpactDamage { damage = 10 } } }
+salvo.projectile "slug" {
+  startSpeed = 100, collisionRadius = 0, components = { salvo.ImpactDamage { damage = 10 } },
+}
 salvo.projectile "arrow" { startSpeed = 100, collisionRadius = 0, components = { salvo.Sticky {} } }
 salvo.projectile "spike" {
   startSpeed = 100, components = { salvo.Piercing { maxPierces = 5 }, salvo.ImpactDamage { damage = 10 } },
@@ -93,7 +95,8 @@ describe("a character", function()
         local arrow = shoot("arrow", 2)
         for tick = 1, rate do
           hero:pose {
-            { position = { tick / rate, 2, 0 }, rotation = salvo.axisAngle({ 0, 1, 0 }, 90 * tick / rate) }, {}, {},
+            { position = { tick / rate, 2, 0 }, rotation = salvo.axisAngle({ 0, 1, 0 }, 90 * tick / rate) },
+            {}, {},
           }
           world:step(1 / rate)
         end
@@ -118,7 +121,8 @@ describe("a character", function()
       scripts.assertRaises("part 3: position", function()
         hero:pose { { position = { 0, 9, 0 } }, {}, { position = { 1e10, 0, 0 } } }
       end)
-      scripts.assertRaises("is a compound", function() world:addTarget { shape = salvo.sphere(1) }:pose { {} } end)
+      scripts.assertRaises("is a compound",
+        function() world:addTarget { shape = salvo.sphere(1) }:pose { {} } end)
       scripts.assertRaises("plane", function()
         world:addCollider { shape = salvo.compound { { shape = salvo.plane { 0, 1, 0 } } } }:pose { {} }
       end)
@@ -232,7 +236,8 @@ describe("a character", function()
       if tick % 7 == 0 then target.shape = tick % 14 == 0 and standing or crouching end
       if tick % 11 == 0 then target.enabled = not target.enabled end
       if not target.alive and tick % 5 == 0 then target:revive() end
-      target:pose({ { position = { 0, 1.5, math.sin(tick) } }, { rotation = salvo.axisAngle({ 0, 1, 0 }, 9 * tick) }, {} },
+      target:pose({ { position = { 0, 1.5, math.sin(tick) } },
+        { rotation = salvo.axisAngle({ 0, 1, 0 }, 9 * tick) }, {} },
         { teleport = tick % 9 == 0 })
       inWorld:launch(tick % 2 == 0 and "arrow" or "slug", { position = { 10, 0.5 + tick % 3 / 2, 3 } })
     end

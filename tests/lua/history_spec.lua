@@ -48,7 +48,8 @@ describe("a query at a past time", function()
     play(15)
     play(3, function() runner.position = runner.position + { 10, 0, 0 } end)
     play(3)
-    for time, x in pairs { [1.2] = 0, [1.499] = 0, [1.5] = 10, [1.55] = 10, [1.65] = 20, [1.7] = 30, [2] = 30 } do
+    local places = { [1.2] = 0, [1.499] = 0, [1.5] = 10, [1.55] = 10, [1.65] = 20, [1.7] = 30, [2] = 30 }
+    for time, x in pairs(places) do
       assert.near(x - 1, frontAt(time), 1e-4)
     end
   end)
@@ -84,7 +85,8 @@ describe("a query at a past time", function()
     play(2)
     runner.health = 0
     play(2)
-    assert.same({ 1, 0 }, { #world:findTargets({ 0, 0, 0 }, 1, { at = 0.1 }), #world:findTargets({ 0, 0, 0 }, 1, { at = 0.3 }) })
+    assert.same({ 1, 0 }, { #world:findTargets({ 0, 0, 0 }, 1, { at = 0.1 }),
+      #world:findTargets({ 0, 0, 0 }, 1, { at = 0.3 }) })
     runner:revive()
     play(2)
     assert.is_nil(frontAt(0.1))
@@ -106,7 +108,8 @@ describe("a query at a past time", function()
     for _, inWorld in ipairs { world, salvo.loadWorld(world:save()) } do
       for time, was in pairs(seen) do
         assert.equal(0, #inWorld:findTargets(was.point, was.gap - 1e-4, { at = time, measureTo = "surface" }))
-        assert.is_true(#inWorld:findTargets(was.point, was.gap + 1e-4, { at = time, measureTo = "surface" }) > 0)
+        assert.is_true(#inWorld:findTargets(was.point, was.gap + 1e-4,
+          { at = time, measureTo = "surface" }) > 0)
         assert.is_nil((inWorld:sweep(was.point, { 0, 0, 1e-6 }, was.gap - 2e-3, { at = time })))
         assert.is_true(inWorld:sweep(was.point, { 0, 0, 1e-6 }, was.gap + 2e-3, { at = time }).startedInside)
       end
@@ -118,7 +121,8 @@ describe("a query at a past time", function()
     play(20)
     local front, clamped = frontAt(0.2)
     assert.near(9, front, 1e-4)
-    assert.is_true(clamped and select(2, frontAt(0.2, 50)) and select(2, world:findTargets({ 0, 0, 0 }, 1, { at = 0 })))
+    assert.is_true(clamped and select(2, frontAt(0.2, 50)))
+    assert.is_true(select(2, world:findTargets({ 0, 0, 0 }, 1, { at = 0 })))
     world = salvo.newWorld()
     play(1)
     assert.is_true(select(2, frontAt(0.05)))

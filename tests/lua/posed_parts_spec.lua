@@ -16,7 +16,7 @@ end
 describe("a shot among flailing limbs", function()
   for _, rate in ipairs { 7, 60, 240 } do
     for _, bodyDegrees in ipairs { 0, 120 } do
-      it(("hits what brute force says at %d Hz, as the body turns %d degrees"):format(rate, bodyDegrees), function()
+      it(("hits what brute force says at %d Hz, on a body turning %d°"):format(rate, bodyDegrees), function()
         local count = 0
         for seed = 1, TRIALS do
           local world = salvo.newWorld()
@@ -33,7 +33,8 @@ describe("a shot among flailing limbs", function()
             local last = hits[1] and hits[1].time * rate or 1
             for i = 0, SAMPLES do
               local share = last * i / SAMPLES
-              assert(puppet:gap(from + travel * share, share) > radius - TOLERANCE, "a leak, with seed " .. seed)
+              assert(puppet:gap(from + travel * share, share) > radius - TOLERANCE,
+                "a leak, with seed " .. seed)
             end
             if hits[1] then
               count = count + 1
@@ -63,7 +64,8 @@ describe("a query", function()
 
       local direction = (closest - point):normalized()
       assert.near(gap / 5, world:raycast(point, direction * 5).fraction, 1e-5)
-      local stab = world:sweepBlade({ point - direction, point }, { point + direction * 3, point + direction * 4 })
+      local stab = world:sweepBlade({ point - direction, point },
+        { point + direction * 3, point + direction * 4 })
       assert.near(gap / 4, stab[1].fraction, 1e-3)
 
       local depth = puppet.body:thickness(closest, direction)

@@ -49,7 +49,8 @@ function puppets.add(world, seed, bodyDegrees, options)
   puppet.trunk = newTrack(number, vector, 0.3, bodyDegrees)
   for i = 1, puppets.PARTS do puppet.limbs[i] = newTrack(number, vector, 0.6, 170) end
   options = options or {}
-  options.shape, options.position, options.rotation = puppets.shape, puppet.trunk.position, puppet.trunk.rotation
+  options.shape = puppets.shape
+  options.position, options.rotation = puppet.trunk.position, puppet.trunk.rotation
   puppet.body = world:addTarget(options)
   local pose = {}
   for i, limb in ipairs(puppet.limbs) do pose[i] = { position = limb.position, rotation = limb.rotation } end

@@ -10,7 +10,9 @@ function Log.onCollision(_, p, hit)
 end
 
 local Drift = salvo.component "Drift" {}
-function Drift.calculateVelocity(_, p, dt) return p.velocity + salvo.vec3(0, math.sin(20 * p.age), 0) * (30 * dt) end
+function Drift.calculateVelocity(_, p, dt)
+  return p.velocity + salvo.vec3(0, math.sin(20 * p.age), 0) * (30 * dt)
+end
 
 local Curl = salvo.component "Curl" {}
 Curl.calculateVelocity = salvo.kernel(function(_, p, dt) return p.velocity + salvo.vec3(3, 0, 0) * dt end)
@@ -71,15 +73,19 @@ describe("a rewound shot", function()
   end
 end)
 
-salvo.projectile "round" { startSpeed = 100, collisionRadius = 0, components = { salvo.ImpactDamage { damage = 10 } } }
+salvo.projectile "round" {
+  startSpeed = 100, collisionRadius = 0, components = { salvo.ImpactDamage { damage = 10 } },
+}
 salvo.projectile "dart" { startSpeed = 100, collisionRadius = 0, components = { salvo.Sticky {} } }
 salvo.projectile "airburst" {
   startSpeed = 100, collisionRadius = 0,
-  components = { salvo.TimedFuse { delay = 0.08 }, salvo.DamagingExplosion { explosionRadius = 2.5, damage = 10 } },
+  components = { salvo.TimedFuse { delay = 0.08 },
+    salvo.DamagingExplosion { explosionRadius = 2.5, damage = 10 } },
 }
 salvo.projectile "flak" {
   startSpeed = 100, collisionRadius = 0,
-  components = { salvo.ProximityFuse { trackingRadius = 2 }, salvo.DamagingExplosion { explosionRadius = 2.5, damage = 10 } },
+  components = { salvo.ProximityFuse { trackingRadius = 2 },
+    salvo.DamagingExplosion { explosionRadius = 2.5, damage = 10 } },
 }
 salvo.projectile "carrier" {
   startSpeed = 100,
@@ -219,7 +225,8 @@ describe("a shot that is rewound by half a second", function()
     shot, clamped = world:launch("round", { position = { 0, 5, 0 }, rewind = 2.5, outrunsHistory = true })
     assert.is_false(clamped)
     assert.near(-250, shot.position.z, 1e-3)
-    assert.is_false(world:launch("round", { position = { 0, 9, 0 }, rewind = 2, outrunsHistory = true }).alive)
+    assert.is_false(world:launch("round",
+      { position = { 0, 9, 0 }, rewind = 2, outrunsHistory = true }).alive)
     assert.is_true(wall.alive)
     scripts.assertRaises("rewind", function() world:launch("round", { rewind = -0.1 }) end)
     scripts.assertRaises("rewind", function() world:launch("round", { rewind = 0 / 0 }) end)

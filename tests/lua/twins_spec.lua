@@ -57,7 +57,8 @@ describe("the twins", function()
     salvo.HomingMovement { angularTrackingSpeed = 400 },
     salvo.EnemySeeker { delay = 0.05, maxAngle = 70, loseIfAngleMoreThanMax = true },
     salvo.Piercing { maxPierces = 2 }, salvo.Ricochet { maxAngle = 60 },
-    salvo.ImpactDamage { partMultipliers = { head = 3 }, falloffStart = 2, falloffEnd = 9, fullDamageSpeed = 20 },
+    salvo.ImpactDamage { partMultipliers = { head = 3 }, falloffStart = 2, falloffEnd = 9,
+      fullDamageSpeed = 20 },
     salvo.TimedFuse { delay = 0.9, armOnCollision = true }, salvo.ProximityFuse { trackingRadius = 0.01 },
   }
   salvo.projectile "everything" { components = everything }

@@ -86,7 +86,8 @@ return {
     { "position?: Vector", default = { 0, 0, 0 } },
     { "direction?: Vector", "Of any length.", default = { 0, 0, -1 } },
     { "rewind?: number",
-      "It left this many seconds ago, and [catches up](lag-compensation.md). A second result tells of clamping." },
+      "It left this many seconds ago, and [catches up](lag-compensation.md). "
+        .. "A second result tells whether that was clamped." },
     { "outrunsHistory?: boolean", "The rewind is not clamped to the history [false]." },
     { "lookAt?: Vector|Solid", "A point or a target, instead of a direction." },
     { "speed?: number", "[the prefab's `startSpeed`]" },
@@ -148,7 +149,8 @@ return {
   },
   {
     class = "PastOptions",
-    { "at?: number", "A [past time](lag-compensation.md). A second result tells whether it was clamped [now]." },
+    { "at?: number",
+      "A [past time](lag-compensation.md). A second result tells whether it was clamped [now]." },
   },
   {
     class = "Filter", doc = "Which bodies a query meets.",

@@ -56,7 +56,7 @@ end
 
 local function findMentions()
   local mentions, isSearched = {}, {}
-  for _, kind in ipairs { "component", "projectile", "weapon", "target", "status", "scene" } do
+  for _, kind in ipairs { "component", "projectile", "weapon", "target", "status", "zone", "scene" } do
     for _, definition in ipairs(salvo.definitions(kind)) do
       -- One that raises is broken, and the load has said how.
       pcall(function()

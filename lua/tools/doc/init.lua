@@ -14,12 +14,13 @@ local text = require "tools.text"
 ---@field extends? string
 ---@field fields table[] As salvo.describe gives them.
 
-local KINDS = { "projectile", "weapon", "target", "status", "pattern", "effect", "scene" }
+local KINDS = { "projectile", "weapon", "target", "status", "zone", "pattern", "effect", "scene" }
 local KIND_DOCS = {
   projectile = "Something that flies. Functions in its table get messages, after its components do.",
   weapon = "Something that fires. Functions in its table get messages, after its components do.",
   target = "Something to seek and hurt. Functions in its table get messages, after its components do.",
   status = "Something that a target has for a time, such as burning. It gets onApply, onTick and onEnd.",
+  zone = "A volume that pushes, pulls or slows shots, and notices what enters and leaves it.",
   pattern = "A bullet pattern: its fields, and then the steps that a world or a weapon plays.",
   effect = "A name with a view, which the engine sends to the host to draw.",
   scene = "A world and what happens in it, played by its functions setup, onUpdate and onFinish.",
