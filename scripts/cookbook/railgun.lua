@@ -7,7 +7,8 @@ salvo.projectile "rail" {
   startSpeed = 5000,
   explosionPrefab = "spark",
   components = {
-    salvo.ImpactDamage { damage = 100, impulse = 80, fullDamageSpeed = 5000, partMultipliers = { head = 2 } },
+    -- A hair below startSpeed, since a velocity is rounded.
+    salvo.ImpactDamage { damage = 100, fullDamageSpeed = 4999.99, partMultipliers = { head = 2 } },
     salvo.Piercing { maxPierces = 4, speedLoss = 0.2, maxThickness = 0.5 },
   },
   view = { color = { 0.4, 1, 0.7 }, size = 0.06, trail = 0.6 },

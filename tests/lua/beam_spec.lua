@@ -79,6 +79,20 @@ describe("a beam", function()
     assertLost(100 * (0.4 - 1 / 100 - 2 / 50), kept.behind)
   end)
 
+  it("catches a limb that swings through it within a tick", function()
+    local r = ranges.new(10)
+    local hand = { shape = salvo.sphere(0.1), position = { 0, 0, -0.7 }, name = "hand" }
+    local dancer = r.world:addTarget {
+      shape = salvo.compound { { shape = salvo.sphere(0.2), position = { 0, -1, 0 } }, hand },
+      position = { 10, 0, 0 }, health = 1000,
+    }
+    laser(r):startFiring()
+    dancer:pose { {}, { position = { 0, 0, 1.3 } } }
+    r:run(0.1)
+    assertLost(100 * 0.1 * 0.2 / 2, dancer)
+    assert.equal("hand", r:events("damage")[1].part)
+  end)
+
   inEveryWay("kills at the exact time, and goes on to what is behind", function(r, kept)
     ball(r, { 5, 0, 0 }, 1, { health = 12 })
     ball(r, { 8, 0, 0 }, 1, { health = 3 })

@@ -31,6 +31,19 @@ describe("the cookbook's", function()
     r:assertTimes("ray", { 1, 1, 1, 1, 1 })
   end)
 
+  it("railgun kills 100 health in one shot, in any direction", function()
+    local r, kept = ranges.new(10), {}
+    hold(r, kept, "railgun")
+    kept.w:addModifier("endless", { infiniteClip = true })
+    for shot = 1, 20 do
+      local target = ball(r, { 10, shot, 7 - shot }, 1, { health = 100 })
+      kept.w:setEye({ 0, 0, 0 }, target.position)
+      armoury.tap(kept.w)
+      r:run(1.3)
+      assert.is_false(target.alive)
+    end
+  end)
+
   inEveryWay("lightningGun deals 140 a second for 20 cells, within 25 m, also in a flick", function(r, kept)
     kept.targets = { ball(r, { 20, 0, 0 }, 1), ball(r, { 10, 0, 10 }, 0.5), ball(r, { 0, 0, 27 }, 1) }
     hold(r, kept, "lightningGun")

@@ -113,6 +113,30 @@ describe("a projectile with an instantRange", function()
     assertNear({ 27, 36, 0 }, r:events("ray")[1].point)
   end)
 
+  local mirrorField = salvo.zone "instantMirror" {
+    shape = salvo.sphere(2), mask = { "projectiles" },
+    onEnter = function(_, _, p) p.velocity = -p.velocity end,
+  }
+
+  inEveryWay("crosses zones, which can turn it but neither slow nor bend it", function(r)
+    local slab = salvo.box { 2, 9, 9 }
+    r.world:addZone { shape = slab, position = { 10, 0, 0 }, timeScale = 0.01, acceleration = { 0, 99, 0 } }
+    r.world:addZone(mirrorField, { position = { 30, 0, 0 } })
+    fire(r, ray {})
+    r:run(0.1)
+    r:assertTimes("enter", { 0, 0, 0 })
+    assertNear({ 28, 0, 0 }, r:events("enter")[2].position)
+    r:assertTimes("destroy", { 0 })
+    assertNear({ 28 - 72, 0, 0 }, r:events("destroy")[1].position)
+  end)
+
+  inEveryWay("passes friends, and hits once with a rehitDelay", function(r, kept)
+    kept.friend, kept.enemy = ball(r, { 5, 0, 0 }, 1, { team = "blue" }), ball(r, { 9, 0, 0 }, 1)
+    fire(r, ray { hitsTeam = false, rehitDelay = 0.01, collisionBehaviour = "nothing" }, { team = "blue" })
+    r:run(0.1)
+    assert.same({ 1000, 990 }, { kept.friend.health, kept.enemy.health })
+  end)
+
   inEveryWay("lets two duellists kill each other", function(r, kept)
     for side = -1, 1, 2 do
       kept[side] = ball(r, { 5 * side, 0, 0 }, 1, { health = 10 })

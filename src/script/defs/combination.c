@@ -1,18 +1,12 @@
 #include "script/defs/combination.h"
 
+#include "script/runtime/arguments.h"
+
 #include <string.h>
 
 /* The combinations that have been seen form a tree among the kept compiled defs. Its root's key is the base,
- * each branch is a component, and the key `true` has the result. Branches are weak, as a script may configure
+ * each branch is a component, and the key NULL has the result. Branches are weak, as a script may configure
  * its components afresh for each shot. */
-
-static void push_branch(lua_State *L) {
-    lua_newtable(L);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_pushvalue(L, -1);
-    lua_setmetatable(L, -2);
-}
 
 /* Replaces a node and a key, on top of the stack, with the node that the key leads to. */
 static bool descend(lua_State *L, bool grows) {
@@ -20,7 +14,7 @@ static bool descend(lua_State *L, bool grows) {
     if (lua_rawget(L, -3) != LUA_TTABLE) {
         if (!grows) return false;
         lua_pop(L, 1);
-        push_branch(L);
+        push_weak_table(L, "k");
         lua_pushvalue(L, -2);
         lua_pushvalue(L, -2);
         lua_rawset(L, -5);
@@ -35,6 +29,23 @@ static lua_Integer count_keys(lua_State *L, int table) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         count++;
     return count;
+}
+
+/* The common case in few calls: a plain list, which `next` goes through in order, and that has been seen. */
+static struct compiled_def *find_seen(lua_State *L, salvo_engine *engine, struct compiled_def *base,
+                                      int with) {
+    if (!lua_istable(L, with) || engine_push_kept(engine, L, KEPT_COMPILED_DEFS) != LUA_TTABLE ||
+        lua_rawgetp(L, -1, base) != LUA_TTABLE)
+        return NULL;
+    int node = lua_gettop(L);
+    lua_pushnil(L);
+    for (lua_Integer index = 1; lua_next(L, with); index++) {
+        if (!lua_isinteger(L, -2) || lua_tointeger(L, -2) != index || lua_rawget(L, node) != LUA_TTABLE)
+            return NULL;
+        lua_replace(L, node);
+    }
+    lua_rawgetp(L, node, NULL);
+    return lua_touserdata(L, -1);
 }
 
 /* Leaves the list's node on top of the stack. False if there is none, or the linker should look at the list.
@@ -56,10 +67,10 @@ struct compiled_def *combination_find(lua_State *L, salvo_engine *engine, struct
                                       int prefab, int with) {
     int top = lua_gettop(L);
     luaL_checkstack(L, 8, NULL);
-    struct compiled_def *compiled = NULL;
-    if (push_node(L, engine, base, with, false)) {
-        lua_pushboolean(L, true);
-        lua_rawget(L, -2);
+    struct compiled_def *compiled = find_seen(L, engine, base, with);
+    lua_settop(L, top);
+    if (!compiled && push_node(L, engine, base, with, false)) {
+        lua_rawgetp(L, -1, NULL);
         compiled = lua_touserdata(L, -1);
     }
     lua_settop(L, top);
@@ -71,9 +82,8 @@ struct compiled_def *combination_find(lua_State *L, salvo_engine *engine, struct
     lua_call(L, 2, 1);
     compiled = compiled_def_at(engine, (uint32_t)lua_tointeger(L, -1));
     if (push_node(L, engine, base, with, true)) {
-        lua_pushboolean(L, true);
         lua_pushlightuserdata(L, compiled);
-        lua_rawset(L, -3);
+        lua_rawsetp(L, -2, NULL);
     }
     lua_settop(L, top);
     return compiled;

@@ -57,6 +57,7 @@ static double relative_travel(const struct beam *beam, const struct body *body) 
     if (body->moves)
         own = duration * (vec_length(motion.arc.velocity) + vec_length(motion.arc.acceleration) * duration +
                           vec_length(motion.spin) * body->reach);
+    if (body->is_posed && body->posture.destination) own += duration * body->posture.speed;
     own += vec_length(beam->swing.hilt_travel);
     return own +
            beam->swing.angle * (vec_distance(motion.arc.position, beam->swing.hilt) + body->reach + own);

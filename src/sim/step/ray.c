@@ -5,6 +5,7 @@
 #include "sim/query/body_geometry.h"
 #include "sim/query/first_contact.h"
 #include "sim/query/host_physics.h"
+#include "sim/query/zone_crossings.h"
 #include "sim/rules/watch.h"
 #include "sim/space/body_index.h"
 #include "sim/store/deferred.h"
@@ -143,5 +144,6 @@ void ray_advance(struct world *world, struct projectile *p, struct next_event *e
     find_contact(world, p, &stretch, event);
     if (cold_of(world, p)->first_watch)
         stretch.length = watch_find_along(world, p, &stretch.probe.arc, stretch.length, event);
+    stretch.length = zones_find_along(world, p, &stretch.probe.arc, stretch.length, event);
     move(world, p, &stretch, event);
 }
