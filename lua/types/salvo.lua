@@ -626,6 +626,7 @@ local salvo = {}
 ---@field aimPoint salvo.Vec3 # What is under the crosshair. Reading it casts a ray.
 ---@field aimTarget? salvo.Body # The target under the crosshair.
 ---@field modifiers string[] # The names of those in force, oldest first.
+---@field rewind number # Seconds in the past at which it aims and hits, for lag compensation. Can be assigned.
 ---@field inventory? salvo.Inventory
 ---@field equip fun(self: salvo.Weapon): boolean
 ---@field unequip fun(self: salvo.Weapon): boolean
@@ -671,6 +672,7 @@ local salvo = {}
 ---@field weapons salvo.Weapon[] # A new list each time.
 ---@field currentWeapon? salvo.Weapon
 ---@field currentWeaponIndex? integer
+---@field rewind number # Is passed on to its weapons. Can be assigned.
 ---@field select fun(self: salvo.Inventory, slot: integer): boolean
 ---@field next fun(self: salvo.Inventory): boolean
 ---@field previous fun(self: salvo.Inventory): boolean

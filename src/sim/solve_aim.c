@@ -189,10 +189,23 @@ static void rule_out_low_shots(struct aiming *aiming, struct intercept_problem p
     aiming->high_arc = vec_dot(arrival, aiming->world->env.settings.up) < 0;
 }
 
+/* A ray takes no time, so it needs no lead and no trial flights. */
+static salvo_aim aim_ray(const struct aiming *aiming, double range) {
+    vector way = vec_sub(aiming->target.position, aiming->def.launch.position);
+    double shortfall = greater(0, aiming->range - range);
+    return (salvo_aim){shortfall <= aiming->tolerance ? NULL : "the target is out of reach",
+                       vec_unit_or(way, vec(0, 0, -1)), aiming->target.position, 0, shortfall};
+}
+
 salvo_status world_solve_aim(struct world *world, const struct prediction_def *def, vector point_velocity,
                              bool high_arc, salvo_aim *solution) {
     struct aiming aiming = {.world = world, .def = *def, .start = world_time(world), .high_arc = high_arc};
     TRY(find_target(&aiming, point_velocity));
+    double instant_range = world->env.catalog->prefabs.items[def->prefab]->instant_range;
+    if (instant_range > 0) {
+        *solution = aim_ray(&aiming, instant_range);
+        return SALVO_OK;
+    }
     struct shot shot = {.distance = INFINITY};
     struct intercept_problem problem = vacuum_problem(&aiming);
     struct intercept_solution vacuum;

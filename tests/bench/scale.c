@@ -1,10 +1,10 @@
 /* How the cost follows the number of projectiles and of threads, and what memory they take. */
 #include "bench.h"
 #include "flight.h"
+#include "ledger.h"
 #include "report.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 /* Three lifetimes, after which the counts of hits and expiries no longer change. */
 #define WARM_UP_TICKS (3 * LIFE_TICKS)
@@ -46,19 +46,6 @@ void bench_million(const struct settings *settings, struct report *report) {
     methods_destroy(methods, METHOD_COUNT);
     scene_free(&small);
     scene_free(&large);
-}
-
-struct ledger {
-    size_t bytes, allocations;
-};
-
-static void *resize_and_count(void *context, void *block, size_t old_size, size_t new_size) {
-    struct ledger *ledger = context;
-    ledger->bytes += new_size - old_size;
-    ledger->allocations += new_size > old_size;
-    if (new_size > 0) return realloc(block, new_size);
-    free(block);
-    return NULL;
 }
 
 void bench_memory(const struct settings *settings, struct report *report) {
