@@ -5,6 +5,8 @@
 #include "sim/rules/play_fire.h"
 #include "sim/store/check.h"
 #include "sim/store/deferred.h"
+#include "sim/store/own_time.h"
+#include "sim/store/past.h"
 
 enum {
     MOST_WORK = 1000000, /* Steps and shots. */
@@ -47,7 +49,7 @@ struct bearing run_aim(const struct run *run) {
     const struct play *play = run_play(run);
     struct world *world = run->world;
     const struct projectile *p = projectiles_find(&world->state.projectiles, run->carrier);
-    const struct body *target = bodies_find(world, play->aim);
+    const struct body *target = bodies_seen(world, play->aim);
     struct arc aim = {.position = play->has_aim_point ? play->aim_point : run->position};
     if (target) aim.position = body_center(target, world->state.clock.now);
     if (p && !target && !play->has_aim_point) aim_path(world, p, world->state.clock.now, 0, &aim);
@@ -226,7 +228,18 @@ static void start_again(struct run *run) {
     first->shape = pattern->shape;
     first->signature = pattern->signature;
     first->step = 0;
-    first->due = run->world->state.clock.now;
+    first->due = run->now;
+}
+
+/* A caller that is held up for ever would never come to see that it has been edited. */
+static void notice_edits(struct run *run) {
+    for (uint32_t index = run_play(run)->first_cursor; index; index = plays_cursor(run->store, index)->next) {
+        const struct pattern *pattern = run_find(run, plays_cursor(run->store, index)->pattern);
+        if (!pattern) return;
+        if (pattern->shape == plays_cursor(run->store, index)->shape) continue;
+        start_again(run);
+        return;
+    }
 }
 
 static void take_step(struct run *run) {
@@ -266,7 +279,7 @@ static double choose_cursor(struct run *run) {
     for (run->cursor = run_play(run)->first_cursor; run->cursor; run->cursor = run_cursor(run)->next) {
         const struct cursor *cursor = run_cursor(run), *next = plays_cursor(run->store, cursor->next);
         if (next && next->depth > cursor->depth) continue;
-        if (cursor->due <= run->world->state.clock.now + INSTANT) break;
+        if (cursor->due <= run->now + INSTANT) break;
         soonest = lesser(soonest, cursor->due);
     }
     return soonest;
@@ -302,6 +315,7 @@ static void follow_carrier(struct run *run, vector moved) {
     run->has_changed_course = true;
     if (!play->weapon) return;
     play->owner = stance.owner;
+    play->damage_scale = stance.damage_scale;
     remember_failure(run->world, catalog_name(run->world->env.catalog, stance.team, &play->team) == SALVO_OK);
 }
 
@@ -334,13 +348,15 @@ void play_wake(struct world *world, salvo_id id, struct effort *effort) {
                       .compass = compass_for(play->plane, world->env.settings.up),
                       .has_changed_course = play_motion_is_changing(&play->motion)};
     defer_begin(world);
-    vector moved = play_motion_advance(&play->motion, world->state.clock.now);
+    run.now = p ? own_clock_at(world, p, world->state.clock.now) : world->state.clock.now;
+    vector moved = play_motion_advance(&play->motion, run.now);
     if (p) {
         play_motion_follow(&play->motion, &run.compass, world, p);
         run.position = flight_position(world, p, flight_now(world, p));
     } else {
         follow_carrier(&run, moved);
     }
+    if (run_goes_on(&run) && !run_play(&run)->is_of_shot) notice_edits(&run);
     double due = INFINITY;
     while (run_goes_on(&run)) {
         due = choose_cursor(&run);
@@ -349,7 +365,7 @@ void play_wake(struct world *world, salvo_id id, struct effort *effort) {
     }
     if (run_goes_on(&run)) due = plan_motion(&run, p, due);
     timer = timer_find(world, id);
-    if (timer) timer->first_due = due;
+    if (timer) timer->first_due = p ? time_at_own_clock(world, p, due) : due;
     if (timer &&
         !(run_goes_on(&run) && due < INFINITY && remember_failure(world, timer_schedule(world, timer))))
         play_end(world, timer);
