@@ -35,6 +35,15 @@ static salvo_status check_poseable(struct error *error, const salvo_shape *shape
     return SALVO_OK;
 }
 
+/* An animation's rotations are within a float's rounding of length 1, where one step of Newton's method is
+ * exact and far quicker than dividing. */
+static salvo_status make_unit(struct error *error, quaternion *q) {
+    double size = q->x * q->x + q->y * q->y + q->z * q->z + q->w * q->w, scale = 1.5 - size / 2;
+    if (!(fabs(size - 1) < 1e-6)) return check_quaternion(error, "rotation", *q, q);
+    *q = (quaternion){q->x * scale, q->y * scale, q->z * scale, q->w * scale};
+    return SALVO_OK;
+}
+
 static salvo_status read_stance(struct error *error, const struct body *body, pose_reader *read,
                                 const void *context, struct stance *stance) {
     const struct stance *latest = latest_stance(body);
@@ -44,8 +53,7 @@ static salvo_status read_stance(struct error *error, const struct body *body, po
         quaternion kept = pose->rotation;
         read(context, i, pose);
         if (check_coordinates(error, "position", pose->position) == SALVO_OK &&
-            (quat_equal(kept, pose->rotation) ||
-             check_quaternion(error, "rotation", pose->rotation, &pose->rotation) == SALVO_OK))
+            (quat_equal(kept, pose->rotation) || make_unit(error, &pose->rotation) == SALVO_OK))
             continue;
         struct error cause = *error;
         return error_set(error, SALVO_ERROR_ARGUMENT, "part %u: %s", i + 1, cause.message);

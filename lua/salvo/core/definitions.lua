@@ -24,6 +24,7 @@ end
 
 -- A load checks at its end, when every name is known. Otherwise a mistake is best reported at once.
 local function checkSoon(slot, check)
+  if registry.isTrusting() then return end
   if state.checks then
     journal.set(state.checks, #state.checks + 1, check)
   elseif hasAncestors(slot) then

@@ -311,7 +311,8 @@ function fields.declare(options)
     places.fail(place, "salvo.field takes a table such as { default = 1, min = 0 }, got %s",
       fields.show(options))
   end
-  checkOptions(options, place)
+  local isTrusted = registry.isTrusting()
+  if not isTrusted then checkOptions(options, place) end
   local field = tables.assign(options, { tag = "field", place = place, types = declaredTypes(options) })
   for _, name in ipairs(field.types) do
     if not fields.types[name] then
@@ -322,7 +323,7 @@ function fields.declare(options)
   field.isStock = registry.isDefiningStock()
   field.of = options.of and fields.from(options.of)
   field.fields = options.fields and fields.fromAll(options.fields)
-  if field.default ~= nil then
+  if field.default ~= nil and not isTrusted then
     local checking = { owner = "salvo.field", isFinal = false }
     fields.convert(field, field.default, places.field(place, "default"), checking, "default")
   end

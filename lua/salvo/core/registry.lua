@@ -121,6 +121,10 @@ end
 ---@return boolean
 function registry.isDefiningStock() return isDefiningStock end
 
+---Stock definitions are checked only in a build with assertions, as the tests use.
+---@return boolean
+function registry.isTrusting() return isDefiningStock and not native.hasAssertions end
+
 ---@return table<string, table> # The stock components.
 function registry.endStock()
   isDefiningStock = false

@@ -82,6 +82,9 @@ local finders = {}
 function finders.definition(name, kind) return savedValues.needSlot(kind, name:sub(#kind + 2)).proxy end
 
 function finders.class(name)
+  -- These are loaded on first use, and name their classes as they load.
+  if not classes[name] then require "salvo.weapons.inventory" end
+  if not classes[name] then require "salvo.net.replicator" end
   return classes[name] or error("the save is damaged: it names no class of Salvo's", 0)
 end
 

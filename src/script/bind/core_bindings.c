@@ -1,6 +1,7 @@
 #include "script/bind/core_bindings.h"
 
 #include "base/archive.h"
+#include "base/assert.h"
 #include "script/bind/files.h"
 #include "script/bind/held_file.h"
 #include "script/bind/kernels.h"
@@ -321,6 +322,8 @@ void open_core_bindings(lua_State *L, salvo_engine *engine) {
     set_names(L, "movements", movement_names);
     lua_pushnumber(L, MAX_MAGNITUDE);
     lua_setfield(L, -2, "largestMagnitude");
+    lua_pushboolean(L, HAS_ASSERTIONS);
+    lua_setfield(L, -2, "hasAssertions");
     lua_pushinteger(L, MAX_PARTS);
     lua_setfield(L, -2, "maxParts");
     engine_push_kept(engine, L, KEPT_CORE);

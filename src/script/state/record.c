@@ -161,19 +161,30 @@ void record_add(const struct recording *recording, int index) {
 }
 
 /* With false and not nil, so that the lists keep their size. */
-static void blank_list(lua_State *L, int list, size_t count) {
-    for (size_t i = 1; i <= count; i++) {
+static void blank_list(lua_State *L, int list, size_t kept, size_t count) {
+    for (size_t i = kept + 1; i <= count; i++) {
         lua_pushboolean(L, false);
         lua_rawseti(L, list, (lua_Integer)i);
     }
 }
 
-void record_clear(const struct recording *recording) {
-    struct record *record = recording->record;
-    blank_list(recording->L, recording->objects, record->objects.count);
-    blank_list(recording->L, recording->values, record->value_count);
+void record_restart(struct record *record) {
+    if (record->objects.count > record->stale_objects) record->stale_objects = record->objects.count;
+    if (record->value_count > record->stale_values) record->stale_values = record->value_count;
     record->objects.count = record->copies.count = record->walked = record->value_count = 0;
     pointer_map_clear(&record->numbers);
+}
+
+void record_drop_stale(const struct recording *recording) {
+    struct record *record = recording->record;
+    blank_list(recording->L, recording->objects, record->objects.count, record->stale_objects);
+    blank_list(recording->L, recording->values, record->value_count, record->stale_values);
+    record->stale_objects = record->stale_values = 0;
+}
+
+void record_clear(const struct recording *recording) {
+    record_restart(recording->record);
+    record_drop_stale(recording);
 }
 
 void record_free(const salvo_allocator *allocator, struct record *record) {

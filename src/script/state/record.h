@@ -26,6 +26,7 @@ struct record {
     ARRAY(uint64_t) copies;
     struct pointer_map numbers; /* Of the objects, from 1. */
     size_t walked, value_count;
+    size_t stale_objects, stale_values; /* How far the lists may still hold what was recorded before. */
 };
 
 /* A record with its two Lua lists, which are on the stack. */
@@ -40,6 +41,9 @@ struct recording {
 void record_add(const struct recording *recording, int index);
 /* Starts afresh, and lets go of what the lists held. It never raises. */
 void record_clear(const struct recording *recording);
+/* The same in two halves, to go round a recording that will overwrite most of the lists anyway. */
+void record_restart(struct record *record);
+void record_drop_stale(const struct recording *recording);
 void record_free(const salvo_allocator *allocator, struct record *record);
 
 /* Restoring has two halves, with no script between them. Neither raises. The first changes nothing if memory

@@ -109,7 +109,7 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
      * valid. */
     int top = lua_gettop(L);
     struct recording recording = snapshot_open(L, snapshot, index);
-    record_clear(&recording);
+    record_restart(&snapshot->record);
     script_world_push_anchors(L, world);
     record_add(&recording, -1);
     script_world_push_field(L, world, WORLD_INTEGER_TEAMS);
@@ -117,6 +117,7 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
     script_world_push_field(L, world, WORLD_DATA);
     record_add(&recording, -1);
     lua_setiuservalue(L, index, SNAPSHOT_DATA);
+    record_drop_stale(&recording);
     lua_settop(L, top);
 
     if (!snapshot->sim) TRY(world_create(&engine->catalog, world_settings(world->sim), NULL, &snapshot->sim));

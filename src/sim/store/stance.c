@@ -83,16 +83,19 @@ void body_measure_swing(struct body *body, double start, double duration) {
     struct posture *posture = &body->posture;
     posture->start = start;
     posture->duration = duration;
-    posture->speed = posture->bulge = 0;
+    posture->bulge = 0;
+    double slide = 0, turn = 0; /* The most of each, squared. */
     for (uint32_t part = 1; part <= posture->destination->count; part++) {
         const struct compound_part *given = part_as_given(body->shape, part);
         const struct pose *from = posture->stance ? &posture->stance->parts[part - 1].pose : &given->pose;
         const struct pose *to = &posture->destination->parts[part - 1].pose;
         double bulge = turn_bulge(from->rotation, to->rotation);
-        double travel = vec_distance(from->position, to->position) + sqrt(8 * bulge) * given->shape->reach;
+        vector travel = vec_sub(to->position, from->position);
         posture->bulge = greater(posture->bulge, bulge * given->shape->reach);
-        posture->speed = greater(posture->speed, travel / duration);
+        slide = greater(slide, vec_dot(travel, travel));
+        turn = greater(turn, 8 * bulge * given->shape->reach * given->shape->reach);
     }
+    posture->speed = (sqrt(slide) + sqrt(turn)) / duration;
 }
 
 double body_measure_reach(const struct body *body) {
