@@ -28,8 +28,31 @@ need() {
     case "$missing " in *" $package "*) ;; *) missing="$missing $package" ;; esac
 }
 
+# from_conda PACKAGE=VERSION PROGRAM: what Debian lacks goes in .tools/PACKAGE, unless the program is on the PATH.
+from_conda() {
+    has "$2" >/dev/null || [ -x ".tools/${1%%=*}/bin/$2" ] || conda_missing="$conda_missing $1"
+}
+
+# afterwards FUNCTION: calls it once the packages are installed.
+afterwards() { last_steps="$last_steps $1"; }
+
+# check-NAME and package-NAME take tools/setup/NAME.sh, which calls need, from_conda and afterwards.
+read_platform() {
+    case $1 in
+    check-platforms | package | check-packages) files=$(ls tools/setup/*.sh) ;;
+    *) files=tools/setup/${1#*-}.sh ;;
+    esac
+    need cmake has cmake
+    need ninja-build has ninja
+    for file in $files; do
+        [ -f "$file" ] || { echo "setup: no group is called '$1'" >&2 && exit 2; }
+        # shellcheck disable=SC1090 # Each is checked by itself.
+        . "./$file"
+    done
+}
+
 find_missing() {
-    missing=
+    missing='' conda_missing='' last_steps=''
     need build-essential compiles "${CC:-cc}" c 'int main(void) { return 0; }'
     need pkg-config has "${PKG_CONFIG:-pkg-config}"
     need liblua5.4-dev sh tools/find_lua.sh
@@ -97,10 +120,7 @@ find_missing() {
             need git has git
             need luarocks has luarocks
             ;;
-        *)
-            echo "setup: no group is called '$group'" >&2
-            exit 2
-            ;;
+        *) read_platform "$group" ;;
         esac
         case $group in check-release) need git has git ;; esac
         # Linting compiles the benchmark too.
@@ -153,4 +173,10 @@ if [ -n "$missing" ]; then
     [ -z "$missing" ] || give_up "some packages are installed but do not work with Lua 5.4 or this compiler"
 fi
 case " $* " in *" lint "*) install_language_server ;; esac
+for package in $conda_missing; do
+    has micromamba >/dev/null || { echo "setup: install $package, or micromamba, which can do so" >&2 && exit 1; }
+    echo "setup: installing $package in .tools"
+    micromamba create -q -y -p "$PWD/.tools/${package%%=*}" --override-channels -c conda-forge "$package"
+done
+for step in $last_steps; do "$step"; done
 echo "setup: everything is installed"

@@ -1,5 +1,6 @@
 #include "base/archive.h"
 
+#include "base/compiler.h"
 #include "base/random.h"
 
 #include <inttypes.h>
@@ -127,8 +128,7 @@ static bool is_listing(const struct archive *archive) {
     return archive->listed_object && archive->listed_object == archive->objects.count;
 }
 
-__attribute__((format(printf, 3, 4))) static void list(struct archive *archive, const char *field,
-                                                       const char *format, ...) {
+PRINTF_LIKE(3, 4) static void list(struct archive *archive, const char *field, const char *format, ...) {
     struct archive_line line = {.field = field};
     va_list arguments;
     va_start(arguments, format);

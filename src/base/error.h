@@ -2,6 +2,7 @@
 #ifndef SALVO_BASE_ERROR_H
 #define SALVO_BASE_ERROR_H
 
+#include "base/compiler.h"
 #include "salvo.h"
 
 /* A fixed buffer, so that running out of memory can be reported too. */
@@ -11,8 +12,7 @@ struct error {
 };
 
 /* Both return the status, for `return error_set(...)`. */
-__attribute__((format(printf, 3, 4))) salvo_status error_set(struct error *error, salvo_status status,
-                                                             const char *format, ...);
+PRINTF_LIKE(3, 4) salvo_status error_set(struct error *error, salvo_status status, const char *format, ...);
 
 static inline salvo_status error_out_of_memory(struct error *error) {
     error_set(error, SALVO_ERROR_MEMORY, "out of memory");

@@ -2,6 +2,7 @@
 #ifndef SALVO_BASE_MEMORY_H
 #define SALVO_BASE_MEMORY_H
 
+#include "base/compiler.h"
 #include "salvo.h"
 
 #include <string.h>
@@ -14,13 +15,6 @@ salvo_allocator memory_default_allocator(void);
 void *memory_new(const salvo_allocator *allocator, size_t count, size_t size);
 /* Takes the count and size that the block was made with. NULL is allowed. */
 void memory_free(const salvo_allocator *allocator, void *block, size_t count, size_t size);
-
-/* Asks for one cache line. Without the empty statement, gcc finds that a function which only does this has no
- * effect, and drops every call to it. */
-static inline void memory_fetch(const void *address) {
-    __builtin_prefetch(address);
-    __asm__ volatile("");
-}
 
 static inline void memory_prefetch(const void *start, size_t size) {
 #pragma GCC unroll 10

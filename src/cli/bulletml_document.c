@@ -1,5 +1,7 @@
 #include "cli/bulletml_document.h"
 
+#include "base/compiler.h"
+
 #include <errno.h>
 #include <expat.h>
 #include <stdarg.h>
@@ -90,8 +92,7 @@ static bool is_reference(enum tag tag) {
 }
 
 /* Only the first counts. Line 0 is the whole file. */
-__attribute__((format(printf, 3, 4))) static void fail(struct reader *reader, unsigned long line,
-                                                       const char *format, ...) {
+PRINTF_LIKE(3, 4) static void fail(struct reader *reader, unsigned long line, const char *format, ...) {
     if (reader->has_failed) return;
     reader->has_failed = true;
     char *message = reader->error->message;
@@ -203,7 +204,7 @@ static void XMLCALL close_element(void *context, const char *name) {
     for (int i = 0; i < 2; i++)
         if (rule->needed[i] && !child_among(element, rule->needed[i]))
             fail(reader, element->line, "<%s> lacks its <%s>", rule->name,
-                 tag_name((enum tag)__builtin_ctz(rule->needed[i])));
+                 tag_name((enum tag)lowest_bit(rule->needed[i])));
     if (element->tag >= TAG_WAIT) {
         reader->text[reader->length] = '\0';
         const char *problem = expression_parse(reader->text, &element->expression);

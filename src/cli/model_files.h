@@ -2,6 +2,7 @@
 #ifndef SALVO_CLI_MODEL_FILES_H
 #define SALVO_CLI_MODEL_FILES_H
 
+#include "base/compiler.h"
 #include "cli/models.h"
 
 #include <assimp/cfileio.h>
@@ -24,8 +25,7 @@ struct model_files {
 bool model_files_read_first(struct model_files *files);
 /* `uri` counts from the model's folder. The result lasts until the next file is read. */
 const struct model_file *model_files_read_uri(struct model_files *files, const char *uri);
-__attribute__((format(printf, 2, 3))) bool model_fail(const struct model_files *files, const char *format,
-                                                      ...);
+PRINTF_LIKE(2, 3) bool model_fail(const struct model_files *files, const char *format, ...);
 
 struct aiFileIO model_files_for_assimp(struct model_files *files);
 void model_files_free(struct model_files *files);

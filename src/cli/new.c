@@ -31,10 +31,10 @@ static bool find_place(const char *folder, const struct embedded_file *file, cha
 
 static bool is_clear(const char *folder) {
     size_t taken = 0;
-    for (size_t index = 0; index < embedded_file_count; index++) {
+    for (size_t index = 0; index < tool_file_count; index++) {
         char path[PATH_MAX];
         struct stat existing;
-        if (!find_place(folder, &embedded_files[index], path) || lstat(path, &existing) != 0) continue;
+        if (!find_place(folder, &tool_files[index], path) || lstat(path, &existing) != 0) continue;
         fprintf(stderr, "salvo new: '%s' exists already\n", path);
         taken++;
     }
@@ -76,10 +76,10 @@ static bool write_new_file(struct trail *trail, char *path, const struct embedde
 static bool write_all(const char *folder) {
     struct trail trail = {0};
     bool is_written = true;
-    for (size_t index = 0; index < embedded_file_count && is_written; index++) {
+    for (size_t index = 0; index < tool_file_count && is_written; index++) {
         char path[PATH_MAX];
-        if (!find_place(folder, &embedded_files[index], path)) continue;
-        is_written = write_new_file(&trail, path, &embedded_files[index]);
+        if (!find_place(folder, &tool_files[index], path)) continue;
+        is_written = write_new_file(&trail, path, &tool_files[index]);
         if (!is_written) fprintf(stderr, "salvo new: cannot write '%s': %s\n", path, strerror(errno));
     }
     while (trail.count > 0) {

@@ -2,6 +2,7 @@
 #ifndef SALVO_CLI_OPTIONS_H
 #define SALVO_CLI_OPTIONS_H
 
+#include "base/compiler.h"
 #include "cli/command.h"
 
 #include <stdbool.h>
@@ -33,8 +34,7 @@ bool options_parse(const struct command *command, const struct option *options, 
                    struct operands *operands, enum exit_status *status);
 
 /* Prints the mistake and where to find help. `command` may be NULL. */
-enum exit_status usage_error(const struct command *command, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+enum exit_status usage_error(const struct command *command, const char *format, ...) PRINTF_LIKE(2, 3);
 
 bool is_help_option(const char *argument);
 void print_version(void);

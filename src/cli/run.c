@@ -115,7 +115,7 @@ static bool step_scene(struct run *run) {
 
 static bool play_scene(struct run *run, const char *scene) {
     if (isnan(run->rate)) run->rate = DEFAULT_RATE;
-    if (run->watches) run->watch = watch_start(run->engine, &run->console);
+    if (run->watches) run->watch = watch_scripts(run->engine, &run->console);
     if (run->watches && isnan(run->seconds)) run->seconds = INFINITY;
     if (isnan(run->seconds) && !take_seconds_from_scene(run, scene)) return false;
     return succeeded(run, salvo_scene_start(run->engine, scene, &run->scene_world)) && step_scene(run) &&

@@ -26,8 +26,8 @@ static salvo_value text_value(const char *text) {
 }
 
 static const char *embedded_text(const char *module) {
-    for (size_t index = 0; index < embedded_file_count; index++)
-        if (strcmp(embedded_files[index].module, module) == 0) return embedded_files[index].text;
+    for (size_t index = 0; index < tool_file_count; index++)
+        if (strcmp(tool_files[index].module, module) == 0) return tool_files[index].text;
     return NULL;
 }
 
@@ -58,9 +58,9 @@ static const char *list_embedded(struct session *session, const char *folder) {
     size_t size, length = strlen(folder);
     FILE *list = open_memstream(&session->file_text, &size);
     if (!list) return NULL;
-    for (size_t index = 0; index < embedded_file_count; index++)
-        if (strncmp(embedded_files[index].path, folder, length) == 0)
-            fprintf(list, "%s\n", embedded_files[index].path + length);
+    for (size_t index = 0; index < tool_file_count; index++)
+        if (strncmp(tool_files[index].path, folder, length) == 0)
+            fprintf(list, "%s\n", tool_files[index].path + length);
     return fclose(list) == 0 ? session->file_text : NULL;
 }
 

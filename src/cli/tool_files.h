@@ -12,7 +12,7 @@ struct embedded_file {
 };
 
 /* Sorted by path. */
-extern const struct embedded_file embedded_files[];
-extern const size_t embedded_file_count;
+extern const struct embedded_file tool_files[];
+extern const size_t tool_file_count;
 
 #endif

@@ -16,7 +16,7 @@ static void note_interrupt(int signal_number) {
     is_interrupted = true;
 }
 
-struct watch watch_start(salvo_engine *engine, struct console *console) {
+struct watch watch_scripts(salvo_engine *engine, struct console *console) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);

@@ -12,7 +12,7 @@ struct watch {
 };
 
 /* From now on an interrupt ends the watch instead of the program. */
-struct watch watch_start(salvo_engine *engine, struct console *console);
+struct watch watch_scripts(salvo_engine *engine, struct console *console);
 /* Polls until the clock has caught up with the world's time. False once it has been interrupted. */
 bool watch_wait_until(struct watch *watch, double world_time);
 

@@ -1,7 +1,7 @@
 # The importer of BulletML, which the command and the demo share. Without expat, both say what to install.
 
 BULLETML ?= $(if $(call has_package,expat),1,0)
-BULLETML_READERS := $(wildcard src/cli/bulletml*.c)
+BULLETML_READERS := $(wildcard $(BULLETML_PREFIX)*.c)
 BULLETML_SOURCES := $(BULLETML_READERS) src/cli/no_bulletml.c
 BULLETML_OBJECTS := $(call objects_of,$(if $(filter 1,$(BULLETML)),$(BULLETML_READERS),src/cli/no_bulletml.c))
 BULLETML_CFLAGS := $(if $(filter 1,$(BULLETML)),$(call package_flags,--cflags,expat))

@@ -3,18 +3,15 @@
 # The importer of glTF and other models, which the demo shares. Without it, both read only OBJ.
 MODEL_PACKAGES := assimp jansson
 MODELS ?= $(if $(call has_package,$(MODEL_PACKAGES)),1,0)
-MODEL_READERS := src/cli/gltf.c src/cli/model_files.c src/cli/models.c src/cli/ply.c
 MODEL_OBJECTS := $(call objects_of,$(if $(filter 1,$(MODELS)),$(MODEL_READERS),src/cli/no_models.c))
 MODEL_CFLAGS := $(if $(filter 1,$(MODELS)),$(call package_flags,--cflags,$(MODEL_PACKAGES)))
 MODEL_LIBS := $(if $(filter 1,$(MODELS)),$(call package_flags,--libs,$(MODEL_PACKAGES)))
 LINT_CFLAGS += $(MODEL_CFLAGS)
 
 COMMAND_OBJECTS := $(call objects_of,$(filter-out $(MODEL_READERS) src/cli/no_models.c $(BULLETML_SOURCES), \
-  $(call sources_under,src/cli))) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(BUILD)/obj/tool_files.o
-TOOL_FILES := $(call files_under,lua/tools lua/types,*.lua) $(call files_under,lua/template,*.lua) \
-  $(wildcard lua/template/*.json lua/template/*.md)
-# For `salvo doc`. It has the reference already, as declarations, and the internals are not for its readers.
-TOOL_FILES += $(filter-out docs/reference.md docs/internals.md,$(wildcard docs/*.md))
+  $(call sources_under,$(COMMAND_FOLDERS)))) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(BUILD)/obj/tool_files.o
+TOOL_FILES := $(call files_under,$(COMMAND_LUA_FOLDERS),*.lua) \
+  $(filter-out $(COMMAND_TEXTS_LEFT_OUT),$(wildcard $(COMMAND_TEXTS)))
 
 all: $(BUILD)/salvo
 
@@ -31,7 +28,7 @@ $(BUILD)/tool_files.list: FORCE
 	$(call remember,$(TOOL_FILES))
 
 $(BUILD)/tool_files.c: tools/embed.sh $(TOOL_FILES) $(BUILD)/tool_files.list
-	$(call step,EMBED) HEADER=cli/tool_files.h sh tools/embed.sh $(TOOL_FILES) > $@
+	$(call step,EMBED) ARRAY_NAME=tool HEADER=cli/tool_files.h sh tools/embed.sh $(TOOL_FILES) > $@
 
 $(BUILD)/obj/tool_files.o: $(BUILD)/tool_files.c $(BUILD)/flags
 	$(call step,CC) $(compile)

@@ -12,8 +12,6 @@ PKG_CONFIG ?= pkg-config
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 
 VERSION := $(shell sed -n 's/.*define SALVO_VERSION "\(.*\)"/\1/p' src/salvo.h)
-# Rises only if built programs would stop working.
-ABI_VERSION := 0
 
 # $(call files_under,folders,pattern), at any depth.
 files_under = $(sort $(foreach entry,$(wildcard $(addsuffix /*,$1)), \
@@ -49,11 +47,9 @@ endif
 
 WARNINGS := -Wall -Wextra -Wshadow -Wvla $(if $(filter-out 0,$(WERROR)),-Werror)
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-# These come after CFLAGS, because the same result on every machine depends on them.
-# gcc 12's straight-line vectoriser can drop a rounding to float, as in x - (double)(float)x.
-EXACT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-tree-slp-vectorize
 
 ALL_CPPFLAGS := -Isrc -D_XOPEN_SOURCE=700 $(LUA_CFLAGS) $(CPPFLAGS)
+# EXACT_MATH comes last, so that CFLAGS cannot undo it.
 ALL_CFLAGS := -std=c11 -O2 -pthread -fPIC -fvisibility=hidden $(WARNINGS) $(SANITIZE_FLAGS) $(CFLAGS) $(EXACT_MATH)
 ALL_LDFLAGS := -pthread $(SANITIZE_FLAGS) $(LDFLAGS)
 
@@ -68,13 +64,13 @@ endif
 
 ifeq ($(KERNELS),0)
 ALL_CPPFLAGS += -DSALVO_NO_KERNELS
-LEFT_OUT := src/sim/motion/kernel_%
+LEFT_OUT := $(KERNEL_PREFIX)%
 endif
 
 # Without a sanitizer, the library's objects with assertions have a folder of their own, so that `make` and
 # `make test` do not undo each other's work.
 ifeq ($(ASSERTIONS)$(SANITIZE),1)
-CHECKED_SOURCES := $(addsuffix /%.c,src/base src/geometry src/sim src/script src/api)
+CHECKED_SOURCES := $(addsuffix /%.c,$(LIBRARY_FOLDERS))
 else ifeq ($(ASSERTIONS),1)
 ALL_CPPFLAGS += -DSALVO_ASSERTIONS
 endif
@@ -86,8 +82,7 @@ $(BUILD)/flags: FORCE
 	$(if $(LUA_CFLAGS)$(LUA_LIBS),,$(error $(PKG_CONFIG) cannot find Lua 5.4; `make setup` installs it))
 	$(call remember,$(CC) $(ALL_CPPFLAGS) $(TUNING) $(ALL_CFLAGS) $(ALL_LDFLAGS) $(LUA_LIBS))
 
-# processor_has_avx2 checks for the same four.
-processor_flags = $(if $(filter %_avx2.c,$<),-mavx2 -mfma -mbmi -mbmi2)
+processor_flags = $(if $(filter %_avx2.c,$<),$(AVX2_FLAGS))
 # A target may set OWN_CFLAGS for the libraries that it alone uses.
 compile = $(CC) $(ALL_CPPFLAGS) $(TUNING) $(ALL_CFLAGS) $(OWN_CFLAGS) $(processor_flags) -MMD -MP -c $< -o $@
 

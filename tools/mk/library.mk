@@ -1,8 +1,8 @@
 # The static and shared libraries, and the Lua module.
 
-LIBRARY_SOURCES := $(call sources_under,src/base src/geometry src/sim src/script src/api)
+LIBRARY_SOURCES := $(call sources_under,$(LIBRARY_FOLDERS))
 LIBRARY_LIBS := $(LUA_LIBS) -lm
-EMBEDDED_FILES := $(call files_under,lua/salvo,*.lua)
+EMBEDDED_FILES := $(call files_under,$(LIBRARY_LUA_FOLDERS),*.lua)
 EMBEDDED_OBJECT := $(BUILD)/obj/embedded_files.o
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(EMBEDDED_OBJECT)
 SONAME := libsalvo.so.$(ABI_VERSION)

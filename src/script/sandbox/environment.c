@@ -1,5 +1,6 @@
 #include "script/sandbox/environment.h"
 
+#include "base/compiler.h"
 #include "base/memory.h"
 #include "script/sandbox/libraries.h"
 #include "script/sandbox/math_library.h"
@@ -74,7 +75,7 @@ static int plain_tostring(lua_State *L) {
 }
 
 /* Apart from print, so that the buffer is not on the C stack while a __tostring runs, which may print. */
-__attribute__((noinline)) static void join_texts(lua_State *L, int count) {
+NEVER_INLINE static void join_texts(lua_State *L, int count) {
     luaL_Buffer line;
     luaL_buffinit(L, &line);
     for (int i = 1; i <= count; i++) {

@@ -1,5 +1,6 @@
 #include "script/sandbox/math_library.h"
 
+#include "base/compiler.h"
 #include "base/random.h"
 #include "geometry/math/elementary.h"
 #include "script/sandbox/libraries.h"
@@ -48,7 +49,7 @@ static int math_log(lua_State *L) {
 
 /* From 0 to `span` without bias: draws as many bits as that takes until they fit. */
 static uint64_t draw_up_to(const struct sandbox_host *host, uint64_t span) {
-    uint64_t mask = span > 0 ? UINT64_MAX >> __builtin_clzll(span) : 0;
+    uint64_t mask = span > 0 ? UINT64_MAX >> (63 - highest_bit(span)) : 0;
     uint64_t bits = host->random(host->context);
     /* Retries have a stream of their own, so that each call takes one value from the host's. */
     uint64_t retries = bits;

@@ -1,5 +1,6 @@
 #include "script/sandbox/pattern.h"
 
+#include "base/compiler.h"
 #include "script/sandbox/libraries.h"
 #include "script/sandbox/sandbox.h"
 
@@ -146,7 +147,7 @@ static bool open_capture(struct attempt *attempt) {
 
 static bool close_capture(struct attempt *attempt) {
     if (attempt->open_captures == 0) return luaL_error(attempt->matcher->L, "invalid pattern capture");
-    int innermost = 31 - __builtin_clz(attempt->open_captures);
+    int innermost = (int)highest_bit(attempt->open_captures);
     attempt->open_captures ^= 1U << innermost;
     attempt->matcher->captures[innermost].end = attempt->at;
     attempt->item++;
@@ -234,7 +235,7 @@ static bool backtrack(struct attempt *attempt) {
 }
 
 /* Inlined, its 8 KiB of choices would stay on the stack while gsub calls a replacement function. */
-__attribute__((noinline)) const char *matcher_match(struct matcher *matcher, const char *at) {
+NEVER_INLINE const char *matcher_match(struct matcher *matcher, const char *at) {
     /* Set field by field, because clearing the choices would cost more than most matches. */
     struct attempt attempt;
     attempt.matcher = matcher;

@@ -1,5 +1,6 @@
 #include "script/sandbox/traversal.h"
 
+#include "base/compiler.h"
 #include "script/sandbox/merge_sort.h"
 #include "script/sandbox/sandbox.h"
 
@@ -126,7 +127,7 @@ static void push_sorted_keys(lua_State *L) {
     charge_instructions(L, 4 * capacity);
     /* Sorting many keys costs far more than listing them: about two instructions for each comparison. */
     if (capacity > FEW_KEYS)
-        sandbox_spend_on_request(sandbox_of(L), 2 * capacity * (uint64_t)(63 - __builtin_clzll(capacity)));
+        sandbox_spend_on_request(sandbox_of(L), 2 * capacity * (uint64_t)highest_bit(capacity));
     lua_createtable(L, (int)capacity, 0);
     int list = lua_gettop(L);
 

@@ -1,0 +1,31 @@
+# Gives salvo::salvo (shared), salvo::static, the Lua module and the command. docs/platforms.md has the options.
+cmake_minimum_required(VERSION 3.18...3.25)
+
+file(STRINGS src/salvo.h version_line REGEX "define SALVO_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" VERSION "${version_line}")
+project(salvo VERSION ${VERSION} LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+set(SALVO_LUA_SOURCE_DIR "" CACHE PATH "Lua 5.4's source, to link in privately in place of the system's Lua")
+set(SALVO_LUA_TARGET "" CACHE STRING "A target of the enclosing project that is Lua 5.4")
+set(SALVO_CGLM_SOURCE_DIR "" CACHE PATH "cglm's source, in place of the system's. Only its headers are used")
+option(SALVO_BUILD_COMMAND "Build the salvo command" ${is_top_level})
+option(SALVO_BUILD_MODULE "Build the module for require 'salvo'" ${is_top_level})
+option(SALVO_INSTALL "Add Salvo's files to what is installed" ${is_top_level})
+option(SALVO_PLAIN_C "Use no compiler extension" OFF)
+option(SALVO_WERROR "Warnings are errors" OFF)
+
+include(tools/cmake/sources.cmake)
+include(tools/cmake/flags.cmake)
+include(tools/cmake/dependencies.cmake)
+include(tools/cmake/library.cmake)
+if(SALVO_BUILD_COMMAND)
+  include(tools/cmake/command.cmake)
+endif()
+if(SALVO_INSTALL)
+  include(tools/cmake/install.cmake)
+endif()

@@ -1,0 +1,52 @@
+# How Salvo's own files are compiled. None of it reaches a project that links Salvo.
+
+if(MSVC OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  set(SALVO_PLAIN_C ON)
+endif()
+if(NOT SALVO_PLAIN_C)
+  include(CheckSymbolExists)
+  check_symbol_exists(__x86_64__ "stddef.h" SALVO_IS_X86_64)
+endif()
+list(LENGTH CMAKE_OSX_ARCHITECTURES processor_count)
+# gcc for Windows spills 32-byte vectors to a stack that it aligns only to 16, so its assembler must not trust it.
+if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  include(CheckCCompilerFlag)
+  check_c_compiler_flag(-Wa,-muse-unaligned-vector-move SALVO_HAS_UNALIGNED_MOVES)
+  list(APPEND AVX2_FLAGS -Wa,-muse-unaligned-vector-move)
+else()
+  set(SALVO_HAS_UNALIGNED_MOVES ON)
+endif()
+set(has_avx2 OFF)
+if(SALVO_IS_X86_64 AND SALVO_HAS_UNALIGNED_MOVES AND NOT SALVO_PLAIN_C AND processor_count LESS 2)
+  set(has_avx2 ON)
+endif()
+
+# For all that takes part in a result, which includes a private Lua.
+function(salvo_compile_exactly target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:strict /utf-8 /wd4068)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
+  else()
+    target_compile_options(${target} PRIVATE ${EXACT_MATH})
+  endif()
+  if(MINGW)
+    target_compile_definitions(${target} PRIVATE __USE_MINGW_ANSI_STDIO=1)
+  elseif(APPLE)
+    target_compile_definitions(${target} PRIVATE _DARWIN_C_SOURCE)
+  elseif(NOT WIN32)
+    target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700)
+  endif()
+endfunction()
+
+function(salvo_compile target)
+  salvo_compile_exactly(${target})
+  target_include_directories(${target} BEFORE PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_compile_definitions(${target} PRIVATE $<$<BOOL:${has_avx2}>:SALVO_HAVE_AVX2>
+    "$<$<BOOL:${SALVO_PLAIN_C}>:SALVO_PLAIN_C;SALVO_NO_KERNELS>")
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wvla $<$<BOOL:${SALVO_WERROR}>:-Werror>
+      $<$<BOOL:${SALVO_PLAIN_C}>:-Wpedantic>)
+  endif()
+endfunction()

@@ -1,0 +1,101 @@
+# The static and shared libraries, and the Lua module.
+
+salvo_files_under(sources *.c ${LIBRARY_FOLDERS})
+if(SALVO_PLAIN_C)
+  list(FILTER sources EXCLUDE REGEX "^${KERNEL_PREFIX}")
+endif()
+if(has_avx2)
+  set(avx2_sources ${sources})
+  list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
+  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "${AVX2_FLAGS}")
+else()
+  list(FILTER sources EXCLUDE REGEX "_avx2\\.c$")
+endif()
+
+add_library(salvo_objects OBJECT ${sources})
+salvo_compile(salvo_objects)
+target_include_directories(salvo_objects SYSTEM PRIVATE ${lua_headers} "${cglm_headers}")
+salvo_files_under(stock_lua *.lua ${LIBRARY_LUA_FOLDERS})
+salvo_embed(salvo_objects embedded script/runtime/embedded.h ${stock_lua})
+set(objects $<TARGET_OBJECTS:salvo_objects> ${lua_objects})
+
+# A folder with salvo.h alone, so that no header of ours can stand in for one of the host's.
+configure_file(src/salvo.h include/salvo.h COPYONLY)
+function(salvo_publish target name)
+  add_library(salvo::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} LINKER_LANGUAGE C)
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
+  target_link_libraries(${target} PRIVATE ${lua_libraries} ${system_libraries})
+  # An enclosing project builds only the one that it links.
+  if(NOT SALVO_INSTALL AND NOT is_top_level)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+# As in the Makefile, one object whose internal names are local. That takes ELF and objcopy.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND CMAKE_OBJCOPY AND NOT EMSCRIPTEN)
+  set(merged "${PROJECT_BINARY_DIR}/salvo$<CONFIG>.o")
+  if(CMAKE_VERSION VERSION_LESS 3.20)
+    set(merged "${PROJECT_BINARY_DIR}/salvo.o")
+  endif()
+  add_custom_command(OUTPUT "${merged}"
+    COMMAND "${CMAKE_LINKER}" -r ${objects} -o "${merged}"
+    COMMAND "${CMAKE_OBJCOPY}" --localize-hidden --remove-section=.group "${merged}"
+    DEPENDS salvo_objects ${objects} COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(salvo_static STATIC "${merged}")
+  # objcopy cannot hide a name in the compiler's intermediate code.
+  foreach(target salvo_objects salvo_lua)
+    if(TARGET ${target})
+      set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+      target_compile_options(${target} PRIVATE -fno-lto)
+      add_dependencies(salvo_static ${target})
+    endif()
+  endforeach()
+else()
+  add_library(salvo_static STATIC ${objects})
+endif()
+salvo_publish(salvo_static static)
+# On Windows, salvo.lib is the DLL's.
+if(NOT WIN32)
+  set_target_properties(salvo_static PROPERTIES OUTPUT_NAME salvo)
+endif()
+
+if(EMSCRIPTEN)
+  add_library(salvo::salvo ALIAS salvo_static)
+  return()
+endif()
+
+add_library(salvo_shared SHARED ${objects})
+salvo_publish(salvo_shared salvo)
+set_target_properties(salvo_shared PROPERTIES OUTPUT_NAME salvo VERSION ${VERSION} SOVERSION ${ABI_VERSION})
+if(WIN32)
+  # A list in place of dllexport, so that the same objects serve the static library.
+  file(READ src/salvo.h header)
+  string(REGEX MATCHALL "\nSALVO_API [^(;]*\\(" exports "${header}")
+  list(TRANSFORM exports REPLACE ".*[ *\n]([a-z0-9_]+)\\($" "\\1")
+  # There the library is also the module, if it shares its Lua.
+  if(NOT lua_objects)
+    list(APPEND exports luaopen_salvo)
+  endif()
+  list(JOIN exports "\n" exports)
+  file(CONFIGURE OUTPUT salvo.def CONTENT "EXPORTS\n${exports}\n")
+  target_sources(salvo_shared PRIVATE "${PROJECT_BINARY_DIR}/salvo.def")
+  set_target_properties(salvo_shared PROPERTIES PREFIX "")
+  if(MINGW)
+    target_link_options(salvo_shared PRIVATE -static-libgcc)
+  endif()
+elseif(NOT APPLE)
+  target_link_options(salvo_shared PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/tools/mk/library.map")
+endif()
+
+# The module takes Lua from the program that loads it: a second copy in one process would corrupt the state.
+if(SALVO_BUILD_MODULE AND NOT WIN32)
+  add_library(salvo_module MODULE $<TARGET_OBJECTS:salvo_objects>)
+  set_target_properties(salvo_module PROPERTIES OUTPUT_NAME salvo PREFIX "" SUFFIX .so LINKER_LANGUAGE C)
+  target_link_libraries(salvo_module PRIVATE ${system_libraries})
+  if(APPLE)
+    target_link_options(salvo_module PRIVATE "LINKER:-undefined,dynamic_lookup")
+  else()
+    target_link_options(salvo_module PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/tools/mk/module.map")
+  endif()
+endif()
