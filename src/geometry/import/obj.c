@@ -1,5 +1,6 @@
 #include "geometry/import/obj.h"
 
+#include "base/compiler.h"
 #include "base/encoding.h"
 #include "geometry/import/obj_words.h"
 #include "geometry/import/polygon.h"
@@ -26,8 +27,8 @@ struct reader {
 
 /* ---- Messages ---- */
 
-__attribute__((format(printf, 3, 4))) static salvo_status fail(const struct reader *reader,
-                                                               salvo_status status, const char *format, ...) {
+PRINTF_LIKE(3, 4)
+static salvo_status fail(const struct reader *reader, salvo_status status, const char *format, ...) {
     char cause[256];
     va_list arguments;
     va_start(arguments, format);

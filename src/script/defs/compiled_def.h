@@ -3,6 +3,7 @@
 #ifndef SALVO_SCRIPT_DEFS_COMPILED_DEF_H
 #define SALVO_SCRIPT_DEFS_COMPILED_DEF_H
 
+#include "base/compiler.h"
 #include "script/runtime/engine.h"
 
 /* These end with NULL. */
@@ -23,7 +24,7 @@ static inline part_set part_bit(unsigned part) {
 }
 
 static inline unsigned first_part(part_set parts) {
-    return (unsigned)__builtin_ctzll(parts);
+    return lowest_bit(parts);
 }
 
 struct twin;
