@@ -160,6 +160,40 @@ describe("a record", function()
     assert.near(30 * 1.1, watcher:run(0.2):events "damage"[1].amount, 1e-9)
   end)
 
+  it("carries a weapon's damage scale, which the receiver's own weapon does not add to", function()
+    for name, damage in pairs { recordRifle = 30, recordLaser = 10 } do
+      local server, watcher = network.server(), network.watcher()
+      server:arm(name):addModifier("quad", { damageScale = 2 })
+      watcher:arm(name):addModifier("other", { damageScale = 5 })
+      server.weapon:shoot()
+      watcher.world:receiveRecord(server:only())
+      assert.equal(2 * damage, server:run(0.4):events "damage"[1].amount)
+      assert.equal(2 * damage, watcher:run(0.4):events "damage"[1].amount)
+    end
+  end)
+
+  it("follows a reload of the prefab that it names", function()
+    local script = 'require "salvo".projectile "recordEdited" { startSpeed = %d }'
+    local server, watcher = network.server(), network.watcher()
+    assert(salvo.loadString(script:format(10), "recordEdited"))
+    server.world:launchShot("recordEdited", { owner = server.shooter })
+    assert(salvo.loadString(script:format(20), "recordEdited"))
+    watcher.world:receiveRecord(server:only())
+    assert.equal(-20, watcher.world:projectiles()[1].velocity.z)
+  end)
+
+  it("is not made by a prediction, or for a shot that the world has no room for", function()
+    local Echo = salvo.component "RecordEcho" {
+      onLaunch = function(_, p) p.world:launchShot "recordShard" end,
+    }
+    local server = network.server { maxProjectiles = 1 }
+    server.world:predict(salvo.projectile "recordEcho" { components = { Echo } }, { maxTime = 0.1 })
+    server.world:launch("recordShard", { direction = UP, owner = server.shooter })
+    assert.matches("full", select(2, server.world:launchShot "recordShard"))
+    assert.is_false(server:arm "recordRifle":shoot())
+    assert.same({}, server.world:takeRecords())
+  end)
+
   it("keeps the team of an owner who has died", function()
     local server, watcher = network.server(), network.watcher()
     server.shooter:remove()
@@ -356,6 +390,35 @@ describe("a predicted shot", function()
       server.weapon:shoot()
       assert.equal("corrected", player:run(late).world:receiveRecord(server:only()))
       assert.same({ 1, 1 }, { #player:run(1):events "collision", #player:events "damage" })
+      local flights = late < 0.3 and 2 or 1 -- One in flight is replaced, and one that has ended is not.
+      assert.same({ flights, flights }, { #player:events "launch", #player:events "destroy" })
+    end
+  end)
+
+  it("that hit is followed by the true one if that flies on", function()
+    local server, player = pair("recordRifle", UP)
+    player.weapon:setEye({ 0, 0, 0 }, { 0, 0, -1 })
+    player.weapon:shoot()
+    server.weapon:shoot()
+    player:run(0.4).world:receiveRecord(server:only())
+    network.assertSameFlights(server:run(0.5), player:run(0.1), 1)
+    assert.same({ 2, 1 }, { #player:events "launch", #player:events "destroy" })
+  end)
+
+  it("with the weapon's rewind hits where the client saw it hit, and is confirmed", function()
+    for _, name in ipairs { "recordRifle", "recordLaser" } do
+      local server, player = network.server { history = 1 }, network.player()
+      for _, peer in ipairs { server, player } do peer:run(0.1):arm(name) end
+      player.weapon:shoot()
+      server:run(0.35).victim.position = { 5, 0, -31 }
+      server:run(0.05).weapon.rewind = 0.4
+      server.weapon:shoot()
+      local record = server:only()
+      assert.near(0.1, server.world:readRecord(record).time, 1e-6)
+      assert.equal("confirmed", player:run(0.4).world:receiveRecord(record))
+      local seen, dealt = player:events "damage", server:run(0.1):events "damage"
+      assert.is_true(#seen > 0 and #seen == #dealt)
+      for index, event in ipairs(seen) do assert.near(0, event.point:distance(dealt[index].point), 1e-3) end
     end
   end)
 

@@ -24,6 +24,7 @@ hosts: $(HOSTS)
 
 check-hosts: $(HOSTS) $(BUILD)/libsalvo.so
 	@bash tests/hosts/check.sh $(BUILD)
+	@bash tests/hosts/online.sh $(BUILD)
 
 # ThreadSanitizer cannot start where addresses are as random as newer kernels make them.
 check-threads:

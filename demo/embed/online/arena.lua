@@ -47,7 +47,7 @@ function Runner:onUpdate(runner, dt)
   self:walkTo(runner, x + data.way * SPEED * dt)
 end
 
-local Arena = salvo.scene "arena" { world = { history = 1 } }
+local Arena = salvo.scene "arena" { world = { history = 2 } }
 
 function Arena:setup(world)
   local players, guns, runners = {}, {}, {}

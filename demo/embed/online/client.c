@@ -20,7 +20,8 @@ static struct state states[STATES_KEPT];
 static struct press presses[PRESSES_SENT];
 static struct shot {
     uint64_t seen_victim, true_victim;
-    int launches, seen_hits, true_hits;
+    int in_flight, seen_hits, true_hits;
+    bool was_doubled;
 } shots[MAX_SHOTS]; /* By number. */
 
 static void join(const void *save, size_t size) {
@@ -68,7 +69,8 @@ static void watch_events(void) {
         const salvo_event *event = salvo_event_at(events, i);
         struct shot *shot = &shots[event->projectile_user_id % MAX_SHOTS];
         if (event->source != body) continue;
-        shot->launches += event->type == SALVO_EVENT_LAUNCH;
+        shot->in_flight += (event->type == SALVO_EVENT_LAUNCH) - (event->type == SALVO_EVENT_DESTROY);
+        shot->was_doubled |= shot->in_flight > 1;
         shot->seen_hits += event->type == SALVO_EVENT_DAMAGE;
         if (event->type == SALVO_EVENT_DAMAGE) shot->seen_victim = event->body_user_id;
     }
@@ -115,7 +117,7 @@ static void report(void) {
     for (const struct shot *shot = shots; shot < shots + MAX_SHOTS; shot++) {
         seen += shot->seen_hits > 0;
         confirmed += shot->seen_hits > 0 && shot->seen_victim == shot->true_victim;
-        twice += shot->launches > 1 || shot->seen_hits > 1 || shot->true_hits > 1;
+        twice += shot->was_doubled || shot->seen_hits > 1 || shot->true_hits > 1;
     }
     printf("%d shots, %d hits seen, %d confirmed, %d twice, %d corrected, %d shots of others\n",
            (int)shots_fired, seen, confirmed, twice, (int)mispredicted, (int)others_shots);

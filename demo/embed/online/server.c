@@ -4,6 +4,10 @@
 
 static const char usage[] = "usage: online_server [--bind 127.0.0.1] [--port 27960] [--no-compensation]";
 
+enum {
+    MOST_OWED = 6 /* Ticks. */
+};
+
 static struct player {
     ENetPeer *peer;           /* NULL until it has been let in. */
     struct press presses[64]; /* By number. */
@@ -50,11 +54,10 @@ static void shoot_for(uint64_t user_id) {
         if (other->number > player->last_pressed && (!press || other->number < press->number)) press = other;
     if (!press) return;
     player->last_pressed = press->number;
-    salvo_value rewind = {SALVO_NUMBER,
-                          .as.number = compensates ? salvo_world_time(world) - press->seen_at : 0};
+    double rewind = compensates ? salvo_world_time(world) - press->seen_at : 0;
     /* A client may send nonsense, such as NaN or a time to come. That loses it the shot, and no more. */
     if (salvo_world_skip_shots(world, user_id, press->number - 1) != SALVO_OK ||
-        salvo_object_set(world, listed("guns", user_id), "rewind", rewind) != SALVO_OK ||
+        salvo_weapon_set_rewind(world, listed("guns", user_id), rewind) != SALVO_OK ||
         tap_trigger(user_id, press->direction) != SALVO_OK)
         fprintf(stderr, "player %d: %s\n", (int)user_id, salvo_engine_error(engine));
 }
@@ -116,7 +119,7 @@ int main(int argc, char **argv) {
     fflush(stdout);
 
     bool has_had_player = false;
-    for (int64_t tick = 0; !has_had_player || host->connectedPeers > 0;) {
+    for (int64_t tick = 0, dropped = 0; !has_had_player || host->connectedPeers > 0;) {
         ENetEvent event;
         for (int wait = 2; enet_host_service(host, &event, (enet_uint32)wait) > 0; wait = 0) {
             if (event.type == ENET_EVENT_TYPE_DISCONNECT) players[event.peer->incomingPeerID].peer = NULL;
@@ -125,7 +128,9 @@ int main(int argc, char **argv) {
             has_had_player |= players[event.peer->incomingPeerID].peer != NULL;
             enet_packet_destroy(event.packet);
         }
-        if (tick < ticks_passed()) play_tick(++tick);
+        /* After a hitch it does not rush to catch up, which would leave every client far in the past. */
+        if (tick + dropped + MOST_OWED < ticks_passed()) dropped = ticks_passed() - tick - MOST_OWED;
+        if (tick + dropped < ticks_passed()) play_tick(++tick);
     }
     enet_host_destroy(host);
     return salvo_engine_destroy(engine) == SALVO_OK ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -93,9 +93,11 @@ static int quietly(lua_State *L) {
         1U << SALVO_EVENT_LAUNCH | 1U << SALVO_EVENT_DESTROY | 1U << SALVO_EVENT_ERROR;
     salvo_world *world = changeable_world_self(L);
     uint64_t wanted = world_settings(world->sim)->events;
+    size_t first = world->sim->state.raised.count;
     world_want_events(world->sim, wanted & kept);
     int status = lua_pcall(L, lua_gettop(L) - 2, 0, 0);
     world_want_events(world->sim, wanted);
+    replication_drop_whole_flights(world->sim, first);
     return status == LUA_OK ? 0 : lua_error(L);
 }
 

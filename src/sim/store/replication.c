@@ -31,6 +31,26 @@ void replication_withdraw(struct world *world, uint64_t shot) {
     defer_end(world);
 }
 
+void replication_drop_whole_flights(struct world *world, size_t first) {
+    event_list *raised = &world->state.raised;
+    size_t kept = first;
+    /* Such a projectile is gone, and its launch comes first. Each pair is marked by losing its id. */
+    for (size_t i = first; i < raised->count; i++) {
+        salvo_event event = raised->items[i];
+        bool is_over = event.type == SALVO_EVENT_LAUNCH &&
+                       !projectiles_find(&world->state.projectiles, event.projectile);
+        for (size_t end = i + 1; is_over && end < raised->count; end++) {
+            salvo_event *later = &raised->items[end];
+            if (later->type != SALVO_EVENT_DESTROY || later->projectile != event.projectile) continue;
+            later->projectile = 0;
+            break;
+        }
+        if (!is_over && (event.type != SALVO_EVENT_DESTROY || event.projectile))
+            raised->items[kept++] = event;
+    }
+    raised->count = kept;
+}
+
 bool replication_is_cosmetic(const struct world *world) {
     return world->state.replication.is_cosmetic;
 }

@@ -26,6 +26,10 @@ struct shot_tag {
 struct shot_tag replication_take_tag(struct world *world, salvo_id launcher);
 /* Destroys a shot's projectiles, fragments included, and lets them launch nothing as they go. */
 void replication_withdraw(struct world *world, uint64_t shot);
+/* Takes out of the events raised from `first` on both the launch and the end of each projectile that has
+ * both.
+ */
+void replication_drop_whole_flights(struct world *world, size_t first);
 bool replication_is_cosmetic(const struct world *world);
 void replication_set_cosmetic(struct world *world, bool is_cosmetic);
 /* The newest live collider or target with that user id, or 0. */
