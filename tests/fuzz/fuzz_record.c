@@ -29,6 +29,8 @@ static const char source[] =
     "  world:launchShot('shard', { position = { 1e7 + 0.1, 0, 0 }, aim = { 1, 2, 3 }, team = 'red' })\n"
     "  world:launchShot('bomb', { owner = owner, aim = victim, speed = 3, inheritVelocity = { 1, 0, 0 },\n"
     "    userId = 9, data = { 1, 0.5, 'text', true, { victim, salvo.vec3(1, 2, 3), salvo.TimedFuse } } })\n"
+    "  world:launchShot('shard', { owner = owner, damageScale = 2, predicted = true,\n"
+    "    with = { salvo.GravityMovement { drag = 0.5 }, 'Piercing' } })\n"
     "end\n"
     "salvo.scene 'server' { setup = function(_, w) play(w, { role = 'server' }) end }\n"
     "salvo.scene 'client' { setup = function(_, w) play(w, { role = 'client', predicts = { 1 } }) end }\n";

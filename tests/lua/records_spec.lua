@@ -172,6 +172,14 @@ describe("a record", function()
     end
   end)
 
+  it("finds a prefab that was defined after the first record, and refuses two whose names collide", function()
+    local server = network.server()
+    server.world:launchShot "recordShard"
+    assert.is_not_nil(server.world:launchShot(salvo.projectile "rhldnqpg" {}))
+    salvo.projectile "hlhrxrxn" {}
+    assert.error_matches(function() server.world:launchShot "hlhrxrxn" end, "cannot tell .* rename one")
+  end)
+
   it("follows a reload of the prefab that it names", function()
     local script = 'require "salvo".projectile "recordEdited" { startSpeed = %d }'
     local server, watcher = network.server(), network.watcher()
@@ -300,7 +308,7 @@ describe("a record", function()
     for length = 0, #record - 1 do refused(record:sub(1, length), "ends too soon") end
     refused(record .. "\0", "after its end")
     refused("\2" .. record:sub(2), "format 2")
-    refused(record:sub(1, 8) .. "????" .. record:sub(13), "weapon that is not defined here")
+    refused(record:sub(1, 8) .. "????" .. record:sub(13), "weapon is not defined here")
     refused(7, "must be a string")
     assert.is_nil(before:diff(watcher.world:snapshot()))
     server.world:step(61)

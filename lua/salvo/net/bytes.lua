@@ -123,22 +123,22 @@ bytes.direction = {
 local function hashName(name) return native.hashText(name) & 0xffffffff end
 
 -- A cache, by kind, until any definition changes. A hash that two names share leads to a list of both.
-local indexes = {}
+local indexes, indexedAt = {}, {}
 
 local function findNames(kind, hash)
   local index = indexes[kind]
-  if not index or index.clock ~= registry.state.clock or not index[hash] then
-    index = { clock = registry.state.clock }
+  if indexedAt[kind] ~= registry.state.clock then
+    index = {}
     for _, name in ipairs(registry.names(kind)) do
       local key = hashName(name)
       index[key] = index[key] or {}
       table.insert(index[key], name)
     end
-    indexes[kind] = index
+    indexes[kind], indexedAt[kind] = index, registry.state.clock
   end
   local names = index[hash]
   if not names then
-    salvo.fail(("the record names a %s that is not defined here; compare the fingerprints"):format(kind))
+    salvo.fail(("the record's %s is not defined here; compare the fingerprints"):format(kind))
   elseif names[2] then
     salvo.fail(("a record cannot tell %s '%s' from '%s'; rename one"):format(kind, names[1], names[2]))
   end
@@ -192,7 +192,7 @@ local function writeValue(value, path, depth)
   end
   local contents = tables.plain(value)
   if not contents then
-    salvo.fail(("a record cannot carry %s, which is %s"):format(path, fields.show(value)))
+    return salvo.fail(("a record cannot carry %s, which is %s"):format(path, fields.show(value)))
   end
   local keys = tables.sortedKeys(contents)
   local parts = { char(TABLE), writeInteger(#keys) }
@@ -224,21 +224,23 @@ local function readValue(reader, depth)
   elseif depth > MAX_DEPTH then
     refuse("a value is nested more than %d deep", MAX_DEPTH)
   elseif tag == CONFIGURED then
-    local component, given = salvo.find("component", COMPONENT.read(reader)), readValue(reader, depth + 1)
+    local component = assert(salvo.find("component", COMPONENT.read(reader)))
+    local given = readValue(reader, depth + 1)
     return tables.plain(given) and component(given) or refuse "a component's fields are not a table"
   elseif tag == TABLE then
     local contents, count = {}, readInteger(reader)
     if count < 0 then refuse "it ends too soon" end
     for _ = 1, count do
       local key = readValue(reader, MAX_DEPTH + 1)
-      if type(key) ~= "string" and math.type(key) ~= "integer" then
-        refuse "a key is not text or an integer"
+      if not key or type(key) ~= "string" and math.type(key) ~= "integer" then
+        return refuse "a key is not text or an integer"
       end
       contents[key] = readValue(reader, depth + 1)
     end
     return contents
   end
-  local kind = DEFINED_KINDS[tag - DEFINITION + 1] or refuse("a value has the unknown tag %d", tag)
+  local kind = DEFINED_KINDS[tag - DEFINITION + 1]
+  if not kind then return refuse("a value has the unknown tag %d", tag) end
   local name = bytes.name(kind).read(reader)
   return salvo.find(kind, name)
 end

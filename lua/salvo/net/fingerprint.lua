@@ -10,8 +10,8 @@ local MAX_SHOWN = 20
 
 -- Lua reads every kind of line end as "\n", in long strings too, so this changes no script's meaning.
 local function hashOf(text)
-  local plain = text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gsub("\n$", "")
-  return ("%016x"):format(native.hashText(plain))
+  local plain = text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n")
+  return ("%016x"):format(native.hashText(plain:match "^.*%S" or ""))
 end
 
 local function printable(text)
@@ -45,7 +45,7 @@ local function parse(text)
   local hashes = {}
   while version and at <= #text do
     local hash, name, after = text:match(LINE, at)
-    if not hash then return nil end
+    if not hash then return nil, hashes end
     hashes[name], at = (hashes[name] or "") .. hash, after
   end
   return version, hashes
@@ -58,7 +58,7 @@ function fingerprint.compare(other)
     salvo.fail("a fingerprint must be a string, got " .. native.typeName(other))
   end
   local theirVersion, theirs = parse(other)
-  if not theirVersion or not theirs then
+  if not theirVersion then
     salvo.fail "this is not a fingerprint that salvo.fingerprint gave"
   end
   local version, ours = parse(fingerprint.take())
