@@ -14,7 +14,8 @@ end
 
 describe("the records of", function()
   for _, weapon in ipairs(salvo.definitions "weapon") do
-    if weapon.fireType == "instantHit" or weapon.launchers[1] and weapon.fireType ~= "custom" then
+    local launches = weapon.launchers[1] and weapon.launchers[1].projectilePrefab
+    if weapon.fireType == "instantHit" or launches and weapon.fireType ~= "custom" then
       it(weapon.name .. " give the same flights", function()
         local server, watcher = furnish(network.server()), furnish(network.watcher { history = 1 })
         local w, sent, count = server:arm(weapon), {}, 0
