@@ -3,7 +3,7 @@
 # Usage: pictures.sh DEMO
 set -eu
 
-for picture in range:635 shooter:640 towers:951 duel:200 storm:600; do
+for picture in range:635 shooter:640 towers:951 duel:200 storm:600 netplay:130; do
     file=docs/images/${picture%:*}.png
     xvfb-run -a "$1" --scene "${picture%:*}" --frames "${picture#*:}" --size 960x540 --screenshot "$file"
     pngquant --force --strip --speed 1 --output "$file" "$file"
