@@ -1,5 +1,6 @@
 #include "geometry/shapes/primitive.h"
 
+#include "base/compiler.h"
 #include "geometry/shapes/polyhedron.h"
 
 void primitive_hull(const struct primitive *primitive, struct hull *hull) {
@@ -33,9 +34,9 @@ void separate_from_triangle(const struct primitive *triangle, const vector *plac
                             struct separation *separation) {
     vector point = *place;
     if (passed) {
-        vector offset = offset_from_edge(triangle, __builtin_ctz(passed), point);
+        vector offset = offset_from_edge(triangle, lowest_bit(passed), point);
         while (passed &= passed - 1) {
-            vector other = offset_from_edge(triangle, __builtin_ctz(passed), point);
+            vector other = offset_from_edge(triangle, lowest_bit(passed), point);
             if (vec_dot(other, other) < vec_dot(offset, offset)) offset = other;
         }
         if (separate_by_offset(point, offset, 0, separation)) return;
@@ -46,9 +47,8 @@ void separate_from_triangle(const struct primitive *triangle, const vector *plac
 }
 
 /* Kept out of line, so that the direct paths do not pay for its stack frame. */
-__attribute__((noinline)) static void separate_point_as_hull(const struct primitive *primitive,
-                                                             const vector *place,
-                                                             struct separation *separation) {
+NEVER_INLINE static void separate_point_as_hull(const struct primitive *primitive, const vector *place,
+                                                struct separation *separation) {
     static const struct hull_topology point = {.corner_count = 1};
     separate_hull(primitive, &(struct hull){1, &point, {*place}}, separation);
 }

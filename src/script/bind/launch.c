@@ -1,5 +1,6 @@
 #include "script/bind/launch.h"
 
+#include "base/compiler.h"
 #include "script/defs/combination.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/vector.h"
@@ -272,7 +273,7 @@ static int push_prediction(lua_State *L) {
 
 /* This and solve_aim are apart from the reading of the options, whose metamethods may predict again, to keep
  * their large frames out of that recursion. */
-__attribute__((noinline)) static int predict(lua_State *L, const struct launch *launch) {
+NEVER_INLINE static int predict(lua_State *L, const struct launch *launch) {
     salvo_engine *engine = launch->world->engine;
     struct ghost ghost = {launch, L, 0};
     struct prediction_def def = read_prediction(L, &ghost);
@@ -301,8 +302,8 @@ int world_predict_method(lua_State *L) {
     return predict(L, &launch);
 }
 
-__attribute__((noinline)) static int solve_aim(lua_State *L, const struct launch *launch, vector velocity,
-                                               bool is_high, bool is_dead) {
+NEVER_INLINE static int solve_aim(lua_State *L, const struct launch *launch, vector velocity, bool is_high,
+                                  bool is_dead) {
     salvo_engine *engine = launch->world->engine;
     struct ghost ghost = {launch, L, 0};
     struct prediction_def def = read_prediction(L, &ghost);

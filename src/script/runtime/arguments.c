@@ -1,5 +1,6 @@
 #include "script/runtime/arguments.h"
 
+#include "base/compiler.h"
 #include "script/runtime/rotation.h"
 #include "script/runtime/spelling.h"
 #include "script/runtime/value_type.h"
@@ -37,7 +38,7 @@ void script_error(lua_State *L, const char *format, ...) {
     const char *file = script_caller(L, false, &line);
     if (file) lua_pushfstring(L, "%s:%d: %s", file, line, message);
     lua_error(L);
-    __builtin_unreachable();
+    UNREACHABLE();
 }
 
 void script_type_error(lua_State *L, int index, const char *name, const char *wanted) {

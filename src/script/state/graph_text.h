@@ -2,6 +2,7 @@
 #ifndef SALVO_SCRIPT_STATE_GRAPH_TEXT_H
 #define SALVO_SCRIPT_STATE_GRAPH_TEXT_H
 
+#include "base/compiler.h"
 #include "script/state/graph.h"
 
 /* What does not fit is cut off. */
@@ -10,7 +11,7 @@ struct text {
     size_t length;
 };
 
-__attribute__((format(printf, 2, 3))) void text_add(struct text *text, const char *format, ...);
+PRINTF_LIKE(2, 3) void text_add(struct text *text, const char *format, ...);
 
 void text_add_item(struct text *text, const struct graph *graph, const struct item *item);
 /* One more step of a path that starts at a root. */

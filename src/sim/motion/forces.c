@@ -1,5 +1,6 @@
 #include "sim/motion/forces.h"
 
+#include "base/compiler.h"
 #include "geometry/math/elementary.h"
 #include "sim/motion/builtin_movement.h"
 #include "sim/motion/layers.h"
@@ -255,9 +256,8 @@ static void gather_forces(const struct world *world, const struct projectile *p,
 }
 
 /* Out of line, so that a flight with no forces does not pay for its stack frame. */
-__attribute__((noinline)) static void make_forced_segment(const struct world *world,
-                                                          const struct projectile *p, double time,
-                                                          vector position, struct flight_segment *segment) {
+NEVER_INLINE static void make_forced_segment(const struct world *world, const struct projectile *p,
+                                             double time, vector position, struct flight_segment *segment) {
     struct forces forces;
     vector velocity = segment->velocity;
     double scale = time_scale_of(world, p);

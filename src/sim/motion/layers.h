@@ -3,13 +3,14 @@
 #ifndef SALVO_SIM_MOTION_LAYERS_H
 #define SALVO_SIM_MOTION_LAYERS_H
 
+#include "base/compiler.h"
 #include "sim/store/world_data.h"
 
 /* A bit for each of a prefab's steerings. */
 typedef uint64_t steering_set;
 
 static inline unsigned first_steering(steering_set steerings) {
-    return (unsigned)__builtin_ctzll(steerings);
+    return lowest_bit(steerings);
 }
 
 /* Those whose delay is that of the last steering to be due. */

@@ -1,5 +1,6 @@
 #include "sim/motion/steering.h"
 
+#include "base/compiler.h"
 #include "sim/motion/builtin_movement.h"
 #include "sim/motion/flight_change.h"
 #include "sim/motion/layers.h"
@@ -266,7 +267,7 @@ void steering_tick_all(struct world *world) {
         struct page *page = store->pages.items[word / PAGE_WORDS];
         uint64_t bits = page->steered[word % PAGE_WORDS] & ~page->traced[word % PAGE_WORDS];
         for (; bits; bits &= bits - 1) {
-            struct projectile *p = &page->projectiles[word % PAGE_WORDS * 64 + (size_t)__builtin_ctzll(bits)];
+            struct projectile *p = &page->projectiles[word % PAGE_WORDS * 64 + lowest_bit(bits)];
             projectiles_fetch_ahead(store, p->slot);
             const struct projectile_cold *coming =
                 store->colds.count > 0 ? projectiles_cold_ahead(store, p) : NULL;
