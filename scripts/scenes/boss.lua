@@ -69,7 +69,7 @@ local Boss = salvo.scene "boss" {
     bounds = { min = { -HALF_WIDTH, -HALF_HEIGHT }, max = { HALF_WIDTH, HALF_HEIGHT } },
   },
   view = {
-    title = "Boss", order = 6,
+    title = "Boss", order = 7,
     sky = 0x080616, horizon = 0x100A24, sunlight = 0xFFE8F0, sun = { -0.4, 0.6, 0.7 }, stars = 1, fog = 5000,
     help = {
       { "W A S D", "Fly" }, { "Left Shift", "Fly slowly" }, { "Space or click", "Fire" }, { "X", "Bomb" },

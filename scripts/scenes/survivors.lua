@@ -74,7 +74,7 @@ local Survivors = salvo.scene "survivors" {
   seconds = 60,
   world = { plane = "xz", gravity = 0 },
   view = {
-    title = "Survivors", order = 7, horizon = 0x1C2838, fog = 400,
+    title = "Survivors", order = 8, horizon = 0x1C2838, fog = 400,
     sun = { -0.5, 0.8, 0.3 }, shadowRadius = 32,
     help = { { "W A S D", "Walk" }, { "1 to 5", "Switch an upgrade" } },
   },

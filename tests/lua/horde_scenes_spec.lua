@@ -13,7 +13,13 @@ local function play(world, seconds, onEvent)
 end
 
 describe("the scene", function()
-  lazy_setup(function() assert(salvo.load "scripts") end)
+  local folder = nil
+  lazy_setup(function()
+    folder = shell.newFolder()
+    assert.equal(0, shell.run("cp -R scripts/. " .. shell.quote(folder.path)).status)
+    assert(salvo.load(folder.path))
+  end)
+  lazy_teardown(function() folder:remove() end)
 
   it("boss plays its three patterns, with grazes and bombs, and keeps its shots in the field", function()
     local world, prefabs, grazes, phaseEndedAt, bombed = salvo.startScene "boss", {}, 0, -1, 0
@@ -34,34 +40,21 @@ describe("the scene", function()
   end)
 
   it("boss takes up a pattern that is saved in mid-fight", function()
-    local folder = shell.newFolder()
-    finally(function() folder:remove() end)
-    folder:write("edit.lua", [[
-      local salvo = require "salvo"
-      local scripts, rose = ...
-      assert(salvo.load(scripts))
-      local world = salvo.startScene "boss"
-      local function lastVolley()
-        local count, time = 0, nil
-        for _ = 1, 60 do
-          world:step(1 / 60)
-          for _, event in ipairs(world:events()) do
-            if event.type == "launch" and event.prefab == "rosePetal" then
-              count, time = event.time == time and count + 1 or 1, event.time
-            end
-          end
+    local world = salvo.startScene "boss"
+    local function lastVolley()
+      local count, time = 0, nil
+      play(world, 1, function(event)
+        if event.type == "launch" and event.prefab == "rosePetal" then
+          count, time = event.time == time and count + 1 or 1, event.time
         end
-        return count
-      end
-      local before = lastVolley()
-      assert(salvo.loadString(rose:gsub("return 5 %+", "return 9 +"), scripts .. "/patterns/rose.lua"))
-      print(before .. " then " .. lastVolley())
-    ]])
-    local scripts = shell.run("pwd").stdout:match "[^\n]+" .. "/scripts"
-    local result = folder:salvo(("run edit.lua -- %s %s")
-      :format(shell.quote(scripts), shell.quote(shell.read "scripts/patterns/rose.lua")))
+      end)
+      return count
+    end
     -- The rank starts at 0.4, so a ring has 5 + 1.6 petals, cut to a whole number.
-    assert.matches("6 then 10", result.stdout .. result.stderr)
+    assert.equal(6, lastVolley())
+    folder:write("patterns/rose.lua", (shell.read "scripts/patterns/rose.lua":gsub("return 5 ", "return 9 ")))
+    assert(salvo.reload())
+    assert.equal(10, lastVolley())
   end)
 
   it("survivors stacks its five upgrades, and its walkers come back as the same targets", function()
