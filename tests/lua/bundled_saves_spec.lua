@@ -6,7 +6,7 @@ local IS_FULL = os.getenv "SALVO_FULL" == "1"
 local ROOT = shell.run("pwd").stdout:match "[^\n]+"
 
 -- When each is saved, for how long it then goes on, and how long its sync test is, all in ticks. The range is
--- saved once with each of its weapons in hand. The two crowds are costly, so they get few ticks.
+-- saved once with each of its weapons in hand. The crowds are costly, so they get few ticks.
 local PLANS = {
   range = {
     saves = { 100, 340, 580, 820, 1060, 1300, 1540, 1780, 2020, 2260, 2500, 2740 }, after = 120, sync = 90,
@@ -15,6 +15,8 @@ local PLANS = {
   towers = { saves = { 300, 900 }, after = 240, sync = 180 },
   duel = { saves = { 130, 500, 900 }, after = 240, sync = 180 },
   netplay = { saves = { 50, 570 }, after = 40, sync = 56 },
+  boss = { saves = { 200, 900 }, after = 120, sync = 40 },
+  survivors = { saves = { 420 }, after = 60, sync = 15 },
   storm = { saves = { 3 }, after = 5, sync = 3 },
   level = { saves = { 10 }, after = 10, sync = 60, syncArguments = " -- ../levels/hall.obj 200" },
 }
@@ -84,7 +86,9 @@ describe("the bundled scene", function()
     for _, scene in ipairs(salvo.definitions "scene") do assert.is_table(PLANS[scene.name], scene.name) end
   end)
 
-  for _, scene in ipairs { "range", "shooter", "towers", "duel", "netplay", "storm", "level" } do
+  for _, scene in ipairs {
+    "range", "shooter", "towers", "duel", "netplay", "boss", "survivors", "storm", "level",
+  } do
     local plan = PLANS[scene]
 
     it(scene .. " goes on to the same hash in a fresh engine", function()
