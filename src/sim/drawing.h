@@ -5,11 +5,15 @@
 #include "sim/store/hooks.h"
 
 struct world;
+struct projectile;
 
 /* Appends every live projectile. */
 salvo_status projectile_list(struct world *world, id_list *ids);
 salvo_status projectile_arrays(struct world *world, const salvo_projectile_arrays **arrays);
-/* `count` is set even if the capacity is too small. */
-salvo_status projectiles_draw(struct world *world, salvo_draw_def def, size_t *count);
+
+void drawing_pose(const struct world *world, const struct projectile *p, double time, float *position,
+                  float *rotation);
+/* How far back in the last step its present flight can be drawn. */
+double drawing_earliest_time(const struct world *world, const struct projectile *p);
 
 #endif
