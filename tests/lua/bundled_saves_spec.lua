@@ -14,6 +14,7 @@ local PLANS = {
   shooter = { saves = { 200, 700, 1100 }, after = 240, sync = 180 },
   towers = { saves = { 300, 900 }, after = 240, sync = 180 },
   duel = { saves = { 130, 500, 900 }, after = 240, sync = 180 },
+  netplay = { saves = { 50, 570 }, after = 40, sync = 56 },
   storm = { saves = { 3 }, after = 5, sync = 3 },
   level = { saves = { 10 }, after = 10, sync = 60, syncArguments = " -- ../levels/hall.obj 200" },
 }
@@ -83,7 +84,7 @@ describe("the bundled scene", function()
     for _, scene in ipairs(salvo.definitions "scene") do assert.is_table(PLANS[scene.name], scene.name) end
   end)
 
-  for _, scene in ipairs { "range", "shooter", "towers", "duel", "storm", "level" } do
+  for _, scene in ipairs { "range", "shooter", "towers", "duel", "netplay", "storm", "level" } do
     local plan = PLANS[scene]
 
     it(scene .. " goes on to the same hash in a fresh engine", function()
