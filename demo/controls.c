@@ -1,5 +1,6 @@
 /* The keys that the demo keeps for itself. The rest go to the scene. */
 #include "demo.h"
+#include "dropped_file.h"
 #include "quick_save.h"
 
 static void play_choice(struct demo *demo, int choice) {
@@ -30,10 +31,19 @@ static void press_in_scene(struct demo *demo, int key) {
     input_press(&demo->input, key);
 }
 
+static void toggle_sound(struct demo *demo) {
+    demo->speaker.is_muted = !demo->speaker.is_muted;
+    speaker_hush(&demo->speaker);
+    announce(demo, demo->speaker.is_muted ? "Sound off"
+                   : demo->speaker.device ? "Sound on"
+                                          : "There is no audio device");
+}
+
 /* These keys are the demo's unless the scene has a use for them. */
-static bool press_time_key(struct demo *demo, int key) {
+static bool press_spare_key(struct demo *demo, int key) {
     if (demo->stage.reads_key[key]) return false;
     switch (key) {
+    case SDL_SCANCODE_M: toggle_sound(demo); return true;
     case SDL_SCANCODE_F6: quick_save(demo); return true;
     case SDL_SCANCODE_F9: quick_load(demo); return true;
     case SDL_SCANCODE_F7:
@@ -45,7 +55,7 @@ static bool press_time_key(struct demo *demo, int key) {
 }
 
 static void press(struct demo *demo, int key) {
-    if (press_time_key(demo, key)) return;
+    if (press_spare_key(demo, key)) return;
     switch (key) {
     case SDL_SCANCODE_ESCAPE:
         demo->shows_menu = !demo->shows_menu && !demo->shows_help;
@@ -84,6 +94,8 @@ void controls_read(struct demo *demo) {
         if (event.type == SDL_KEYUP && (int)event.key.keysym.scancode == demo->scrub.key) demo->scrub.key = 0;
         int key = input_pressed_key(&event);
         if (key) press(demo, key);
+        if (event.type == SDL_DROPFILE && event.drop.file) dropped_file_play(demo, event.drop.file);
+        if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) SDL_free(event.drop.file);
         if (event.type == SDL_QUIT) demo->is_ending = true;
         if (event.type == SDL_MOUSEMOTION && demo->shows_menu && overlay_scene_at_pointer(demo) >= 0)
             demo->menu_choice = overlay_scene_at_pointer(demo);

@@ -12,6 +12,7 @@
 #include "options.h"
 #include "render.h"
 #include "scrub.h"
+#include "speaker.h"
 #include "window.h"
 
 #define STEP_SECONDS (1.0 / 60)
@@ -68,6 +69,7 @@ struct notice {
 struct demo {
     struct options options;
     struct window window;
+    struct speaker speaker;
     struct font *font;
     struct renderer *renderer;
     struct picture picture;
@@ -94,6 +96,7 @@ void scripts_close(struct demo *demo);
 bool scripts_poll(struct demo *demo);
 /* Starts the engine and the scene again if a mesh has been saved, and can be read. */
 void scripts_follow_meshes(struct demo *demo);
+void scripts_list_scenes(struct demo *demo);
 void scripts_report(struct demo *demo, salvo_log_level level, const char *text);
 
 /* stage.c */

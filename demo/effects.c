@@ -10,6 +10,8 @@
 #define MAX_CONTACTS_A_STEP 20
 #define MAX_EFFECTS_A_STEP 200
 #define SMALLEST_FIREBALL 1.0f
+#define MAX_RAYS_A_STEP 200
+#define BEAM_KINKS 14
 #define DEBUG_SECONDS 1.5f
 
 static float between(struct effects *effects, float low, float high) {
@@ -158,6 +160,51 @@ static void follow_event(struct effects *effects, const salvo_event *event) {
     *waypoint_of(effects, event->projectile) = reached;
 }
 
+/* An instant shot leaves its prefab's trails, around a bright core. */
+static void add_tracer(struct effects *effects, const salvo_event *event) {
+    const struct look *look = looks_of(effects->looks, event->prefab);
+    struct waypoint from = {event->projectile, vector_of(event->position), event->time};
+    struct waypoint to = {event->projectile, vector_of(event->point), event->time};
+    struct particle core = {.position = from.position,
+                            .span = glms_vec3_sub(to.position, from.position),
+                            .birth = event->time,
+                            .seconds = 0.2f,
+                            .radius = look->size,
+                            .color = look->color,
+                            .opacity = 1.5f};
+    particles_add(&effects->particles, core);
+    add_path(effects, look, from, to);
+    *waypoint_of(effects, event->projectile) = to;
+}
+
+/* The event comes at a step's end, and stands for all of the step. A straight core, and an arc around it. */
+static void add_beam(struct effects *effects, const salvo_event *event) {
+    struct view view = view_of_definition(effects->looks->engine, "weapon",
+                                          event->weapon_name ? event->weapon_name : "", "view");
+    vec3s start = vector_of(event->position), span = glms_vec3_sub(vector_of(event->point), start);
+    struct particle piece = {
+        .position = start,
+        .span = span,
+        .birth = effects->step_start,
+        /* It outlasts the step a little and is too bright to fade, so that it shows in a pause. */
+        .seconds = 1.1f * (float)(event->time - effects->step_start),
+        .opacity = 40,
+        .radius = 0.035f,
+        .last_radius = 0.035f,
+        .color = view_color(&view, "color", rgb(0x52C8FF)),
+    };
+    particles_add(&effects->particles, piece);
+    piece.radius = piece.last_radius = 0.02f;
+    for (int kink = 1; kink <= BEAM_KINKS; kink++) {
+        float part = (float)(kink * kink) / (BEAM_KINKS * BEAM_KINKS);
+        vec3s end = glms_vec3_add(along(start, span, part),
+                                  scatter(effects, xyz(0, 0, 0), 0.25f * sinf(part * GLM_PIf)));
+        piece.span = glms_vec3_sub(end, piece.position);
+        particles_add(&effects->particles, piece);
+        piece.position = end;
+    }
+}
+
 static void add_contact(struct effects *effects, const salvo_event *event) {
     vec3s normal = vector_of(event->normal);
     struct particle mark = {.position = vector_of(event->point), .birth = event->time};
@@ -183,12 +230,14 @@ void effects_add_step(struct effects *effects, salvo_world *world, const salvo_p
     effects->step_start = step_start;
     effects->sweeps_shown = 0;
     salvo_events events = salvo_world_events(world);
-    int contacts = 0, blasts = 0;
+    int contacts = 0, blasts = 0, rays = 0;
     for (size_t index = 0; index < events.count; index++) {
         const salvo_event *event = salvo_event_at(events, index);
         bool is_contact = event->type == SALVO_EVENT_COLLISION;
         if (is_contact || event->type == SALVO_EVENT_LAUNCH || event->type == SALVO_EVENT_DESTROY)
             follow_event(effects, event);
+        if (event->type == SALVO_EVENT_RAY && rays++ < MAX_RAYS_A_STEP)
+            (event->projectile ? add_tracer : add_beam)(effects, event);
         if (is_contact && contacts++ < MAX_CONTACTS_A_STEP) add_contact(effects, event);
         if (event->type == SALVO_EVENT_EFFECT && blasts++ < MAX_EFFECTS_A_STEP) add_effect(effects, event);
     }

@@ -125,11 +125,14 @@ static enum exit_status run(struct demo *demo) {
                                     : options->screenshot || !demo->window.is_software;
     demo->renderer = renderer_create(is_fine);
     if (!demo->renderer) return STATUS_FAILURE;
+    speaker_open(&demo->speaker);
     demo->shows_menu = !options->scene;
     demo->shows_debug = options->starts_in_debug;
     demo->pen.space.rotation = no_rotation();
     fit_window(demo);
     stage_start(demo, options->scene ? options->scene : "range");
+    if (options->bulletml)
+        SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(options->bulletml)}});
     return play(demo);
 }
 
@@ -138,6 +141,7 @@ int main(int count, char **arguments) {
     enum exit_status status;
     if (!options_parse(count, arguments, &demo.options, &status)) return status;
     status = run(&demo);
+    speaker_close(&demo.speaker);
     scripts_close(&demo);
     stage_free(&demo.stage);
     picture_free(&demo.picture);

@@ -31,6 +31,10 @@ static inline versors rotation_of(salvo_quat q) {
     return (versors){{(float)q.x, (float)q.y, (float)q.z, (float)q.w}};
 }
 
+static inline struct pose pose_of(salvo_vec3 position, salvo_quat rotation) {
+    return (struct pose){vector_of(position), rotation_of(rotation)};
+}
+
 static inline versors no_rotation(void) {
     return (versors){{0, 0, 0, 1}};
 }

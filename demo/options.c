@@ -14,25 +14,27 @@
 #define LARGEST_SIDE 8192
 #define USUAL_SCREENSHOT_FRAMES 300
 
-static const char help[] = "Usage: salvo-demo [OPTION...] [DIR]\n"
-                           "Play Salvo's scenes, or the scripts in DIR. They reload as you save them.\n\n"
-                           "Options:\n"
-                           "  --scene NAME       Start with this scene instead of the menu.\n"
-                           "  --level FILE       Use this mesh as the range: OBJ, glTF, FBX, STL or PLY.\n"
-                           "  --save-file FILE   Where F6 saves and F9 loads. [in your data folder]\n"
-                           "  --size WxH         The window's size. [1280x720]\n"
-                           "  --quality low|high Smooth edges and sharp shadows, or not. [by the driver]\n"
-                           "  --debug            Start with the debug view on.\n"
-                           "  --seed N           The seed of the worlds and of random input. [0]\n"
-                           "  --frames N         End after N frames of 1/60 s, played as fast as possible.\n"
-                           "  --seconds N        The same, after N simulated seconds.\n"
-                           "  --screenshot FILE  Save the last frame as a PNG. [with --frames 300]\n"
-                           "  --draw-every N     Draw only every Nth frame.\n"
-                           "  --random-input     Press keys and move the mouse at random.\n"
-                           "  --json             Write events to stdout as JSON lines.\n"
-                           "  --memory           Report memory use every ten simulated seconds.\n"
-                           "  --help             Print this help.\n"
-                           "  --version          Print the version.\n";
+static const char help[] =
+    "Usage: salvo-demo [OPTION...] [DIR]\n"
+    "Play Salvo's scenes, or the scripts in DIR. They reload as you save them.\n\n"
+    "Options:\n"
+    "  --scene NAME       Start with this scene instead of the menu.\n"
+    "  --level FILE       Use this mesh as the range: OBJ, glTF, FBX, STL or PLY.\n"
+    "  --bulletml FILE    Play this BulletML file, as if it were dropped on the window.\n"
+    "  --save-file FILE   Where F6 saves and F9 loads. [in your data folder]\n"
+    "  --size WxH         The window's size. [1280x720]\n"
+    "  --quality low|high Smooth edges and sharp shadows, or not. [by the driver]\n"
+    "  --debug            Start with the debug view on.\n"
+    "  --seed N           The seed of the worlds and of random input. [0]\n"
+    "  --frames N         End after N frames of 1/60 s, played as fast as possible.\n"
+    "  --seconds N        The same, after N simulated seconds.\n"
+    "  --screenshot FILE  Save the last frame as a PNG. [with --frames 300]\n"
+    "  --draw-every N     Draw only every Nth frame.\n"
+    "  --random-input     Press keys and move the mouse at random.\n"
+    "  --json             Write events to stdout as JSON lines.\n"
+    "  --memory           Report memory use every ten simulated seconds.\n"
+    "  --help             Print this help.\n"
+    "  --version          Print the version.\n";
 
 enum exit_status usage_error(const char *format, ...) {
     va_list arguments;
@@ -76,6 +78,7 @@ static enum exit_status read_option(int letter, const char *name, const char *va
     switch (letter) {
     case 'c': options->scene = value; break;
     case 'l': options->level = value; break;
+    case 'b': options->bulletml = value; break;
     case 'a': options->save_file = value; break;
     case 'o': options->screenshot = value; break;
     case 'd': options->starts_in_debug = true; break;
@@ -116,6 +119,7 @@ bool options_parse(int count, char **arguments, struct options *options, enum ex
     static const struct option known[] = {
         {"scene", required_argument, NULL, 'c'},
         {"level", required_argument, NULL, 'l'},
+        {"bulletml", required_argument, NULL, 'b'},
         {"save-file", required_argument, NULL, 'a'},
         {"size", required_argument, NULL, 'z'},
         {"quality", required_argument, NULL, 'q'},

@@ -13,7 +13,7 @@ enum exit_status {
 };
 
 struct options {
-    const char *folder, *scene, *level, *screenshot, *quality, *save_file;
+    const char *folder, *scene, *level, *screenshot, *quality, *save_file, *bulletml;
     uint64_t frames, seconds, draw_every, seed;
     int width, height;
     bool has_random_input, prints_events, prints_memory, starts_in_debug;

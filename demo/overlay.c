@@ -95,6 +95,7 @@ static void draw_help(const struct demo *demo) {
         {"J, L or F7, F8", "Hold to rewind, or go forward"},
         {"F6, F9", "Quick save and quick load"},
         {"G", "Debug view"},
+        {"M", "Mute"},
         {"B", "Let the scene play itself"},
         {"F5", "Restart the scene"},
         {"F11", "Full screen"},
@@ -128,7 +129,7 @@ static void draw_debug_key(const struct hud *hud) {
         uint32_t color;
     } keys[] = {
         {"sweeps", 0x30FFFF},     {"normals", 0xFF40C0}, {"seeker cones", 0x50FF70},
-        {"fuse radii", 0xFF5030}, {"aims", 0xFFE040},
+        {"fuse radii", 0xFF5030}, {"aims", 0xFFE040},    {"hitboxes", 0x40D0FF},
     };
     for (size_t row = 0; row < COUNT_OF(keys); row++)
         hud_text(hud, hud->width - MARGIN, 66 + row * 19,

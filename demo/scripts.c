@@ -72,7 +72,7 @@ static int compare_scenes(const void *first, const void *second) {
     return a->order == b->order ? strcmp(a->name, b->name) : a->order < b->order ? -1 : 1;
 }
 
-static void list_scenes(struct demo *demo) {
+void scripts_list_scenes(struct demo *demo) {
     struct scripts *scripts = &demo->scripts;
     const char *name;
     for (scripts->scene_count = 0; scripts->scene_count < MAX_SCENES; scripts->scene_count++) {
@@ -93,7 +93,7 @@ static salvo_status load_all(struct demo *demo) {
     const char *folder = demo->options.folder;
     salvo_status status = salvo_load(demo->engine, folder ? folder : demo->scripts.bundled);
     if (status != SALVO_OK) return status;
-    list_scenes(demo);
+    scripts_list_scenes(demo);
     for (int index = 0; index < demo->scripts.scene_count; index++)
         if (strcmp(demo->scripts.scenes[index].name, "range") == 0) return SALVO_OK;
     char path[MAX_PATH];
@@ -120,7 +120,7 @@ bool scripts_poll(struct demo *demo) {
     if (scripts->are_loaded && !changed) return false;
     *scripts->callback_error = '\0';
     scripts->are_loaded = true;
-    list_scenes(demo);
+    scripts_list_scenes(demo);
     return true;
 }
 

@@ -1,7 +1,9 @@
 /* Plays one scene: steps its world, and turns it into a picture. */
 #include "demo.h"
 #include "projectiles.h"
+#include "sounds.h"
 #include "view.h"
+#include "zones.h"
 
 #define MEMORY_REPORT_STEPS 600
 #define CROWD 50000
@@ -154,6 +156,7 @@ void stage_step(struct demo *demo) {
     read_world(stage);
     stage->effects.shows_sweeps = demo->shows_debug;
     effects_add_step(&stage->effects, stage->world, stage->projectiles, step_start);
+    sounds_play_step(&demo->speaker, demo->engine, stage->world, demo->picture.camera.pose);
     if (demo->options.prints_events) print_events(stage->world);
     if (demo->options.prints_memory && stage->steps % MEMORY_REPORT_STEPS == 0) print_memory(demo);
     if (history_wants_snapshot(&stage->history)) stage_keep_moment(demo);
@@ -183,10 +186,12 @@ void stage_draw(struct demo *demo) {
     if (stage->projectiles == &no_projectiles) read_projectiles(stage);
     float blend = (float)stage->blend;
     bodies_draw(&stage->bodies, stage->world, picture, blend);
+    zones_draw(stage->world, picture, time);
     particles_draw(&stage->effects.particles, picture, time);
     projectiles_draw(stage->projectiles, &stage->looks, picture, blend, time);
-    if (demo->shows_debug)
-        projectiles_draw_senses(stage->projectiles, &stage->looks, stage->world, picture, blend);
+    if (!demo->shows_debug) return;
+    bodies_draw_hitboxes(&stage->bodies, stage->world, picture, blend);
+    projectiles_draw_senses(stage->projectiles, &stage->looks, stage->world, picture, blend);
 }
 
 void stage_free(struct stage *stage) {

@@ -20,7 +20,7 @@ struct view view_item(const struct view *list, size_t index, const char *field) 
 
 salvo_value view_value(const struct view *view, const char *field) {
     char path[MAX_PATH];
-    snprintf(path, sizeof path, "%s%s%s", view->path, *field ? "." : "", field);
+    snprintf(path, sizeof path, "%s%s%s", view->path, *view->path && *field ? "." : "", field);
     salvo_value value;
     salvo_status status = view->world
                               ? salvo_object_get(view->world, view->object, path, &value)

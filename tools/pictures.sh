@@ -2,6 +2,7 @@
 # Takes the pictures of the demo that the manual shows. It needs xvfb-run and pngquant.
 # Usage: pictures.sh DEMO
 set -eu
+export SDL_AUDIODRIVER=dummy
 
 for picture in range:635 shooter:640 towers:951 duel:200 storm:600; do
     file=docs/images/${picture%:*}.png

@@ -6,8 +6,12 @@ local hands = require "scenes.range.hands"
 local player = require "scenes.range.player"
 local sights = require "scenes.range.sights"
 local stage = require "scenes.common.stage"
+local turret = require "scenes.range.turret"
 
 stage.loadArsenal()
+
+-- This one looks for what the arsenal has defined.
+local upgrades = require "scenes.range.upgrades"
 
 local levelPath = salvo.host.levelPath and salvo.host.levelPath() or ...
 
@@ -20,6 +24,7 @@ local Range = salvo.scene "range" {
       { "Mouse", "Look" }, { "W A S D", "Walk" }, { "Space", "Jump" }, { "Left button", "Fire" },
       { "Right, middle", "Second and third fire modes" }, { "R", "Reload" }, { "1 to 0", "Choose a weapon" },
       { "Q, E or wheel", "Previous and next weapon" }, { "F, Shift F", "Try each projectile by itself" },
+      { "Z, X, C, V, K", "Switch an upgrade on or off" },
     },
   },
 }
@@ -27,6 +32,7 @@ local Range = salvo.scene "range" {
 function Range:setup(world)
   self.layout = course.build(world, levelPath)
   self.me, self.hands = player.new(world, self.layout), {}
+  self.upgrades, self.turret = {}, self.layout.turret and turret.new(world, self.layout.turret)
   dummies.setup(self, world)
 end
 
@@ -34,6 +40,8 @@ function Range:onUpdate(world, dt)
   -- Adding a weapon's file sends this scene no onReload, so it polls for new weapons.
   if world.time % 0.2 < dt then player.arm(self.me, world) end
   dummies.update(self, world, dt)
+  if self.turret then turret.update(self.turret, world, self.me) end
+  upgrades.update(self.upgrades, self.me.inventory)
   sights.update(self, world)
   hands.update(self.hands, world)
   player.update(self, world, dt)
@@ -60,6 +68,7 @@ function Range:onDraw(world, time, blend)
   if self.layout.isMesh then salvo.host.light(camera.eye + stage.UP, 30, 0xFFE0B8, 0.22) end
   course.draw(self.layout)
   dummies.draw(self, time, blend)
+  upgrades.draw(self.upgrades)
   local weapon = weaponInHand(me.inventory)
   if weapon then
     hands.draw(self.hands, weapon, camera, time)

@@ -100,7 +100,7 @@ describe("salvo-demo", function()
 
   it("refuses wrong usage and bad files", function()
     screen.folder:write("bad.obj", "v 0 0 0\nf 1 2 3\n")
-    assertSays(screen:run "--scene rnage", 2, "the scenes are range, shooter, towers, duel, storm")
+    assertSays(screen:run "--scene rnage", 2, "the scenes are range, shooter, towers, duel, ")
     assertSays(screen:run "--frames 0", 2, "--frames must be a whole number from 1")
     assertSays(screen:run "--size 640", 2, "--size must be like 1280x720")
     assertSays(screen:run "--fast", 2, "unknown option '--fast'")

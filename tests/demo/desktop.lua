@@ -90,6 +90,7 @@ function desktop.open()
   self.server = server
   local number = server:waitFor("a display", function() return server:read "out":match "(%d+)\n" end)
   self.prefix = ("env -u WAYLAND_DISPLAY DISPLAY=:%s LIBGL_ALWAYS_SOFTWARE=1 "):format(number)
+    .. "SDL_AUDIODRIVER=dummy "
   return self
 end
 
@@ -103,8 +104,9 @@ function Screen:xdotool(arguments)
 end
 
 -- Starts the demo, and gives it the keyboard and the mouse.
-function Screen:start(arguments)
-  self.process = spawn(self.folder, "demo", ("%s%s %s"):format(self.prefix, desktop.demo, arguments))
+function Screen:start(arguments, settings)
+  local command = ("%s%s %s %s"):format(self.prefix, settings or "", desktop.demo, arguments)
+  self.process = spawn(self.folder, "demo", command)
   self.window = self.process:waitFor("a window", function()
     return (self:xdotool "search --onlyvisible --name '^Salvo: '" or ""):match "%d+"
   end)

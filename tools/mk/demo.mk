@@ -18,8 +18,8 @@ $(BUILD)/obj/demo/scripts.o: $(BUILD)/demo.place
 $(BUILD)/demo.place: FORCE
 	$(call remember,$(DATA_FROM_PROGRAM))
 
-$(BUILD)/salvo-demo: $(DEMO_OBJECTS) $(MODEL_OBJECTS) $(BUILD)/libsalvo.a
-	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(DEMO_LIBS) $(MODEL_LIBS) -o $@
+$(BUILD)/salvo-demo: $(DEMO_OBJECTS) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(BUILD)/libsalvo.a
+	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(DEMO_LIBS) $(MODEL_LIBS) $(BULLETML_LIBS) -o $@
 
 .PHONY: run test-demo pictures
 # The demo's status is 3 when there is no display.

@@ -19,6 +19,7 @@ local BONES = {
   { 4, 5, 0.075, "arm" }, { 5, 6, 0.062, "arm" }, { 7, 8, 0.075, "arm" }, { 8, 9, 0.062, "arm" },
   { 3, 10, 0.105, "leg" }, { 10, 11, 0.085, "leg" }, { 3, 12, 0.105, "leg" }, { 12, 13, 0.085, "leg" },
 }
+figure.BONES = BONES
 -- These keep the trunk in shape.
 local BRACES = { { 1, 2 }, { 1, 4 }, { 1, 7 }, { 2, 4 }, { 2, 7 }, { 3, 4 }, { 3, 7 }, { 1, 3 }, { 10, 12 } }
 
@@ -49,12 +50,13 @@ end
 ---@param target any
 ---@param blow { impulse: any, point: any }
 ---@param color integer
+---@param joints? any[] If it is posed.
 ---@return table ragdoll
-function figure.newRagdoll(target, blow, color)
+function figure.newRagdoll(target, blow, color, joints)
   local ragdoll = { joints = {}, before = {}, velocities = {}, age = 0, color = color }
   local throw = (blow.impulse or stage.ZERO) / figure.MASS
   throw = throw:normalized() * math.min(1 + throw:length(), FASTEST_THROW)
-  for index, joint in ipairs(figure.JOINTS) do
+  for index, joint in ipairs(joints or figure.JOINTS) do
     local position = target.position + target.rotation * joint + stage.UP * 0.02
     local share = 0.6 + 1 / (0.7 + 2 * position:distance(blow.point or target.center))
     ragdoll.joints[index], ragdoll.before[index] = position, position

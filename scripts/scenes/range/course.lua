@@ -37,16 +37,62 @@ local RAILS = {
   { from = vec3(-10, 0, -15.5), to = vec3(1, 0, -15.5), speed = 2.5 },
   { from = vec3(11, 0, -19.5), to = vec3(1, 0, -19.5), speed = 3 },
   { from = vec3(-12, 0, -26), to = vec3(9, 0, -26), speed = 5 },
-  { from = vec3(14, 0, -34), to = vec3(-7, 0, -34), speed = 4 },
+  { from = vec3(14, 1.3, -34), to = vec3(-7, 0, -34), speed = 4, isRough = true },
   { from = vec3(-6, 2, -44), to = vec3(6, 2, -44), speed = 2 },
 }
+
+local TOWER = vec3(-10.5, 0, -21.5)
+
+local function addDunes(world)
+  local heights, columns, rows = {}, 49, 15
+  for row = 0, rows - 1 do
+    for x = -24, 24 do
+      local ridge = 1 + 0.5 * math.sin(x * 0.55 + row * 0.3) + 0.2 * math.sin(x * 1.3 - row) + (x / 17) ^ 4
+      heights[#heights + 1] = ridge * math.sin(math.pi * row / (rows - 1)) - 0.05
+    end
+  end
+  world:addCollider {
+    shape = salvo.heightfield { heights = heights, columns = columns, cellSize = 1 },
+    position = { -24, 0, -41.5 }, material = "sand", data = { view = { color = 0xB89A6A } },
+  }
+end
+
+local function addBoulder(world, position, size)
+  local points = {}
+  for index = 1, 18 do
+    points[index] = stage.heading(index * 137.5, index * 7 - 45):forward() * (size * (0.8 + index % 3 / 10))
+  end
+  world:addCollider {
+    shape = salvo.hull(points), position = position, material = "rock", data = { view = { color = 0x8A8580 } },
+  }
+end
+
+-- Not every host reads glTF. A pillar then stands in for the tower, and this gives the reason.
+local function addTower(world)
+  local isLoaded, mesh = pcall(function()
+    local shape = salvo.loadMesh "../../levels/tower.gltf"
+    return shape
+  end)
+  if isLoaded then
+    world:addCollider { shape = mesh, position = TOWER, data = { view = { color = 0xA8865A } } }
+    return nil
+  end
+  stage.addBlock(world, TOWER, { 1, 4.5, 1 }, STEEL)
+  return tostring(mesh)
+end
 
 local function buildRange(world)
   stage.addGround(world, 0x4A505E)
   for _, block in ipairs(BLOCKS) do
     stage.addBlock(world, table.unpack(block))
   end
-  return { start = vec3(0, 1.4, 4), yaw = 0, rails = RAILS, lowest = -10 }
+  addDunes(world)
+  addBoulder(world, { 13, 0.4, -15 }, 1.5)
+  addBoulder(world, { -3, 0.3, -21 }, 1)
+  return {
+    start = vec3(0, 1.4, 4), yaw = 0, rails = RAILS, lowest = -10,
+    turret = TOWER + stage.UP * 5, towerError = addTower(world),
+  }
 end
 
 local function clearance(world, floor, direction, limit)
@@ -131,8 +177,8 @@ local function buildMesh(world, path)
 end
 
 ---@param world any
----@param path? string Of an OBJ file.
----@return { start: any, yaw: number, rails: table[], lowest: number, isMesh: boolean? }
+---@param path? string Of a mesh file.
+---@return { start: any, yaw: number, rails: table[], lowest: number, isMesh: boolean?, turret: any }
 function course.build(world, path)
   return path and buildMesh(world, path) or buildRange(world)
 end
@@ -144,9 +190,12 @@ function course.draw(layout)
   stage.drawMountains(0x384060)
   for _, rail in ipairs(layout.rails) do
     local middle = rail.from:lerp(rail.to, 0.5)
-    host.box(middle, vec3(rail.from:distance(rail.to) + 1, 0.02, 0.5), 0x30353F)
-    host.box(middle, vec3(rail.from:distance(rail.to) + 0.8, 0.03, 0.06), 0x52C8FF, 0.8)
+    if not rail.isRough then
+      host.box(middle, vec3(rail.from:distance(rail.to) + 1, 0.02, 0.5), 0x30353F)
+      host.box(middle, vec3(rail.from:distance(rail.to) + 0.8, 0.03, 0.06), 0x52C8FF, 0.8)
+    end
   end
+  if layout.towerError then host.text(layout.towerError, 24, 96, 12, 0xF2F5F8, 0.7) end
   host.box(vec3(0, 0, 0), vec3(49, 0.01, 0.2), 0xE0B040)
   host.box(vec3(0, 4.4, -51.5), vec3(48, 0.14, 0.1), 0x52C8FF, 1)
   for z = -46, 4, 12.5 do

@@ -9,9 +9,18 @@ local player = {}
 
 local EYE_HEIGHT, WAIST_HEIGHT, RADIUS = 1.65, 0.9, 0.35
 local WALK_SPEED, JUMP_SPEED, STEP_HEIGHT = 6, 5, 0.3
+local MASS, GROUND_GRIP, AIR_GRIP = 75, 12, 1.5
 local DEGREES_PER_PIXEL = 0.11
 local SECONDS_PER_WEAPON, RESUPPLY = 4, 1000
 local FIRE_KEYS = { "Left Mouse", "Right Mouse", "Middle Mouse" }
+
+salvo.target "rangePlayer" {
+  doc = "Cannot die, but is thrown by blasts, so a rocket at the feet is a jump.",
+  onDamage = function(_, target, info)
+    local me = target.data.me
+    me.velocity = me.velocity + (info.impulse or stage.ZERO) / MASS
+  end,
+}
 
 local function weaponNames()
   local weapons, names = {}, {}
@@ -50,9 +59,10 @@ end
 function player.new(world, layout)
   local me = { feet = layout.start, before = layout.start, velocity = stage.ZERO, walked = 0 }
   me.yaw, me.pitch = layout.yaw, 0
-  me.body = world:addTarget {
-    position = me.feet, center = { 0, 1.3, 0 }, team = "player", layer = "player", data = { view = false },
-  }
+  me.body = world:addTarget("rangePlayer", {
+    position = me.feet, center = { 0, 1.3, 0 }, team = "player", layer = "player",
+    data = { view = false, me = me },
+  })
   player.arm(me, world)
   return me
 end
@@ -122,8 +132,11 @@ end
 
 local function walk(me, world, wish, dt)
   local rise = me.velocity.y - world.gravity * dt
-  if me.isStanding and controls.hasPlayer() and host.isDown "Space" then rise = JUMP_SPEED end
-  local pace = stage.level(me.velocity):lerp(wish * WALK_SPEED, math.min(1, 12 * dt))
+  if me.isStanding and controls.hasPlayer() and host.isDown "Space" then
+    rise = math.max(rise, 0) + JUMP_SPEED
+  end
+  local grip = me.isStanding and GROUND_GRIP or AIR_GRIP
+  local pace = stage.level(me.velocity):lerp(wish * WALK_SPEED, math.min(1, grip * dt))
   local waist = stage.slide(world, me.feet + stage.UP * WAIST_HEIGHT, (pace + stage.UP * rise) * dt, RADIUS)
   local reach = WAIST_HEIGHT + (me.isStanding and STEP_HEIGHT or 0)
   local ground = rise <= 0 and world:raycast(waist, stage.UP * -reach, stage.SOLID)

@@ -136,7 +136,7 @@ end
 
 local function drawSlots(inventory)
   local count, chosen, screen = #inventory.weapons, inventory.currentWeaponIndex, host.screenSize()
-  local width = math.min(34, 600 / count)
+  local width = math.min(34, 580 / count)
   local left, top = (screen.x - count * width) / 2, screen.y - hud.MARGIN - 30
   for slot = 1, count do
     local x, color = left + (slot - 1) * width, slot == chosen and hud.AMBER or hud.GREY
@@ -160,7 +160,10 @@ function sights.draw(range, world, weapon, progress, time)
   drawSlots(range.me.inventory)
   local target = range.tracked
   local distance = target and ("%.0f m"):format(target.center:distance(player.eye(range.me))) or "–"
-  hud.figures({ { "DOWNED", range.kills }, { "RANGE", distance } }, 86)
+  local me = range.me
+  local hit = world:raycast(player.eye(me), stage.heading(me.yaw, me.pitch):forward() * TRACKING_RANGE)
+  local surface = hit and (hit.part or hit.material) or "–"
+  hud.figures({ { "DOWNED", range.kills }, { "RANGE", distance }, { "AIMED AT", surface } }, 94)
 end
 
 return sights
