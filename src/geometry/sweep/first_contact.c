@@ -1,5 +1,6 @@
 #include "geometry/sweep/first_contact.h"
 
+#include "base/compiler.h"
 #include "geometry/sweep/substep.h"
 
 enum {
@@ -119,10 +120,9 @@ static bool needs_exact_side(const struct sweep_substep *substep, const salvo_sh
 }
 
 /* Kept out of line, so that a plain miss does not pay for its stack frame. */
-__attribute__((noinline)) static bool search_substeps(const struct probe *probe, const salvo_shape *shape,
-                                                      uint32_t only_triangle, const struct motion *motion,
-                                                      double duration, double limit,
-                                                      struct contact *contact) {
+NEVER_INLINE static bool search_substeps(const struct probe *probe, const salvo_shape *shape,
+                                         uint32_t only_triangle, const struct motion *motion, double duration,
+                                         double limit, struct contact *contact) {
     struct contact_search search;
     search.only_triangle = only_triangle;
     search.rises_left = MAX_RISES;
@@ -158,10 +158,9 @@ static inline bool stays_beyond(double place, double rate, double acceleration, 
 }
 
 /* Most sweeps miss by far. The arc is relative to a shape that does not spin. */
-__attribute__((always_inline)) static inline bool plainly_misses(const struct probe *probe, struct arc arc,
-                                                                 const salvo_shape *shape,
-                                                                 const quaternion *rotation,
-                                                                 double duration) {
+ALWAYS_INLINE static inline bool plainly_misses(const struct probe *probe, struct arc arc,
+                                                const salvo_shape *shape, const quaternion *rotation,
+                                                double duration) {
     double reach = probe->radius + (probe->shape ? probe->shape->reach : 0) + 2 * touch_margin(probe);
     if (shape->kind == SHAPE_PLANE) {
         vector normal =
@@ -215,8 +214,8 @@ static void keep_first_touch(struct scan *scan, const struct mover *mover, const
     }
 }
 
-__attribute__((noinline)) static bool search_touches(const struct probe *probe, const salvo_shape *shape,
-                                                     const struct pose *pose, struct first_touch *touch) {
+NEVER_INLINE static bool search_touches(const struct probe *probe, const salvo_shape *shape,
+                                        const struct pose *pose, struct first_touch *touch) {
     struct touch_search search = {scan_for(probe, keep_first_touch, false, touch->alone_until), touch};
     double before = touch->time;
     struct sweep_substep substep;

@@ -1,5 +1,6 @@
 #include "sim/space/mover_grid.h"
 
+#include "base/compiler.h"
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/store/flight.h"
@@ -30,8 +31,7 @@ static size_t sample_reaches(const struct world *world, double *reaches) {
         const struct page *page = store->pages.items[word / PAGE_WORDS];
         uint64_t bits = page->colliding[word % PAGE_WORDS];
         if (!bits) continue;
-        const struct projectile *p =
-            &page->projectiles[word % PAGE_WORDS * 64 + (size_t)__builtin_ctzll(bits)];
+        const struct projectile *p = &page->projectiles[word % PAGE_WORDS * 64 + lowest_bit(bits)];
         struct arc arc = flight_arc(world, p, world->state.clock.step_start + half_tick);
         reaches[count++] = projectiles_block(store, p->slot)->radius[p->slot % LANES] +
                            (vec_length(arc.velocity) + vec_length(arc.acceleration) * half_tick) * half_tick +

@@ -1,5 +1,6 @@
 #include "sim/store/keys.h"
 
+#include "base/compiler.h"
 #include "sim/store/world_data.h"
 
 #include <string.h>
@@ -76,7 +77,7 @@ static inline uint64_t count_sibling(struct key_store *keys, uint64_t descriptio
 }
 
 /* Apart, so that the usual path saves no registers. */
-__attribute__((noinline)) static uint64_t grow_and_count(struct world *world, uint64_t description) {
+NEVER_INLINE static uint64_t grow_and_count(struct world *world, uint64_t description) {
     struct key_store *keys = &world->state.keys;
     bool has_room = remember_failure(world, keys_reserve(world->env.allocator, keys, keys->used + 1));
     return has_room ? count_sibling(keys, description) : description;
@@ -90,8 +91,8 @@ uint64_t keys_take(struct world *world, uint64_t description) {
                                            : grow_and_count(world, description);
 }
 
-__attribute__((noinline)) static uint64_t take_for_maker(struct world *world, uint64_t sort, salvo_id owner,
-                                                         uint64_t anonymous) {
+NEVER_INLINE static uint64_t take_for_maker(struct world *world, uint64_t sort, salvo_id owner,
+                                            uint64_t anonymous) {
     uint64_t maker = owner ? keys_of(world, owner) : keys_of_actor(world);
     return keys_take(world, maker || world->frame.cause ? key_join(sort, maker) : anonymous);
 }
