@@ -11,6 +11,7 @@
 #define MAX_EFFECTS_A_STEP 200
 #define SMALLEST_FIREBALL 1.0f
 #define MAX_RAYS_A_STEP 200
+#define TRACER_PIECES 6
 #define BEAM_KINKS 14
 #define DEBUG_SECONDS 1.5f
 
@@ -160,19 +161,25 @@ static void follow_event(struct effects *effects, const salvo_event *event) {
     *waypoint_of(effects, event->projectile) = reached;
 }
 
-/* An instant shot leaves its prefab's trails, around a bright core. */
+/* An instant shot leaves its prefab's trails, and a glow. A strip fades as a whole when an end is near the
+ * camera, so the glow is in pieces, which are short at the muzzle. */
 static void add_tracer(struct effects *effects, const salvo_event *event) {
     const struct look *look = looks_of(effects->looks, event->prefab);
     struct waypoint from = {event->projectile, vector_of(event->position), event->time};
     struct waypoint to = {event->projectile, vector_of(event->point), event->time};
-    struct particle core = {.position = from.position,
-                            .span = glms_vec3_sub(to.position, from.position),
+    struct particle glow = {.position = from.position,
                             .birth = event->time,
-                            .seconds = 0.2f,
+                            .seconds = 0.45f,
                             .radius = look->size,
+                            .last_radius = look->size / 2,
                             .color = look->color,
-                            .opacity = 1.5f};
-    particles_add(&effects->particles, core);
+                            .opacity = 2};
+    for (int halvings = TRACER_PIECES - 1; halvings >= 0; halvings--) {
+        vec3s end = glms_vec3_lerp(from.position, to.position, ldexpf(1, -halvings));
+        glow.span = glms_vec3_sub(end, glow.position);
+        particles_add(&effects->particles, glow);
+        glow.position = end;
+    }
     add_path(effects, look, from, to);
     *waypoint_of(effects, event->projectile) = to;
 }

@@ -9,7 +9,7 @@
 static const struct look plain_look = {.color = {{1, 0.8f, 0.4f}}, .size = 0.15f};
 
 static enum projectile_model model_named(const char *name) {
-    static const char *const names[] = {"glow", "ball", "rocket", "arrow", "blades"};
+    static const char *const names[] = {"glow", "ball", "rocket", "arrow", "blades", "disc"};
     for (size_t model = 0; model < COUNT_OF(names); model++)
         if (strcmp(name, names[model]) == 0) return (enum projectile_model)model;
     return LOOK_GLOW;

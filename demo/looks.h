@@ -11,7 +11,8 @@ enum projectile_model {
     LOOK_BALL,
     LOOK_ROCKET,
     LOOK_ARROW,
-    LOOK_BLADES
+    LOOK_BLADES,
+    LOOK_DISC
 };
 
 struct trail {

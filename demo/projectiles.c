@@ -54,6 +54,18 @@ static void draw_blades(struct picture *picture, const struct look *look, struct
                     surface);
 }
 
+static void draw_disc(struct picture *picture, const struct look *look, struct pose pose, double time) {
+    struct surface surface = {.color = look->color, .glow = 0.2f};
+    float radius = look->size / 2, angle = (float)fmod(time * 20, FULL_TURN);
+    picture_rod(picture, MODEL_CYLINDER, along(pose.position, xyz(0, 1, 0), -0.04f * radius),
+                along(pose.position, xyz(0, 1, 0), 0.04f * radius), 0.75f * radius, surface);
+    /* The corners of three squares make its teeth. */
+    for (int square = 0; square < 3; square++)
+        picture_solid(picture, MODEL_BOX,
+                      (struct pose){pose.position, glms_quatv(angle + square * FULL_TURN / 12, xyz(0, 1, 0))},
+                      xyz(0.71f * radius, 0.02f * radius, 0.71f * radius), surface);
+}
+
 static void draw_ball(struct picture *picture, const struct look *look, struct pose pose) {
     picture_solid(picture, MODEL_SPHERE, pose, glms_vec3_fill(look->size / 2),
                   (struct surface){.color = look->color, .glow = 0.35f});
@@ -77,6 +89,7 @@ void projectiles_draw(const salvo_projectile_arrays *projectiles, struct looks *
         case LOOK_ROCKET: draw_rocket(picture, look, pose); break;
         case LOOK_ARROW: draw_arrow(picture, look, pose); break;
         case LOOK_BLADES: draw_blades(picture, look, pose, time); break;
+        case LOOK_DISC: draw_disc(picture, look, pose, time); break;
         case LOOK_GLOW:
             draw_glow(picture, look, pose.position,
                       glms_vec3_sub(vector_at(projectiles->positions, index),

@@ -1,10 +1,27 @@
 #include "zones.h"
 
+#include "models.h"
 #include "outlines.h"
 #include "view.h"
 
-#define MAX_ZONES_SHOWN 256
+#define MAX_ZONES_SHOWN 100
 #define STREAKS 48
+#define FILM_DETAIL 1
+
+/* A sphere of light that is brightest at its rim, as a soap bubble is. */
+static void draw_film(struct picture *picture, vec3s center, float radius, vec3s color) {
+    static struct model_vertex sphere[MAX_MODEL_VERTICES];
+    static size_t count;
+    if (count == 0) count = model_build(MODEL_SPHERE, FILM_DETAIL, sphere);
+    if (!list_reserve(&picture->sheets, picture->sheets.count + count)) return;
+    for (const struct model_vertex *vertex = sphere; vertex < sphere + count; vertex++) {
+        vec3s point = along(center, vertex->position, radius);
+        vec3s sight = glms_vec3_normalize(glms_vec3_sub(point, picture->camera.pose.position));
+        float slant = 1 - fabsf(glms_vec3_dot(sight, vertex->normal));
+        picture->sheets.items[picture->sheets.count++] =
+            (struct flat_vertex){.position = point, .ink = shine(color, 0.03f + 0.2f * slant * slant)};
+    }
+}
 
 /* Streaks that fall to the centre, or fly from it if the pull is negative. */
 static void draw_pull(struct picture *picture, vec3s center, float radius, float pull, vec3s color,
@@ -33,7 +50,7 @@ static void draw_zone(salvo_world *world, salvo_id zone, struct picture *picture
         view = (struct view){.world = world, .object = zone, .path = "definition.view"};
     if (!view_flag(&view, "", true)) return;
     vec3s color = view_color(&view, "color", rgb(0x52C8FF));
-    outline_shape(picture, shape, pose, shine(color, 0.5f));
+    outline_shape(picture, shape, pose, shine(color, 0.3f));
 
     salvo_shape_part part;
     for (size_t index = 0; salvo_shape_part_at(shape, index, &part); index++) {
@@ -44,8 +61,7 @@ static void draw_zone(salvo_world *world, salvo_id zone, struct picture *picture
         if (glms_vec3_max(color) < 0.2f)
             picture_solid(picture, MODEL_SPHERE, (struct pose){center, pose.rotation}, glms_vec3_fill(radius),
                           (struct surface){.color = color, .glow = 1});
-        picture_sprite(picture, SPRITE_PUFF, center, center, radius, shine(color, 0.2f));
-        picture_sprite(picture, SPRITE_RING, center, center, radius, shine(color, 0.3f));
+        draw_film(picture, center, radius, color);
         if (pull != 0) draw_pull(picture, pose.position, radius, pull, color, time);
     }
 }

@@ -20,7 +20,8 @@ describe("sound", function()
 
   -- The peak of each side, from the last call until a second from now.
   local function listen()
-    local file <close> = demo:waitFor("a file", function() return io.open(screen.folder.path .. "/sound.raw") end)
+    local path = screen.folder.path .. "/sound.raw"
+    local file <close> = demo:waitFor("a file", function() return io.open(path, "rb") end)
     local last = (file:seek "end" + SECOND) // 8 * 8
     demo:waitFor("more sound", function() return file:seek "end" >= last end)
     file:seek("set", heard)

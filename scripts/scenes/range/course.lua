@@ -63,7 +63,8 @@ local function addBoulder(world, position, size)
     points[index] = stage.heading(index * 137.5, index * 7 - 45):forward() * (size * (0.8 + index % 3 / 10))
   end
   world:addCollider {
-    shape = salvo.hull(points), position = position, material = "rock", data = { view = { color = 0x8A8580 } },
+    shape = salvo.hull(points), position = position, material = "rock",
+    data = { view = { color = 0x8A8580 } },
   }
 end
 

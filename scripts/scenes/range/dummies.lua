@@ -90,7 +90,8 @@ local function patrol(dummy, world, dt)
   end
   local ground = rail.isRough and world:raycast(position + stage.UP, stage.UP * -3, stage.SOLID)
   local heading = target.rotation:forward():rotatedTowards(facing, TURNING_SPEED * dt)
-  target:moveTo(ground and ground.point or position, stage.heading(math.deg(math.atan(-heading.x, -heading.z))))
+  local yaw = math.deg(math.atan(-heading.x, -heading.z))
+  target:moveTo(ground and ground.point or position, stage.heading(yaw))
   animate(dummy)
   target.data.view.color = world.time - dummy.hurtAt < FLASH_SECONDS and 0xFFFFFF or COLOR
 end

@@ -175,7 +175,8 @@ function hands.draw(state, weapon, camera, time)
   end
   host.space(camera.eye + camera.gaze * offset, camera.gaze * turn, true)
   local muzzle = model(color, tonumber(weapon.data.charge) or 0)
-  if muzzle and not hilt then drawFlash(muzzle, time - (state.firedAt or -1)) end
+  local hasFlash = muzzle and not hilt and weapon.fireType ~= "beam"
+  if hasFlash then drawFlash(muzzle, time - (state.firedAt or -1)) end
   host.space()
   local beam, fade = state.beam, 1 - (time - (state.firedAt or -1)) / BEAM_SECONDS
   if beam and fade > 0 then host.glow(beam.position, beam.point, 0.03, color, fade) end
