@@ -757,9 +757,9 @@ SALVO_API salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon,
 /* The blade moves there over the next step. */
 SALVO_API salvo_status salvo_weapon_set_blade(salvo_world *world, salvo_id weapon, salvo_vec3 hilt,
                                               salvo_vec3 tip);
-/* A press fires a ready weapon at once, so set the eye first. */
 /* From now on it aims and hits as the world was this long ago, within the world's history. */
 SALVO_API salvo_status salvo_weapon_set_rewind(salvo_world *world, salvo_id weapon, double seconds);
+/* A press fires a ready weapon at once, so set the eye first. */
 SALVO_API salvo_status salvo_weapon_trigger(salvo_world *world, salvo_id weapon, uint32_t mode, bool down,
                                             bool *done);
 SALVO_API salvo_status salvo_weapon_reload(salvo_world *world, salvo_id weapon, uint32_t mode, bool *done);

@@ -1,11 +1,9 @@
----The methods that a world has for sending shots to other worlds.
-local Replicator = require "salvo.net.replicator"
+---The methods that a world has for sending shots to other worlds. What is behind them is loaded on first
+---use, which keeps making an engine quick.
 local kinds = require "salvo.core.kinds"
 local native = require "salvo.core.native"
-local record = require "salvo.net.record"
 local replication = require "salvo.core.replication"
 local salvo = require "salvo"
-local shots = require "salvo.weapons.shots"
 
 local MAX_SKIPPED = 1000
 
@@ -45,7 +43,7 @@ function methods.replicate(world, options)
     if userId == 0 then salvo.fail "predicts must list the userIds of shooters, and 0 is none" end
   end
   if not replicator then
-    replicator = Replicator.new(world)
+    replicator = require "salvo.net.replicator".new(world)
     replication.attach(world, world:addObject("replicator", nil, { state = replicator }))
   end
   replicator:configure(options)
@@ -71,7 +69,7 @@ end
 
 function methods.readRecord(world, text)
   replication.find(world)
-  return record.read(world, text)
+  return require "salvo.net.record".read(world, text)
 end
 
 function methods.shotCount(world, shooter)
@@ -113,5 +111,3 @@ salvo.compareFingerprint = native.keepCaller(function(other)
   return require "salvo.net.fingerprint".compare(other)
 end)
 native.core.fingerprint, native.core.compareFingerprint = salvo.fingerprint, salvo.compareFingerprint
-
-shots.findReplicator = replication.find

@@ -192,4 +192,6 @@ function Replicator:receive(text)
   return "new"
 end
 
+shots.findReplicator = replication.find
+
 return Replicator
