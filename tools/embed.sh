@@ -1,6 +1,7 @@
 #!/bin/sh
 # Prints the C file behind src/script/runtime/embedded.h, or behind HEADER, for the files named, less a leading lua/.
 # The array is embedded_files, or ARRAY_NAME_files.
+# With LUAC set, that program compiles each file first.
 set -eu
 export LC_ALL=C
 NAME=${ARRAY_NAME:-embedded}
@@ -13,7 +14,11 @@ entries=
 for file in $(printf '%s\n' "$@" | sort); do
     path=${file#lua/}
     module=$(echo "${path%.lua}" | tr / .)
-    bytes=$(od -An -v -tu1 "$file")
+    if [ -n "${LUAC:-}" ]; then
+        bytes=$(cd lua && "$LUAC" -p "$path" && "$LUAC" -o - "$path" | od -An -v -tu1)
+    else
+        bytes=$(od -An -v -tu1 "$file")
+    fi
     echo "static const unsigned char text_${index}[] = {"
     echo "$bytes" | sed 's/ *\([0-9][0-9]*\)/\1,/g'
     echo '0};'

@@ -78,7 +78,10 @@ static salvo_status open_sandboxed(lua_State *L, void *context) {
     lua_pushlightuserdata(L, context);
     engine_register(L);
     make_kept(context, L);
+    /* Nearly all that the stock library makes is kept, so collecting meanwhile would only take time. */
+    lua_gc(L, LUA_GCSTOP);
     module_open(context, L);
+    lua_gc(L, LUA_GCRESTART);
     return SALVO_OK;
 }
 

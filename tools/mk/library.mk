@@ -3,6 +3,8 @@
 LIBRARY_SOURCES := $(call sources_under,$(LIBRARY_FOLDERS))
 LIBRARY_LIBS := $(LUA_LIBS) -lm
 EMBEDDED_FILES := $(call files_under,$(LIBRARY_LUA_FOLDERS),*.lua)
+# Compiled Lua halves the time that making an engine takes. LUAC= embeds the source, for another byte order.
+LUAC ?= $(shell command -v luac5.4)
 EMBEDDED_OBJECT := $(BUILD)/obj/embedded_files.o
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) $(EMBEDDED_OBJECT)
 SONAME := libsalvo.so.$(ABI_VERSION)
@@ -10,10 +12,10 @@ SONAME := libsalvo.so.$(ABI_VERSION)
 all: $(BUILD)/libsalvo.a $(BUILD)/libsalvo.so $(BUILD)/salvo.so
 
 $(BUILD)/embedded.list: FORCE
-	$(call remember,$(EMBEDDED_FILES))
+	$(call remember,$(LUAC) $(EMBEDDED_FILES))
 
 $(BUILD)/embedded_files.c: tools/embed.sh $(EMBEDDED_FILES) $(BUILD)/embedded.list
-	$(call step,EMBED) sh tools/embed.sh $(EMBEDDED_FILES) > $@
+	$(call step,EMBED) LUAC=$(call quote,$(LUAC)) sh tools/embed.sh $(EMBEDDED_FILES) > $@
 
 $(EMBEDDED_OBJECT): $(BUILD)/embedded_files.c $(BUILD)/flags
 	$(call step,CC) $(compile)

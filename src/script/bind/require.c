@@ -26,7 +26,7 @@ int require_embedded(lua_State *L) {
     while (file->module && strcmp(file->module, name) != 0)
         file++;
     if (!file->module) script_error(L, "there is no stock module '%s'", name);
-    if (luaL_loadbufferx(L, file->text, file->length, lua_pushfstring(L, "@%s", file->path), "t") != LUA_OK)
+    if (luaL_loadbufferx(L, file->text, file->length, lua_pushfstring(L, "@%s", file->path), "bt") != LUA_OK)
         return lua_error(L);
     push_environment(L, require_embedded);
     lua_setupvalue(L, -2, 1);

@@ -7,7 +7,7 @@
 struct embedded_file {
     const char *module; /* Such as "salvo.core.fields". */
     const char *path;   /* Such as "salvo/core/fields.lua". */
-    const char *text;   /* Ends with a zero byte that `length` leaves out. */
+    const char *text;   /* Source or bytecode. Ends with a zero byte that `length` leaves out. */
     size_t length;
 };
 
