@@ -24,8 +24,8 @@ src/api src/cli"
     }
     function check(from, verb, to) {
         if (rank_of(to) > rank_of(from)) refuse(from " " verb " " to ", which is in a later layer")
-        if (folder(from) == "src/cli" && folder(to) !~ /^src(\/api|\/cli)?$/ && to != "src/base/compiler.h")
-            refuse(from " " verb " " to ", but the command may use only salvo.h")
+        if (folder(from) == "src/cli" && folder(to) !~ /^src(\/api|\/cli)?$/ && to !~ /^src\/base\/(compiler|system)[._]/)
+            refuse(from " " verb " " to ", but the command may use only salvo.h, compiler.h and system.h")
     }
     BEGIN { for (n = split(ENVIRON["ORDER"], folders); n > 0; n--) rank[folders[n]] = n }
     $1 == "includes" { check($2, "includes", $3) }

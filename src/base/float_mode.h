@@ -3,22 +3,34 @@
 #ifndef SALVO_BASE_FLOAT_MODE_H
 #define SALVO_BASE_FLOAT_MODE_H
 
+#include "base/compiler.h"
+
 #include <fenv.h>
 #include <stdbool.h>
 
+#define SSE_STICKY_FLAGS 0x3fU
+#define SSE_DEFAULT 0x1f80U
+
+/* There only SSE's mode counts: the x87's differs from one C library to the next, and no result depends on
+ * it. */
+#if defined(_WIN64) && defined(_M_X64) && !defined(_M_ARM64EC)
+#define FLOAT_MODE_IS_SSE_ALONE
+#include <xmmintrin.h>
+#endif
+
 /* It takes a few instructions. On a processor that it does not know it says false, which is only slower. */
 static inline bool float_mode_is_default(void) {
-#if defined(__x86_64__)
+#if defined(FLOAT_MODE_IS_SSE_ALONE)
+    return (_mm_getcsr() & ~SSE_STICKY_FLAGS) == SSE_DEFAULT;
+#elif HAS_EXTENSIONS && defined(__x86_64__)
     enum {
-        SSE_STICKY_FLAGS = 0x3f,
-        SSE_DEFAULT = 0x1f80,
         X87_DEFAULT = 0x37f
     };
     unsigned sse;
     unsigned short x87; /* The C library takes its rounding from here when it reads and writes numbers. */
     __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(sse), "=m"(x87));
-    return (sse & ~(unsigned)SSE_STICKY_FLAGS) == SSE_DEFAULT && x87 == X87_DEFAULT;
-#elif defined(__aarch64__)
+    return (sse & ~SSE_STICKY_FLAGS) == SSE_DEFAULT && x87 == X87_DEFAULT;
+#elif HAS_EXTENSIONS && defined(__aarch64__)
     unsigned long long control;
     __asm__ volatile("mrs %0, fpcr" : "=r"(control));
     return control == 0;

@@ -2,8 +2,8 @@
 
 #include "base/float_mode.h"
 #include "base/memory.h"
+#include "base/system.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 struct batch {
@@ -15,14 +15,14 @@ struct batch {
 
 struct workers {
     const salvo_allocator *allocator;
-    pthread_mutex_t lock;
-    pthread_cond_t posted, left;
+    system_lock lock;
+    system_signal posted, left;
     struct batch *batch; /* NULL unless there is work to join. */
     uint64_t batches;
     size_t busy;
     bool stopping;
     size_t thread_count;
-    pthread_t threads[MAX_THREADS];
+    struct system_thread threads[MAX_THREADS];
 };
 
 static void work_through(struct batch *batch) {
@@ -31,26 +31,25 @@ static void work_through(struct batch *batch) {
         batch->task(batch->data, index);
 }
 
-static void *serve(void *context) {
+static void serve(void *context) {
     struct workers *workers = context;
     uint64_t joined = 0;
     float_mode_set_default(); /* A new thread inherits the mode of the one that made it. */
-    pthread_mutex_lock(&workers->lock);
+    system_lock_take(&workers->lock);
     while (!workers->stopping) {
         struct batch *batch = workers->batch;
         if (!batch || joined == workers->batches) {
-            pthread_cond_wait(&workers->posted, &workers->lock);
+            system_signal_wait(&workers->posted, &workers->lock);
             continue;
         }
         joined = workers->batches;
         workers->busy++;
-        pthread_mutex_unlock(&workers->lock);
+        system_lock_release(&workers->lock);
         work_through(batch);
-        pthread_mutex_lock(&workers->lock);
-        if (--workers->busy == 0) pthread_cond_signal(&workers->left);
+        system_lock_take(&workers->lock);
+        if (--workers->busy == 0) system_signal_wake_all(&workers->left);
     }
-    pthread_mutex_unlock(&workers->lock);
-    return NULL;
+    system_lock_release(&workers->lock);
 }
 
 /* The caller waits only for threads that joined in, so one that is slow to wake delays nothing. */
@@ -58,18 +57,18 @@ static void run_batch(void *context, void (*task)(void *data, size_t index), voi
     struct workers *workers = context;
     struct batch batch = {.task = task, .data = data, .count = count};
     atomic_init(&batch.next, 0);
-    pthread_mutex_lock(&workers->lock);
+    system_lock_take(&workers->lock);
     workers->batch = &batch;
     workers->batches++;
-    pthread_mutex_unlock(&workers->lock);
-    pthread_cond_broadcast(&workers->posted);
+    system_lock_release(&workers->lock);
+    system_signal_wake_all(&workers->posted);
     work_through(&batch);
 
-    pthread_mutex_lock(&workers->lock);
+    system_lock_take(&workers->lock);
     workers->batch = NULL;
     while (workers->busy > 0)
-        pthread_cond_wait(&workers->left, &workers->lock);
-    pthread_mutex_unlock(&workers->lock);
+        system_signal_wait(&workers->left, &workers->lock);
+    system_lock_release(&workers->lock);
 }
 
 salvo_status workers_start(const salvo_allocator *allocator, uint32_t thread_count, salvo_task_system *tasks,
@@ -77,12 +76,14 @@ salvo_status workers_start(const salvo_allocator *allocator, uint32_t thread_cou
     struct workers *workers = memory_new(allocator, 1, sizeof *workers);
     if (!workers) return error_out_of_memory(error);
     workers->allocator = allocator;
-    pthread_mutex_init(&workers->lock, NULL);
-    pthread_cond_init(&workers->posted, NULL);
-    pthread_cond_init(&workers->left, NULL);
+    system_lock_init(&workers->lock);
+    system_signal_init(&workers->posted);
+    system_signal_init(&workers->left);
     *tasks = (salvo_task_system){run_batch, workers};
     for (; workers->thread_count + 1 < thread_count; workers->thread_count++) {
-        if (pthread_create(&workers->threads[workers->thread_count], NULL, serve, workers) == 0) continue;
+        struct system_thread *thread = &workers->threads[workers->thread_count];
+        *thread = (struct system_thread){.run = serve, .context = workers};
+        if (system_thread_start(thread)) continue;
         workers_stop(tasks);
         return error_set(error, SALVO_ERROR_LIMIT, "the system refused to start %u threads", thread_count);
     }
@@ -92,15 +93,15 @@ salvo_status workers_start(const salvo_allocator *allocator, uint32_t thread_cou
 void workers_stop(salvo_task_system *tasks) {
     if (tasks->run != run_batch) return;
     struct workers *workers = tasks->context;
-    pthread_mutex_lock(&workers->lock);
+    system_lock_take(&workers->lock);
     workers->stopping = true;
-    pthread_mutex_unlock(&workers->lock);
-    pthread_cond_broadcast(&workers->posted);
+    system_lock_release(&workers->lock);
+    system_signal_wake_all(&workers->posted);
     for (size_t i = 0; i < workers->thread_count; i++)
-        pthread_join(workers->threads[i], NULL);
-    pthread_cond_destroy(&workers->left);
-    pthread_cond_destroy(&workers->posted);
-    pthread_mutex_destroy(&workers->lock);
+        system_thread_join(&workers->threads[i]);
+    system_signal_free(&workers->left);
+    system_signal_free(&workers->posted);
+    system_lock_free(&workers->lock);
     memory_free(workers->allocator, workers, 1, sizeof *workers);
     *tasks = (salvo_task_system){0};
 }

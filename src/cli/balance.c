@@ -1,10 +1,10 @@
 /* `salvo balance PATH` measures weapons against targets. The work is in lua/tools/balance. */
+#include "base/system.h"
 #include "cli/tool.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 struct balance_settings {
     const char *targets, *ranges, *against, *format, *host;

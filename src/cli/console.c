@@ -1,32 +1,22 @@
 #include "cli/console.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include "cli/process.h"
 
 #define PROGRESS_DELAY 0.5
 #define PROGRESS_PERIOD 0.1
 #define ERASE_LINE "\r\033[K"
 
-static double clock_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 struct console console_open(FILE *text) {
-    const char *terminal = getenv("TERM");
     return (struct console){
         .text = text,
-        .start_time = clock_seconds(),
+        .start_time = process_seconds(),
         .next_progress_time = PROGRESS_DELAY,
-        .shows_progress = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
+        .shows_progress = process_has_terminal(),
     };
 }
 
 double console_seconds(const struct console *console) {
-    return clock_seconds() - console->start_time;
+    return process_seconds() - console->start_time;
 }
 
 void console_log(void *context, salvo_log_level level, const char *text) {

@@ -1,11 +1,16 @@
 /* `salvo doc NAME` prints declarations. The work is in lua/tools/doc. */
+#include "base/system.h"
 #include "cli/tool.h"
 
 #include <string.h>
-#include <unistd.h>
+
+static bool exists(const char *path) {
+    struct file_facts facts;
+    return system_path_facts(path, &facts) == 0;
+}
 
 static bool looks_like_path(const char *operand) {
-    return strpbrk(operand, "./") && access(operand, F_OK) == 0;
+    return strpbrk(operand, "./\\") && exists(operand);
 }
 
 static enum exit_status doc_main(int count, char **arguments) {
@@ -26,7 +31,7 @@ static enum exit_status doc_main(int count, char **arguments) {
         path = name;
         name = "";
     }
-    if (!path && access(".salvo/types", F_OK) == 0) path = ".";
+    if (!path && exists(".salvo/types")) path = ".";
     if (path && tool_check_path(&tool, path) != STATUS_SUCCESS) return STATUS_USAGE;
     const char *operands[] = {name, path};
     tool.operands = operands;

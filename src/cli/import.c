@@ -1,12 +1,11 @@
 /* `salvo import FILE.xml` prints a BulletML file as a script. */
+#include "base/system.h"
 #include "cli/bulletml.h"
 #include "cli/options.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static enum exit_status import_main(int count, char **arguments) {
     struct bulletml_options settings = {.scale = 1};
@@ -25,8 +24,8 @@ static enum exit_status import_main(int count, char **arguments) {
     if ((settings.prefab && !*settings.prefab) || (settings.name && !*settings.name))
         return usage_error(&import_command, "a name must not be empty");
     const char *path = operands.count ? operands.items[0] : operands.rest[0];
-    if (access(path, R_OK) != 0)
-        return usage_error(&import_command, "cannot read '%s': %s", path, strerror(errno));
+    int reason = system_check_readable(path);
+    if (reason) return usage_error(&import_command, "cannot read '%s': %s", path, strerror(reason));
 
     struct bulletml_error error;
     char *script = bulletml_import(path, &settings, &error);

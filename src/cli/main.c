@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/options.h"
+#include "cli/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -47,6 +48,7 @@ static enum exit_status dispatch(int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    process_prepare_output();
     /* The locale stays "C", so that numbers are read and written the same way everywhere. */
     enum exit_status status = dispatch(count - 1, arguments + 1);
     errno = 0;

@@ -1,5 +1,6 @@
 #include "cli/models.h"
 
+#include "base/system.h"
 #include "cli/gltf.h"
 #include "cli/ply.h"
 
@@ -9,7 +10,6 @@
 #include <assimp/scene.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* GlobalScale turns an FBX file's units into metres. */
 #define STEPS (aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GlobalScale)

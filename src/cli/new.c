@@ -1,13 +1,15 @@
 /* `salvo new DIR` copies lua/template and the editor definitions into a folder: all of them, or none. */
+#include "base/system.h"
+#include "cli/process.h"
 #include "cli/tool.h"
 #include "cli/tool_files.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#define LONGEST_NAME 255
 
 /* Where embedded files go, by the start of their paths. The first match counts. */
 static const struct {
@@ -18,12 +20,12 @@ static const struct {
               {"types/", ".salvo/types/"}};
 
 /* False for a file that is not part of a new folder. */
-static bool find_place(const char *folder, const struct embedded_file *file, char path[PATH_MAX]) {
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+static bool find_place(const char *folder, const struct embedded_file *file, char path[SYSTEM_PATH_BYTES]) {
+    const char *slash = system_is_separator(folder[strlen(folder) - 1]) ? "" : "/";
     for (size_t index = 0; index < sizeof PLACES / sizeof *PLACES; index++) {
         size_t length = strlen(PLACES[index].from);
         if (strncmp(file->path, PLACES[index].from, length) != 0) continue;
-        snprintf(path, PATH_MAX, "%s%s%s%s", folder, slash, PLACES[index].to, file->path + length);
+        snprintf(path, SYSTEM_PATH_BYTES, "%s%s%s%s", folder, slash, PLACES[index].to, file->path + length);
         return true;
     }
     return false;
@@ -32,9 +34,8 @@ static bool find_place(const char *folder, const struct embedded_file *file, cha
 static bool is_clear(const char *folder) {
     size_t taken = 0;
     for (size_t index = 0; index < tool_file_count; index++) {
-        char path[PATH_MAX];
-        struct stat existing;
-        if (!find_place(folder, &tool_files[index], path) || lstat(path, &existing) != 0) continue;
+        char path[SYSTEM_PATH_BYTES];
+        if (!find_place(folder, &tool_files[index], path) || !process_path_is_taken(path)) continue;
         fprintf(stderr, "salvo new: '%s' exists already\n", path);
         taken++;
     }
@@ -56,17 +57,24 @@ static bool remember(struct trail *trail, const char *path) {
 }
 
 static bool make_parents(struct trail *trail, char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        bool is_there = mkdir(path, 0777) == 0 ? remember(trail, path) : errno == EEXIST;
-        *slash = '/';
+    for (char *end = path + 1; *end; end++) {
+        char separator = *end;
+        if (!system_is_separator(separator)) continue;
+        /* The start of a path on Windows, such as a drive or a server, can be neither found nor made. */
+        bool is_root = IS_WINDOWS &&
+                       (end[-1] == ':' || (system_is_separator(path[0]) && system_is_separator(path[1]) &&
+                                           (end == path + 1 || end == path + 2 + strcspn(path + 2, "/\\"))));
+        *end = '\0';
+        bool is_there =
+            is_root || process_path_is_taken(path) || (process_make_folder(path) && remember(trail, path));
+        *end = separator;
         if (!is_there) return false;
     }
     return true;
 }
 
 static bool write_new_file(struct trail *trail, char *path, const struct embedded_file *source) {
-    FILE *file = make_parents(trail, path) ? fopen(path, "wbx") : NULL;
+    FILE *file = make_parents(trail, path) ? process_make_file(path) : NULL;
     if (!file) return false;
     bool is_written =
         remember(trail, path) && fwrite(source->text, 1, source->length, file) == source->length;
@@ -77,14 +85,14 @@ static bool write_all(const char *folder) {
     struct trail trail = {0};
     bool is_written = true;
     for (size_t index = 0; index < tool_file_count && is_written; index++) {
-        char path[PATH_MAX];
+        char path[SYSTEM_PATH_BYTES];
         if (!find_place(folder, &tool_files[index], path)) continue;
         is_written = write_new_file(&trail, path, &tool_files[index]);
         if (!is_written) fprintf(stderr, "salvo new: cannot write '%s': %s\n", path, strerror(errno));
     }
     while (trail.count > 0) {
         char *path = trail.paths[--trail.count];
-        if (!is_written && path) remove(path);
+        if (!is_written && path) process_remove(path);
         free(path);
     }
     free(trail.paths);
@@ -100,7 +108,8 @@ static enum exit_status new_main(int count, char **arguments) {
         return usage_error(tool.command, "which folder should it make?");
     if (tool.operand_count > 1) return usage_error(tool.command, "unexpected '%s'", tool.operands[1]);
     const char *folder = tool.operands[0];
-    if (strlen(folder) > PATH_MAX - NAME_MAX) return usage_error(tool.command, "the path is too long");
+    if (strlen(folder) > SYSTEM_PATH_BYTES - LONGEST_NAME)
+        return usage_error(tool.command, "the path is too long");
     if (!is_clear(folder) || !write_all(folder)) {
         fputs("Nothing was changed.\n", stderr);
         return STATUS_FAILURE;

@@ -1,9 +1,9 @@
 /* `salvo plot PATH PREFAB` draws flights. The work is in lua/tools/plot. */
+#include "base/system.h"
 #include "cli/tool.h"
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 struct plot_settings {
     const char *output, *angles, *target, *target_velocity, *wind, *host, *times;

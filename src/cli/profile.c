@@ -47,8 +47,9 @@ static bool make_room(struct profile *profile) {
 
 static char *joined(const char *first, const char *separator, const char *second) {
     if (!first || !second) return strdup(first ? first : second);
-    char *text = malloc(strlen(first) + strlen(separator) + strlen(second) + 1);
-    if (text) stpcpy(stpcpy(stpcpy(text, first), separator), second);
+    size_t size = strlen(first) + strlen(separator) + strlen(second) + 1;
+    char *text = malloc(size);
+    if (text) snprintf(text, size, "%s%s%s", first, separator, second);
     return text;
 }
 

@@ -1,4 +1,5 @@
 /* `salvo run FILE` runs a script, and then steps the scene that it defined. */
+#include "base/system.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/models.h"
@@ -7,12 +8,9 @@
 #include "cli/tally.h"
 #include "cli/watch.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define DEFAULT_SECONDS 10.0
 #define DEFAULT_RATE 60.0
@@ -172,10 +170,11 @@ static enum exit_status check_operands(const struct operands *operands) {
         return usage_error(&run_command, "unexpected '%s'; the script's own arguments go after '--'",
                            operands->items[1]);
     const char *path = operands->items[0];
-    struct stat file;
-    if (stat(path, &file) != 0 || access(path, R_OK) != 0)
-        return usage_error(&run_command, "cannot read '%s': %s", path, strerror(errno));
-    if (S_ISDIR(file.st_mode)) return usage_error(&run_command, "'%s' is a folder, not a Lua file", path);
+    struct file_facts file;
+    int reason = system_check_readable(path);
+    if (!reason) reason = system_path_facts(path, &file);
+    if (reason) return usage_error(&run_command, "cannot read '%s': %s", path, strerror(reason));
+    if (file.is_folder) return usage_error(&run_command, "'%s' is a folder, not a Lua file", path);
     return STATUS_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 /* The functions here are those that lua/tools/host.lua describes. */
 #include "cli/tool.h"
 
+#include "base/system.h"
 #include "cli/models.h"
 #include "cli/tool_files.h"
 #include "salvo.h"
@@ -10,15 +11,44 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+/* All zeros is empty. */
+struct text {
+    char *bytes;
+    size_t length, capacity;
+    bool has_failed;
+};
+
+static void add_bytes(struct text *text, const char *bytes, size_t count) {
+    if (text->length + count >= text->capacity) {
+        size_t capacity = 2 * (text->length + count + 1);
+        char *grown = realloc(text->bytes, capacity);
+        if (!grown) {
+            text->has_failed = true;
+            return;
+        }
+        text->bytes = grown;
+        text->capacity = capacity;
+    }
+    memcpy(text->bytes + text->length, bytes, count);
+    text->length += count;
+    text->bytes[text->length] = '\0';
+}
+
+static void add_line(struct text *text, const char *line) {
+    add_bytes(text, line, strlen(line));
+    add_bytes(text, "\n", 1);
+}
+
+static const char *text_of(const struct text *text) {
+    return text->length > 0 ? text->bytes : "";
+}
 
 struct session {
     const struct tool *tool;
     enum exit_status status;
     bool is_done;
-    FILE *log;
-    char *log_text, *file_text;
-    size_t log_length;
+    struct text log, answer;
 };
 
 static salvo_value text_value(const char *text) {
@@ -43,25 +73,25 @@ static salvo_value option_value(const struct option *option, const char *name) {
 static const char *read_text(struct session *session, const char *path) {
     FILE *file = fopen(path, "rb");
     if (!file) return NULL;
-    free(session->file_text);
-    session->file_text = NULL;
-    size_t capacity = 0;
-    ssize_t length = getdelim(&session->file_text, &capacity, '\0', file);
+    char block[4096];
+    session->answer.length = 0;
+    /* A text ends at a zero byte, so a device that gives them for ever is not read for ever. */
+    for (size_t count = sizeof block; count == sizeof block && !session->answer.has_failed;) {
+        count = strnlen(block, fread(block, 1, sizeof block, file));
+        add_bytes(&session->answer, block, count);
+    }
     fclose(file);
-    return length < 0 ? NULL : session->file_text;
+    return session->answer.length > 0 ? session->answer.bytes : NULL;
 }
 
 /* The names of the embedded files in a folder, a line each. */
 static const char *list_embedded(struct session *session, const char *folder) {
-    free(session->file_text);
-    session->file_text = NULL;
-    size_t size, length = strlen(folder);
-    FILE *list = open_memstream(&session->file_text, &size);
-    if (!list) return NULL;
+    size_t length = strlen(folder);
+    session->answer.length = 0;
     for (size_t index = 0; index < tool_file_count; index++)
         if (strncmp(tool_files[index].path, folder, length) == 0)
-            fprintf(list, "%s\n", tool_files[index].path + length);
-    return fclose(list) == 0 ? session->file_text : NULL;
+            add_line(&session->answer, tool_files[index].path + length);
+    return text_of(&session->answer);
 }
 
 /* Gives NULL, or why it failed. */
@@ -97,7 +127,7 @@ static const char *serve(void *context, const salvo_value *arguments, size_t cou
     } else if (strcmp(request, "recall") == 0) {
         *result = text_value(tool->memory ? *tool->memory : NULL);
     } else if (strcmp(request, "warnings") == 0) {
-        *result = text_value(fflush(session->log) == 0 ? session->log_text : "");
+        *result = text_value(text_of(&session->log));
     } else if (strcmp(request, "print") == 0) {
         puts(text);
     } else if (strcmp(request, "misuse") == 0) {
@@ -110,13 +140,13 @@ static const char *serve(void *context, const salvo_value *arguments, size_t cou
         fflush(stdout);
         fprintf(stderr, "%s\n", text);
     }
-    return NULL;
+    return session->log.has_failed || session->answer.has_failed ? "out of memory" : NULL;
 }
 
 /* What scripts print is dropped, because stdout is the tool's result. */
 static void keep_log(void *context, salvo_log_level level, const char *text) {
     struct session *session = context;
-    if (level == SALVO_LOG_WARNING) fprintf(session->log, "%s\n", text);
+    if (level == SALVO_LOG_WARNING) add_line(&session->log, text);
     if (level != SALVO_LOG_ERROR) return;
     fprintf(stderr, "%s\n", text);
     session->status = STATUS_FAILURE;
@@ -148,15 +178,9 @@ static void run_in_new_engine(struct session *session) {
 
 enum exit_status tool_run(const struct tool *tool) {
     struct session session = {.tool = tool};
-    session.log = open_memstream(&session.log_text, &session.log_length);
-    if (!session.log) {
-        perror("salvo");
-        return STATUS_FAILURE;
-    }
     run_in_new_engine(&session);
-    fclose(session.log);
-    free(session.log_text);
-    free(session.file_text);
+    free(session.log.bytes);
+    free(session.answer.bytes);
     return session.status;
 }
 
@@ -171,6 +195,7 @@ bool tool_parse(struct tool *tool, int count, char **arguments, enum exit_status
 }
 
 enum exit_status tool_check_path(const struct tool *tool, const char *path) {
-    if (access(path, R_OK) == 0) return STATUS_SUCCESS;
-    return usage_error(tool->command, "cannot read '%s': %s", path, strerror(errno));
+    int reason = system_check_readable(path);
+    if (!reason) return STATUS_SUCCESS;
+    return usage_error(tool->command, "cannot read '%s': %s", path, strerror(reason));
 }

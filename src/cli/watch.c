@@ -1,25 +1,15 @@
 #include "cli/watch.h"
 
+#include "cli/process.h"
+
 #include <math.h>
-#include <signal.h>
-#include <time.h>
 
 #define POLL_PERIOD 0.05
 /* A run that has fallen this far behind, as after being suspended, does not race to catch up. */
 #define LONGEST_LAG 0.25
 
-/* A signal handler has no other way to reach the program. */
-static volatile sig_atomic_t is_interrupted;
-
-static void note_interrupt(int signal_number) {
-    (void)signal_number;
-    is_interrupted = true;
-}
-
 struct watch watch_scripts(salvo_engine *engine, struct console *console) {
-    struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    process_catch_interrupt();
     console_log(console, SALVO_LOG_PRINT, "Watching for changes. Ctrl-C stops.");
     return (struct watch){engine, console, .start_time = console_seconds(console)};
 }
@@ -41,7 +31,7 @@ static void poll_scripts(struct watch *watch) {
 }
 
 bool watch_wait_until(struct watch *watch, double world_time) {
-    while (!is_interrupted) {
+    while (!process_is_interrupted()) {
         double now = console_seconds(watch->console);
         if (now >= watch->next_poll_time) {
             poll_scripts(watch);
@@ -50,7 +40,7 @@ bool watch_wait_until(struct watch *watch, double world_time) {
         double early = watch->start_time + world_time - now;
         if (early < -LONGEST_LAG) watch->start_time -= early;
         if (early <= 0) return true;
-        nanosleep(&(struct timespec){.tv_nsec = (long)(fmin(early, POLL_PERIOD) * 1e9)}, NULL);
+        process_sleep(fmin(early, POLL_PERIOD));
     }
     return false;
 }

@@ -26,7 +26,7 @@ function(salvo_compile_exactly target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
     C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:strict /utf-8 /wd4068)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:C>:/fp:strict /utf-8 /wd4068 /experimental:c11atomics>)
     target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
   else()
     target_compile_options(${target} PRIVATE ${EXACT_MATH})

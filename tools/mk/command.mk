@@ -8,8 +8,9 @@ MODEL_CFLAGS := $(if $(filter 1,$(MODELS)),$(call package_flags,--cflags,$(MODEL
 MODEL_LIBS := $(if $(filter 1,$(MODELS)),$(call package_flags,--libs,$(MODEL_PACKAGES)))
 LINT_CFLAGS += $(MODEL_CFLAGS)
 
+SYSTEM_OBJECTS := $(call objects_of,$(SYSTEM_SOURCES))
 COMMAND_OBJECTS := $(call objects_of,$(filter-out $(MODEL_READERS) src/cli/no_models.c $(BULLETML_SOURCES), \
-  $(call sources_under,$(COMMAND_FOLDERS)))) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(BUILD)/obj/tool_files.o
+  $(call sources_under,$(COMMAND_FOLDERS)))) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(SYSTEM_OBJECTS) $(BUILD)/obj/tool_files.o
 TOOL_FILES := $(call files_under,$(COMMAND_LUA_FOLDERS),*.lua) \
   $(filter-out $(COMMAND_TEXTS_LEFT_OUT),$(wildcard $(COMMAND_TEXTS)))
 

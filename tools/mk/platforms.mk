@@ -13,7 +13,7 @@ PRIVATE_SOURCES = $(call quote,-DSALVO_LUA_SOURCE_DIR=$(abspath $(SOURCES_DIR))/
 PLATFORM_CFLAGS ?= -O2
 
 # $(call cmake_build,name,options) builds the library and the command in $(PLATFORMS)/name.
-cmake_build = cmake -S . -B $(PLATFORMS)/$1 -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS= \
+cmake_build = cmake -S . -B $(PLATFORMS)/$1 -G Ninja --no-warn-unused-cli -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS= \
   -DCMAKE_C_FLAGS_RELEASE=$(call quote,$(PLATFORM_CFLAGS)) -DSALVO_WERROR=$(WERROR) -DSALVO_IMPORTERS=OFF $2 > /dev/null && \
   cmake --build $(PLATFORMS)/$1 --parallel $(or $(patsubst -j%,%,$(filter -j%,$(MAKEFLAGS))),1)
 

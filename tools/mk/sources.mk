@@ -2,6 +2,8 @@
 
 LIBRARY_FOLDERS := src/base src/geometry src/sim src/script src/api
 COMMAND_FOLDERS := src/cli
+# The library hides its names, so the command and the demo link these for themselves.
+SYSTEM_SOURCES := src/base/system_posix.c src/base/system_windows.c
 # The starts of the paths of what a build may leave out.
 KERNEL_PREFIX := src/sim/motion/kernel_
 BULLETML_PREFIX := src/cli/bulletml

@@ -2,15 +2,11 @@
 
 #include "base/encoding.h"
 #include "base/random.h"
+#include "base/system.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/files.h"
 
-#include <dirent.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 /* How long an editor may take between emptying a file, or moving it aside, and writing it. */
 #define SECONDS_TO_SAVE 0.5
@@ -49,19 +45,26 @@ static int read_script(lua_State *L) {
 static bool add_name(salvo_engine *engine, const char *name, bool is_folder) {
     size_t length = strlen(name);
     if (!array_reserve(&engine->def.allocator, &engine->text, engine->text.count + length + 2)) return false;
-    char *end = stpcpy(stpcpy(engine->text.items + engine->text.count, name), is_folder ? "/" : "");
-    engine->text.count = (size_t)(end + 1 - engine->text.items);
+    char *end = engine->text.items + engine->text.count;
+    memcpy(end, name, length + 1);
+    if (is_folder) memcpy(end + length, "/", 2);
+    engine->text.count += length + is_folder + 1;
     return true;
 }
 
+struct listing {
+    salvo_engine *engine;
+    bool has_room;
+};
+
 /* A name that ends in .lua is taken for a file, which spares each poll a system call for it. */
-static bool add_entry(salvo_engine *engine, DIR *folder, const char *name) {
+static bool add_entry(void *context, const char *name, const struct folder_entry *entry) {
+    struct listing *listing = context;
     size_t length = strlen(name);
-    struct stat status;
-    if (name[0] == '.') return true;
-    if (length > 4 && strcmp(name + length - 4, ".lua") == 0) return add_name(engine, name, false);
-    return fstatat(dirfd(folder), name, &status, 0) != 0 || !S_ISDIR(status.st_mode) ||
-           add_name(engine, name, true);
+    bool is_script = length > 4 && strcmp(name + length - 4, ".lua") == 0;
+    if (name[0] != '.' && (is_script || system_entry_is_folder(entry)))
+        listing->has_room = add_name(listing->engine, name, !is_script);
+    return listing->has_room;
 }
 
 /* Gives the names, each ended by a zero, or nil if it is not a folder. */
@@ -77,11 +80,9 @@ static int list_folder(lua_State *L) {
             has_room = add_name(engine, name, false);
         if (has_room && engine->text.count == 0) return 0;
     } else {
-        DIR *folder = opendir(path);
-        if (!folder) return 0;
-        for (const struct dirent *entry; has_room && (entry = readdir(folder));)
-            has_room = add_entry(engine, folder, entry->d_name);
-        closedir(folder);
+        struct listing listing = {engine, true};
+        if (!system_list(path, add_entry, &listing)) return 0;
+        has_room = listing.has_room;
     }
     if (!has_room) script_error(L, "out of memory");
     lua_pushlstring(L, engine->text.items, engine->text.count);
@@ -89,30 +90,23 @@ static int list_folder(lua_State *L) {
 }
 
 static int identify(lua_State *L) {
-    char real[PATH_MAX];
+    char real[SYSTEM_PATH_BYTES];
     const char *path = read_text(L, 1, "path");
-    lua_pushstring(L, !file_has_reader(engine_of(L)) && realpath(path, real) ? real : path);
+    lua_pushstring(L, !file_has_reader(engine_of(L)) && system_real_path(path, real) ? real : path);
     return 1;
 }
 
-static double seconds_since_change(const struct stat *status) {
-    struct timespec now;
-    if (clock_gettime(CLOCK_REALTIME, &now) != 0) return INFINITY;
-    return fabs((double)(now.tv_sec - status->st_ctim.tv_sec) +
-                (double)(now.tv_nsec - status->st_ctim.tv_nsec) * 1e-9);
-}
-
 static uint64_t stamp_of(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return 0;
-    if (seconds_since_change(&status) < (status.st_ctim.tv_nsec ? FINE_CLOCK_TICK : COARSE_CLOCK_TICK))
+    struct file_facts file;
+    if (system_path_facts(path, &file) != 0) return 0;
+    if (system_seconds_from(file.changed) < (file.changed.nanoseconds ? FINE_CLOCK_TICK : COARSE_CLOCK_TICK))
         return 0;
-    uint64_t facts[] = {status.st_ino,
-                        (uint64_t)status.st_size,
-                        (uint64_t)status.st_mtim.tv_sec,
-                        (uint64_t)status.st_mtim.tv_nsec,
-                        (uint64_t)status.st_ctim.tv_sec,
-                        (uint64_t)status.st_ctim.tv_nsec};
+    uint64_t facts[] = {file.identity,
+                        file.size,
+                        (uint64_t)file.written.seconds,
+                        (uint64_t)file.written.nanoseconds,
+                        (uint64_t)file.changed.seconds,
+                        (uint64_t)file.changed.nanoseconds};
     uint64_t stamp = 0;
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         stamp = random_mix(stamp ^ facts[i]);
@@ -131,10 +125,10 @@ static int stamp(lua_State *L) {
 }
 
 static int is_recent(lua_State *L) {
-    struct stat status;
+    struct file_facts file;
     const char *path = read_text(L, 1, "path");
-    lua_pushboolean(L, !file_has_reader(engine_of(L)) && stat(path, &status) == 0 &&
-                           seconds_since_change(&status) < SECONDS_TO_SAVE);
+    lua_pushboolean(L, !file_has_reader(engine_of(L)) && system_path_facts(path, &file) == 0 &&
+                           system_seconds_from(file.changed) < SECONDS_TO_SAVE);
     return 1;
 }
 
@@ -143,4 +137,6 @@ void open_file_bindings(lua_State *L) {
                                          {"identify", identify},  {"stamp", stamp},
                                          {"isRecent", is_recent}, {NULL, NULL}};
     luaL_setfuncs(L, functions, 0);
+    lua_pushboolean(L, IS_WINDOWS);
+    lua_setfield(L, -2, "isWindows");
 }

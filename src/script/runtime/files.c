@@ -1,11 +1,8 @@
 #include "script/runtime/files.h"
 
-#include <dirent.h>
+#include "base/system.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     SCRATCH_BYTES_KEPT = 1 << 20
@@ -13,7 +10,7 @@ enum {
 
 static salvo_status cannot_read(salvo_engine *engine, const char *path, int reason) {
     char text[256] = "";
-    if (strerror_r(reason, text, sizeof text) != 0) text[0] = '\0';
+    system_error_text(reason, text, sizeof text);
     return error_set(&engine->catalog.error, SALVO_ERROR_FILE, "cannot read '%s': %s", path, text);
 }
 
@@ -24,19 +21,19 @@ static salvo_status check_size(salvo_engine *engine, const char *path, uint64_t 
                      engine->def.max_file_bytes);
 }
 
-static salvo_status read_descriptor(salvo_engine *engine, const char *path, int file) {
-    struct stat status;
-    if (fstat(file, &status) != 0) return cannot_read(engine, path, errno);
-    if (S_ISDIR(status.st_mode)) return cannot_read(engine, path, EISDIR);
-    TRY(check_size(engine, path, (uint64_t)status.st_size));
-    for (size_t room = (size_t)status.st_size + 1;; room = engine->text.count + 1) {
+static salvo_status read_whole(salvo_engine *engine, const char *path, system_file file) {
+    struct file_facts facts;
+    int reason = system_file_facts(file, &facts);
+    if (reason || facts.is_folder) return cannot_read(engine, path, reason ? reason : EISDIR);
+    TRY(check_size(engine, path, facts.size));
+    for (size_t room = (size_t)facts.size + 1, count;; room = engine->text.count + 1) {
         if (!array_reserve(&engine->def.allocator, &engine->text, room))
             return error_out_of_memory(&engine->catalog.error);
-        ssize_t count =
-            read(file, engine->text.items + engine->text.count, engine->text.capacity - engine->text.count);
+        reason = system_read(file, engine->text.items + engine->text.count,
+                             engine->text.capacity - engine->text.count, &count);
+        if (reason) return cannot_read(engine, path, reason);
         if (count == 0) return SALVO_OK;
-        if (count < 0 && errno != EINTR) return cannot_read(engine, path, errno);
-        engine->text.count += count > 0 ? (size_t)count : 0;
+        engine->text.count += count;
         TRY(check_size(engine, path, engine->text.count));
     }
 }
@@ -48,11 +45,12 @@ salvo_status file_read(salvo_engine *engine, const char *path, const char **byte
         *bytes = engine->def.file_reader.read(engine->def.file_reader.context, path, size);
         return *bytes ? check_size(engine, path, *size) : cannot_read(engine, path, ENOENT);
     }
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0) return cannot_read(engine, path, errno);
+    system_file file;
+    int reason = system_open(path, &file);
+    if (reason) return cannot_read(engine, path, reason);
     engine->text.count = 0;
-    salvo_status status = read_descriptor(engine, path, file);
-    close(file);
+    salvo_status status = read_whole(engine, path, file);
+    system_close(file);
     *bytes = engine->text.items;
     *size = engine->text.count;
     return status;
@@ -64,6 +62,7 @@ void file_trim_scratch(salvo_engine *engine) {
 
 bool file_exists(salvo_engine *engine, const char *path) {
     size_t size;
-    if (!file_has_reader(engine)) return access(path, F_OK) == 0;
+    struct file_facts facts;
+    if (!file_has_reader(engine)) return system_path_facts(path, &facts) == 0;
     return engine->def.file_reader.read(engine->def.file_reader.context, path, &size) != NULL;
 }

@@ -3,11 +3,11 @@
 #include "script/sandbox/sandbox.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 #include "script/sandbox/environment.h"
 #include "script/sandbox/libraries.h"
 #include "script/sandbox/spare_blocks.h"
 
-#include <locale.h>
 #include <string.h>
 
 enum {
@@ -35,7 +35,7 @@ struct sandbox {
     bool expired;
     bool starved; /* What spent the budget was a collection for memory that is not there. */
 
-    locale_t c_locale, host_locale;
+    struct system_locale locale;
     unsigned entries;
 };
 
@@ -115,16 +115,16 @@ static void count_instructions(lua_State *L, lua_Debug *event) {
 }
 
 void sandbox_enter(struct sandbox *sandbox) {
-    if (sandbox->entries++ == 0) sandbox->host_locale = uselocale(sandbox->c_locale);
+    if (sandbox->entries++ == 0) system_locale_enter(&sandbox->locale);
 }
 
 void sandbox_leave(struct sandbox *sandbox) {
-    if (--sandbox->entries == 0) uselocale(sandbox->host_locale);
+    if (--sandbox->entries == 0) system_locale_leave(&sandbox->locale);
 }
 
 unsigned sandbox_suspend(struct sandbox *sandbox) {
     unsigned entries = sandbox->entries;
-    if (entries > 0) uselocale(sandbox->host_locale);
+    if (entries > 0) system_locale_leave(&sandbox->locale);
     sandbox->entries = 0;
     return entries;
 }
@@ -315,8 +315,7 @@ static int open_libraries(lua_State *L) {
 }
 
 static bool open_state(struct sandbox *sandbox, const struct sandbox_host *host) {
-    sandbox->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!sandbox->c_locale) return false;
+    if (!system_locale_init(&sandbox->locale)) return false;
     sandbox->state = lua_newstate(resize_block, sandbox);
     if (!sandbox->state) return false;
     lua_pushcfunction(sandbox->state, open_libraries);
@@ -340,7 +339,7 @@ void sandbox_destroy(struct sandbox *sandbox) {
     if (!sandbox) return;
     sandbox_disarm(sandbox);
     if (sandbox->state) lua_close(sandbox->state);
-    if (sandbox->c_locale) freelocale(sandbox->c_locale);
+    system_locale_free(&sandbox->locale);
     salvo_allocator allocator = sandbox->allocator;
     spare_trim(&sandbox->spare, &allocator, 0);
     memory_free(&allocator, sandbox, 1, sizeof *sandbox);
