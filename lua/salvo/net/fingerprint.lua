@@ -19,7 +19,7 @@ local function printable(text)
 end
 
 local function nameOf(script)
-  local folder = script.root == "/" and "/" or script.root .. "/"
+  local folder = script.root:gsub("/?$", "/", 1)
   local isInside = not script.isText and script.path:sub(1, #folder) == folder
   return printable(isInside and script.path:sub(#folder + 1) or script.path)
 end

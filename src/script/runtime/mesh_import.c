@@ -1,11 +1,11 @@
 #include "script/runtime/mesh_import.h"
 
+#include "base/system.h"
 #include "geometry/import/obj_mesh.h"
 #include "geometry/shapes/mesh.h"
 #include "script/runtime/files.h"
 
 #include <string.h>
-#include <strings.h>
 
 /* In instructions. Most of a model's bytes may be textures, so an import is charged for its triangles. */
 enum {

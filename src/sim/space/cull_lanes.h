@@ -3,14 +3,20 @@
 
 #include <string.h>
 
-#if defined(__SSE2__)
+#if WIDTH > 1 && defined(__SSE2__)
 #include <immintrin.h>
 #endif
 
-typedef float floats __attribute__((vector_size(WIDTH * 4)));
-typedef double doubles __attribute__((vector_size(WIDTH * 8)));
-typedef int32_t flags __attribute__((vector_size(WIDTH * 4)));
-typedef uint32_t words __attribute__((vector_size(WIDTH * 4)));
+#if WIDTH == 1
+typedef float floats;
+typedef int32_t flags;
+typedef uint32_t words;
+#else
+typedef VECTOR_OF(float, WIDTH) floats;
+typedef VECTOR_OF(double, WIDTH) doubles;
+typedef VECTOR_OF(int32_t, WIDTH) flags;
+typedef VECTOR_OF(uint32_t, WIDTH) words;
+#endif
 
 /* Well above what a few float operations can lose. */
 #define ROUNDING 0x1p-20F
@@ -22,12 +28,18 @@ static inline floats load(const float *lanes) {
 }
 
 static inline floats magnitude(floats value) {
+#if WIDTH == 1
+    return fabsf(value);
+#else
     return (floats)((flags)value & INT32_MAX);
+#endif
 }
 
 static inline floats largest(floats a, floats b) {
 #if WIDTH == 8
     return _mm256_max_ps(a, b);
+#elif WIDTH == 1
+    return a > b ? a : b;
 #elif defined(__SSE2__)
     return _mm_max_ps(a, b);
 #else
@@ -52,6 +64,8 @@ static inline floats all(float value) {
 static inline uint64_t bits_of(flags set) {
 #if WIDTH == 8
     return (uint64_t)_mm256_movemask_ps((floats)set);
+#elif WIDTH == 1
+    return (uint64_t)set;
 #elif defined(__SSE2__)
     return (uint64_t)_mm_movemask_ps((floats)set);
 #else
@@ -67,9 +81,13 @@ struct cubes {
 
 /* Seconds from a flight's start to the middle of the tick. */
 static inline floats ages_in(const struct flight_block *block, size_t lane, double middle) {
+#if WIDTH == 1
+    return (float)(middle - block->start[lane]);
+#else
     doubles start;
     memcpy(&start, &block->start[lane], sizeof start);
     return __builtin_convertvector(middle - start, floats);
+#endif
 }
 
 /* Rounding in proportion to the position is the map's to allow for, as it only matters near a body. */
@@ -121,6 +139,8 @@ static inline uint64_t may_reach(const struct cubes *cubes, const struct moving_
 static inline words whole_part(floats value) {
 #if WIDTH == 8
     return (words)_mm256_cvttps_epi32(value);
+#elif WIDTH == 1
+    return fabsf(value) < 0x1p30F ? (words)(flags)value : 0;
 #elif defined(__SSE2__)
     return (words)_mm_cvttps_epi32(value);
 #else
@@ -209,12 +229,12 @@ static inline void test_occupants(const struct cull *cull, const struct page *pa
     for (size_t word = 0; word < PAGE_WORDS; word++) {
         uint64_t occupied = 0;
         for (uint64_t bits = lookups->wanted[word]; bits; bits &= bits - 1) {
-            unsigned bit = (unsigned)__builtin_ctzll(bits);
+            unsigned bit = lowest_bit(bits);
             uint32_t cell = lookups->cells[word * 64 + bit] & tier.bit_mask;
             occupied |= (uint64_t)(tier.bits[cell / 32] >> cell % 32 & 1) << bit;
         }
         for (; occupied; occupied &= occupied - 1) {
-            size_t slot = word * 64 + (size_t)__builtin_ctzll(occupied);
+            size_t slot = word * 64 + lowest_bit(occupied);
             slots[count] = (uint8_t)slot;
             occupants[count++] = tier.heads[lookups->cells[slot] & tier.head_mask];
         }
@@ -254,9 +274,10 @@ static void find_due(const struct cull *cull, const struct page *page, const str
 }
 
 /* It is inlined for each number of tiers and of large boxes, so that the usual case has no inner loop. */
-__attribute__((always_inline)) static inline void
-find_due_and_near(const struct cull *cull, const struct page *page, const struct page *next,
-                  size_t tier_count, size_t large_count, size_t plane_count, struct survivors *survivors) {
+ALWAYS_INLINE static inline void find_due_and_near(const struct cull *cull, const struct page *page,
+                                                   const struct page *next, size_t tier_count,
+                                                   size_t large_count, size_t plane_count,
+                                                   struct survivors *survivors) {
     const struct mover_grid *movers = cull->movers;
     const struct tier tiers[MAX_TIERS] = {movers->tiers[0], movers->tiers[1]};
     const struct box bounds = movers->bounds;
