@@ -1,4 +1,4 @@
-/* Weapons and inventories. They are written in Lua, so each of these calls the method that a script would. */
+/* Weapons and inventories. They are written in Lua, so most of these call the method that a script would. */
 #include "api/api.h"
 #include "script/runtime/call.h"
 #include "script/runtime/vector.h"
@@ -150,21 +150,56 @@ static salvo_status give(struct order order, bool *done) {
     return SALVO_OK;
 }
 
+/* Pushes the table that is behind the proxy of the weapon or inventory at `index`: see proxy.lua. */
+static void push_state(lua_State *L, int index) {
+    lua_getiuservalue(L, index, HANDLE_STATE);
+    lua_rawgeti(L, -1, 1);
+    lua_replace(L, -2);
+}
+
+/* As methods.setEye in inventory.lua, between steps. */
+static salvo_status set_eyes(lua_State *L, void *context) {
+    const struct order *order = context;
+    vector position = order->vectors[0], gaze = vector_normalized(order->vectors[1]);
+    handle_push(L, order->world, order->object);
+    push_state(L, 1);
+    push_vector(L, position);
+    lua_setfield(L, 2, "eye");
+    push_vector(L, gaze);
+    lua_setfield(L, 2, "direction");
+    lua_getfield(L, 2, "weapons");
+    for (lua_Integer i = 1; lua_geti(L, 3, i) != LUA_TNIL; i++, lua_settop(L, 3)) {
+        lua_getfield(L, 4, "handle");
+        struct object_handle *weapon = class_test(L, 5, &object_class);
+        if (!weapon) continue;
+        weapon->eye = position;
+        weapon->gaze = gaze;
+        if (lua_getfield(L, 4, "eyeMount") == LUA_TNIL) continue;
+        lua_pushnil(L);
+        lua_setfield(L, 4, "eyeMount");
+    }
+    return SALVO_OK;
+}
+
 salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon, salvo_vec3 position,
                                   salvo_vec3 direction) {
     WORLD_ENTRY(world);
     TRY(api_check_change(world));
-    /* Hosts call this for every weapon on every frame. Lua is left the inventories and the errors. */
+    /* Hosts call this for every weapon on every frame. Lua is left the errors and the unusual times. */
     struct handle *handle = id_kind(weapon) == ID_SCRIPTED ? handle_find(world, weapon) : NULL;
     double length = vec_length(direction);
-    if (handle && !handle->is_released && is_of_kind(handle, "weapon") && !world_is_predicting(world->sim) &&
-        vec_length(position) < MAX_MAGNITUDE && length > 1e-150 && length < MAX_MAGNITUDE) {
+    bool is_usual = handle && !handle->is_released && !world_is_predicting(world->sim) &&
+                    vec_length(position) < MAX_MAGNITUDE && length > 1e-150 && length < MAX_MAGNITUDE;
+    if (is_usual && is_of_kind(handle, "weapon")) {
         ((struct object_handle *)handle)->eye = position;
         ((struct object_handle *)handle)->gaze = vec_unit_or(direction, direction);
         return SALVO_OK;
     }
-    return give((struct order){world, weapon, "setEye", .vectors = (salvo_vec3[]){position, direction}},
-                NULL);
+    struct order order = {world, weapon, "setEye", .vectors = (salvo_vec3[]){position, direction}};
+    if (is_usual && is_of_kind(handle, "inventory") &&
+        world_step_end(world->sim) <= world_step_start(world->sim))
+        return run(world, set_eyes, &order);
+    return give(order, NULL);
 }
 
 salvo_status salvo_weapon_set_blade(salvo_world *world, salvo_id weapon, salvo_vec3 hilt, salvo_vec3 tip) {
@@ -239,52 +274,66 @@ static double pop_number(lua_State *L) {
     return number;
 }
 
-static double field_in_force(lua_State *L, const char *field, uint32_t mode) {
-    push_method(L, 1, "getField");
-    lua_pushstring(L, field);
-    lua_pushinteger(L, mode);
-    lua_call(L, 3, 1);
+static double number_in(lua_State *L, int table, const char *key) {
+    lua_getfield(L, table, key);
     return pop_number(L);
 }
 
 /* Puts the current weapon, or nil, in the inventory's place. */
 static void read_inventory(lua_State *L, salvo_weapon_info *info) {
-    lua_getfield(L, 1, "currentWeaponIndex");
-    info->slot = (uint32_t)pop_number(L);
-    lua_getfield(L, 1, "weapons");
-    info->slot_count = (uint32_t)lua_rawlen(L, -1);
-    lua_rawgeti(L, -1, info->slot);
+    push_state(L, 1);
+    lua_getfield(L, 2, "weapons");
+    lua_getfield(L, 2, "current");
+    for (; lua_geti(L, 3, info->slot_count + 1) != LUA_TNIL; lua_pop(L, 1)) {
+        info->slot_count++;
+        if (lua_rawequal(L, 4, -1)) info->slot = info->slot_count;
+    }
+    if (info->slot) lua_getfield(L, 4, "handle");
     lua_replace(L, 1);
+    lua_settop(L, 1);
 }
 
+/* Hosts call this on every frame, so it reads the weapon's state as the getters in handle.lua do. */
 static salvo_status read_weapon(lua_State *L, void *context) {
     static const char *const states[] = {"none",      "equipping",   "idle", "firing",
                                          "reloading", "unequipping", NULL};
+    enum {
+        STATE = 2,
+        MODES,
+        MODE,
+        MAGAZINE
+    };
     const struct order *order = context;
     salvo_weapon_info info = {0};
     TRY(push_subject(L, order));
     if (is_of_kind(handle_test(L, 1), "inventory")) read_inventory(L, &info);
-    const struct handle *weapon = handle_test(L, 1);
-    if (weapon) {
+    const struct handle *weapon = class_test(L, 1, &object_class);
+    if (weapon && weapon->compiled) {
         info.weapon = weapon->id;
         info.name = weapon->compiled->prefab.name;
-        lua_getfield(L, 1, "state");
+        push_state(L, 1);
+        lua_getfield(L, STATE, "modes");
+        info.mode_count = (uint32_t)lua_rawlen(L, MODES);
+        /* Lua asks the scripts, or refuses the mode. */
+        if (lua_geti(L, MODES, *order->number) == LUA_TNIL ||
+            (lua_getfield(L, MODE, "hearsAim"), lua_toboolean(L, -1))) {
+            push_method(L, 1, "getAim");
+            lua_pushinteger(L, *order->number);
+            lua_call(L, 2, 3);
+            info.spread = pop_number(L);
+            info.pitch = pop_number(L);
+            info.yaw = pop_number(L);
+        } else {
+            info.spread = number_in(L, MODE, "aimSpread");
+        }
+        lua_settop(L, MODE);
+        lua_getfield(L, MODE, "magazine");
+        info.ammo_in_clip = number_in(L, MAGAZINE, "clip");
+        info.ammo = number_in(L, MAGAZINE, "reserve");
+        info.clip_size = number_in(L, MAGAZINE, "clipSize");
+        info.max_ammo = number_in(L, MAGAZINE, "maxAmmo");
+        lua_getfield(L, STATE, "state");
         info.state = (salvo_weapon_state)luaL_checkoption(L, -1, NULL, states);
-        lua_getfield(L, 1, "modeCount");
-        info.mode_count = (uint32_t)pop_number(L);
-        push_method(L, 1, "getAmmo");
-        lua_pushinteger(L, *order->number);
-        lua_call(L, 2, 2);
-        info.ammo = pop_number(L);
-        info.ammo_in_clip = pop_number(L);
-        push_method(L, 1, "getAim");
-        lua_pushinteger(L, *order->number);
-        lua_call(L, 2, 3);
-        info.spread = pop_number(L);
-        info.pitch = pop_number(L);
-        info.yaw = pop_number(L);
-        info.clip_size = field_in_force(L, "clipSize", *order->number);
-        info.max_ammo = field_in_force(L, "maxAmmo", *order->number);
     }
     order->world->weapon_info = info;
     return SALVO_OK;

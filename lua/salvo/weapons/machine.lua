@@ -273,6 +273,9 @@ function Machine:deliverShot(mode, now, rounds, options)
   return false
 end
 
+-- The twin of ringShot, in twin_of_weapon.c, leaves these to Lua.
+Machine.land, Machine.allowTrade, Machine.reportRefusal = shots.land, shots.allowTrade, shots.reportRefusal
+
 function Machine:raiseRefusal()
   local reason = self.refusal
   self.refusal = nil
@@ -337,7 +340,7 @@ function Machine:ringChange()
 end
 
 -- Whatever else is due at this instant, such as a modifier's end, goes before the shot. Otherwise the order
--- would depend on whether a step ends here.
+-- would depend on whether a step ends here. Its steady branch has a twin in C, which must be changed with it.
 function Machine:ringShot()
   local now, mode, owner = self.world.time, self.mode, self.handle.owner
   local isAttended = owner == self.lastOwner and not isDead(owner)

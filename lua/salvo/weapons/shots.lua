@@ -11,8 +11,11 @@ local shots = {}
 ---@type (fun(world: salvo.World): table?)?
 shots.findReplicator = nil
 
--- Lets the weapons of a target that this hit will kill finish the instant, so that a trade is fair.
-local function allowTrade(target, now)
+---Lets the weapons of a target that this hit will kill finish the instant, so that a trade is fair.
+---@param killer salvo.WeaponState
+---@param target salvo.Body
+function shots.allowTrade(killer, target)
+  local now = killer.world.time
   for _, object in ipairs(sight.objectsOwnedBy(target)) do
     if object.kind == "weapon" then
       local weapon = proxy.stateOf(object)
@@ -37,12 +40,12 @@ function shots.hurt(weapon, mode, hit, amount, impulse, scale, kind)
     -- Between steps onDeath runs within the damage, so a likely kill is not left until afterwards.
     local wasAlive = target.alive
     local isLikelyKill = wasAlive and (target.health or math.huge) <= amount * scale
-    if isLikelyKill then allowTrade(target, weapon.world.time) end
+    if isLikelyKill then shots.allowTrade(weapon, target) end
     taken = target:damage(amount, {
       impulse = impulse, point = hit.point, part = hit.part, kind = kind, source = w.owner,
       weapon = w, damageScale = scale,
     })
-    if wasAlive and not isLikelyKill and not target.alive then allowTrade(target, weapon.world.time) end
+    if wasAlive and not isLikelyKill and not target.alive then shots.allowTrade(weapon, target) end
   elseif mode.instantHitMomentum > 0 then
     hit:push(impulse)
   end

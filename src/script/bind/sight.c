@@ -77,11 +77,8 @@ static vector relative_to(const struct space *space, vector direction, vector of
     return vec_add_scaled(vec_add_scaled(vec_scale(side, offset.x), above, offset.y), direction, offset.z);
 }
 
-/* (weapon, direction, yaw, pitch) */
-static int turn(lua_State *L) {
-    struct space space = space_of(open_weapon_self(L));
-    vector direction = check_vector(L, 2, "direction");
-    double yaw = read_number(L, 3, "yaw"), pitch = read_number(L, 4, "pitch");
+vector sight_turn(const struct object_handle *weapon, vector direction, double yaw, double pitch) {
+    struct space space = space_of(weapon);
     if (space.is_side_on) {
         yaw += vec_dot(vec_cross(direction, space.pivot), space.up) < 0 ? -pitch : pitch;
         pitch = 0;
@@ -89,9 +86,16 @@ static int turn(lua_State *L) {
     yaw *= RADIANS_PER_DEGREE;
     pitch *= RADIANS_PER_DEGREE;
     double level = elementary_cos(pitch);
-    push_vector(
-        L, relative_to(&space, direction,
-                       vec(elementary_sin(yaw) * level, elementary_sin(pitch), elementary_cos(yaw) * level)));
+    return relative_to(&space, direction,
+                       vec(elementary_sin(yaw) * level, elementary_sin(pitch), elementary_cos(yaw) * level));
+}
+
+/* (weapon, direction, yaw, pitch) */
+static int turn(lua_State *L) {
+    const struct object_handle *weapon = open_weapon_self(L);
+    vector direction = check_vector(L, 2, "direction");
+    double yaw = read_number(L, 3, "yaw");
+    push_vector(L, sight_turn(weapon, direction, yaw, read_number(L, 4, "pitch")));
     return 1;
 }
 
@@ -99,94 +103,125 @@ static double draw_either_way(struct object_handle *weapon) {
     return 2 * random_unit(script_world_random(weapon->handle.world, &weapon->handle)) - 1;
 }
 
-/* (weapon, direction, spread) gives a direction that is not of length 1. Misses are even over a disc, or
- * along a line in a 2D world. */
-static int scatter(lua_State *L) {
-    struct object_handle *weapon = open_weapon_self(L);
+vector sight_scatter(struct object_handle *weapon, vector direction, double spread) {
     struct space space = space_of(weapon);
-    vector direction = check_vector(L, 2, "direction");
-    double spread = read_number(L, 3, "spread"), right, up;
+    double right, up;
     do {
         right = draw_either_way(weapon);
         up = space.is_flat ? 0 : draw_either_way(weapon);
     } while (right * right + up * up > 1);
-    push_vector(L, relative_to(&space, direction, vec(right * spread, up * spread, SPREAD_RANGE)));
+    return relative_to(&space, direction, vec(right * spread, up * spread, SPREAD_RANGE));
+}
+
+/* (weapon, direction, spread) */
+static int scatter(lua_State *L) {
+    struct object_handle *weapon = open_weapon_self(L);
+    vector direction = check_vector(L, 2, "direction");
+    push_vector(L, sight_scatter(weapon, direction, read_number(L, 3, "spread")));
     return 1;
 }
 
 /* ---- Rays, which pass through the owner ---- */
 
-static bool cast(lua_State *L, const struct object_handle *weapon, vector eye, vector translation,
-                 uint64_t mask, int at, salvo_hit *hit) {
-    salvo_world *world = weapon->handle.world;
-    salvo_sweep_def def = {.size = sizeof def, .origin = eye, .translation = translation, .mask = mask};
-    def.has_at = !lua_isnoneornil(L, at);
-    if (def.has_at) def.at = read_number(L, at, "at");
-    salvo_id owner = handle_owner(L, 1);
-    def.ignore = body_is_alive(world->sim, owner) ? owner : 0;
+/* The weapon is the first argument. `at` is the index of a time or nil, or 0. */
+static struct sight read_sight(lua_State *L, int at) {
+    struct sight sight = {open_weapon_self(L), .has_at = at && !lua_isnoneornil(L, at)};
+    sight.owner = handle_owner(L, 1);
+    if (sight.has_at) sight.at = read_number(L, at, "at");
+    return sight;
+}
+
+bool sight_cast(lua_State *L, const struct sight *sight, vector origin, vector translation, uint64_t mask,
+                salvo_hit *hit) {
+    salvo_world *world = sight->weapon->handle.world;
+    salvo_sweep_def def = {.size = sizeof def,
+                           .origin = origin,
+                           .translation = translation,
+                           .mask = mask,
+                           .at = sight->at,
+                           .has_at = sight->has_at};
+    def.ignore = sight->owner && body_is_alive(world->sim, sight->owner) ? sight->owner : 0;
     engine_charge(world->engine, L, COST_OF_QUERY);
     bool found = false;
     script_check(L, world->engine, world_sweep(world->sim, &def, hit, &found));
     return found;
 }
 
+void sight_look(lua_State *L, const struct sight *sight, vector eye, double distance, uint64_t mask,
+                struct view *view) {
+    vector ray = vec_scale(sight->weapon->gaze, distance);
+    view->found = sight_cast(L, sight, eye, ray, mask, &view->hit);
+    view->sees = view->found && !view->hit.started_inside;
+    view->point = view->sees ? view->hit.point : vec_add(eye, ray);
+}
+
 /* (weapon, distance, layers, eye or nil, time or nil) gives what is under the crosshair: a point, and perhaps
  * a target. */
 static int look(lua_State *L) {
-    const struct object_handle *weapon = open_weapon_self(L);
-    vector ray = vec_scale(weapon->gaze, read_number(L, 2, "maxAimDistance"));
-    vector eye = optional_vector(L, 4, "eye", weapon->eye);
-    salvo_hit hit;
-    bool sees =
-        cast(L, weapon, eye, ray, optional_mask(L, 3, "aimRaycastLayers"), 5, &hit) && !hit.started_inside;
-    push_vector(L, sees ? hit.point : vec_add(eye, ray));
-    handle_push_body(L, weapon->handle.world, sees && hit.is_target ? hit.body : 0, true,
-                     sees ? hit.user_id : 0);
+    struct sight sight = read_sight(L, 5);
+    double distance = read_number(L, 2, "maxAimDistance");
+    vector eye = optional_vector(L, 4, "eye", sight.weapon->eye);
+    struct view view;
+    sight_look(L, &sight, eye, distance, optional_mask(L, 3, "aimRaycastLayers"), &view);
+    push_vector(L, view.point);
+    handle_push_body(L, sight.weapon->handle.world, view.sees && view.hit.is_target ? view.hit.body : 0, true,
+                     view.sees ? view.hit.user_id : 0);
     return 2;
 }
 
-/* (weapon, offset, aim point, layers, eye or nil, time or nil) gives a muzzle's position and direction. If
- * there is anything between it and the eye, or it is past the aim point, it also gives the way from the one
- * to the other. */
-static int muzzle(lua_State *L) {
-    const struct object_handle *weapon = open_weapon_self(L);
-    vector offset = check_vector(L, 2, "offset"), point = check_vector(L, 3, "point");
-    vector eye = optional_vector(L, 5, "eye", weapon->eye);
-    if (vec_is_zero(offset)) {
-        push_vector(L, eye);
-        push_vector(L, weapon->gaze);
-        return 2;
-    }
-    struct space space = space_of(weapon);
-    vector barrel = relative_to(&space, weapon->gaze, offset), position = vec_add(eye, barrel);
+struct muzzle sight_muzzle(lua_State *L, const struct sight *sight, vector eye, vector offset, vector point,
+                           uint64_t mask) {
+    vector gaze = sight->weapon->gaze;
+    if (vec_is_zero(offset)) return (struct muzzle){eye, gaze, .is_blocked = false};
+    struct space space = space_of(sight->weapon);
+    vector barrel = relative_to(&space, gaze, offset), position = vec_add(eye, barrel);
     salvo_hit hit;
-    bool is_in_the_way = cast(L, weapon, eye, barrel, optional_mask(L, 4, "aimRaycastLayers"), 6, &hit);
+    bool is_in_the_way = sight_cast(L, sight, eye, barrel, mask, &hit);
     /* A shot never turns back to a point that the muzzle has passed. */
     vector to_point = vec_sub(point, position);
-    push_vector(L, position);
-    bool is_past = vec_dot(to_point, weapon->gaze) <= LEAST_RANGE;
-    push_vector(L, is_past ? weapon->gaze : unit(to_point));
-    if (!is_in_the_way && !is_past) return 2;
-    push_vector(L, barrel);
-    return 3;
+    bool is_past = vec_dot(to_point, gaze) <= LEAST_RANGE;
+    return (struct muzzle){position, is_past ? gaze : unit(to_point), barrel, is_in_the_way || is_past};
 }
 
-/* (weapon, mode number, position, direction, aim point or nil) sends the host the `fire` event. */
-static int announce(lua_State *L) {
-    const struct object_handle *weapon = open_weapon_self(L);
+/* (weapon, offset, aim point, layers, eye or nil, time or nil) gives a muzzle's position and direction, and
+ * its barrel if it is blocked. */
+static int muzzle(lua_State *L) {
+    struct sight sight = read_sight(L, 6);
+    vector offset = check_vector(L, 2, "offset"), point = check_vector(L, 3, "point");
+    vector eye = optional_vector(L, 5, "eye", sight.weapon->eye);
+    struct muzzle found =
+        sight_muzzle(L, &sight, eye, offset, point, optional_mask(L, 4, "aimRaycastLayers"));
+    push_vector(L, found.position);
+    push_vector(L, found.direction);
+    if (found.is_blocked) push_vector(L, found.barrel);
+    return 2 + found.is_blocked;
+}
+
+void sight_announce(lua_State *L, const struct sight *sight, double mode, vector position, vector direction,
+                    const vector *point) {
+    const struct object_handle *weapon = sight->weapon;
     salvo_event event = {.type = SALVO_EVENT_FIRE,
                          .source = weapon->handle.id,
-                         .body = handle_owner(L, 1),
+                         .body = sight->owner,
                          .body_user_id = weapon->user_id,
                          .name = weapon->handle.compiled->prefab.name,
-                         .amount = read_number(L, 2, "mode"),
-                         .position = check_vector(L, 3, "position"),
-                         .vector = check_vector(L, 4, "direction"),
-                         .point = optional_vector(L, 5, "point", vec_zero()),
-                         .payload = lua_isnoneornil(L, 5) ? PAYLOAD_OF_SHOT : PAYLOAD_OF_AIMED_SHOT};
-    if (!handle_may_change(L, &weapon->handle, "emit an event")) return 0;
+                         .amount = mode,
+                         .position = position,
+                         .vector = direction,
+                         .point = point ? *point : vec_zero(),
+                         .payload = point ? PAYLOAD_OF_AIMED_SHOT : PAYLOAD_OF_SHOT};
     engine_charge(weapon->handle.world->engine, L, sizeof event / 8);
     world_emit(weapon->handle.world->sim, &event);
+}
+
+/* (weapon, mode number, position, direction, aim point or nil) */
+static int announce(lua_State *L) {
+    struct sight sight = read_sight(L, 0);
+    double mode = read_number(L, 2, "mode");
+    vector position = check_vector(L, 3, "position"), direction = check_vector(L, 4, "direction");
+    vector point = optional_vector(L, 5, "point", vec_zero());
+    if (handle_may_change(L, &sight.weapon->handle, "emit an event"))
+        sight_announce(L, &sight, mode, position, direction, lua_isnoneornil(L, 5) ? NULL : &point);
     return 0;
 }
 

@@ -140,4 +140,4 @@ const struct twin enemy_seeker_twin = {"EnemySeeker",
                                         [MESSAGE_AIM] = set_aim,
                                         [MESSAGE_COLLISION] = collide,
                                         [MESSAGE_SIDES_CHANGE] = wake},
-                                       {"look", look}};
+                                       .timer_method = {"look", look}};

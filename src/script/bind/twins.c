@@ -4,7 +4,8 @@
 
 int list_twins(lua_State *L) {
     static const struct twin *const twins[] = {&impact_damage_twin, &piercing_twin,       &ricochet_twin,
-                                               &timed_fuse_twin,    &proximity_fuse_twin, &enemy_seeker_twin};
+                                               &timed_fuse_twin,    &proximity_fuse_twin, &enemy_seeker_twin,
+                                               &weapon_twin};
     lua_newtable(L);
     for (size_t i = 0; i < COUNT_OF(twins); i++) {
         lua_pushlightuserdata(L, (void *)twins[i]);

@@ -1,4 +1,4 @@
-/* The stock components that have twins. Each follows its file in lua/salvo/components line by line. */
+/* The stock parts that have twins. Each follows its Lua version line by line. */
 #ifndef SALVO_SCRIPT_BIND_TWINS_H
 #define SALVO_SCRIPT_BIND_TWINS_H
 
@@ -7,6 +7,7 @@
 
 extern const struct twin impact_damage_twin, piercing_twin, ricochet_twin;
 extern const struct twin timed_fuse_twin, proximity_fuse_twin, enemy_seeker_twin;
+extern const struct twin weapon_twin;
 
 /* For the linker: gives them by their components' names. */
 int list_twins(lua_State *L);

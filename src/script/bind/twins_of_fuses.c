@@ -34,7 +34,7 @@ static bool timed_collide(struct twin_call *call) {
 
 const struct twin timed_fuse_twin = {"TimedFuse",
                                      {[MESSAGE_LAUNCH] = timed_launch, [MESSAGE_COLLISION] = timed_collide},
-                                     {"detonate", detonate}};
+                                     .timer_method = {"detonate", detonate}};
 
 /* ---- ProximityFuse ---- */
 
@@ -77,4 +77,4 @@ static bool proximity_collide(struct twin_call *call) {
 const struct twin proximity_fuse_twin = {
     "ProximityFuse",
     {[MESSAGE_LAUNCH] = proximity_launch, [MESSAGE_COLLISION] = proximity_collide},
-    {"detonate", detonate}};
+    .timer_method = {"detonate", detonate}};

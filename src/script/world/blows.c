@@ -5,8 +5,10 @@
 #include "script/world/callback.h"
 #include "script/world/dispatch.h"
 #include "script/world/handle_state.h"
+#include "script/world/unmet_shots.h"
 #include "sim/body.h"
 #include "sim/store/check.h"
+#include "sim/store/shot_weapons.h"
 
 /* ---- Credit ---- */
 
@@ -56,7 +58,9 @@ void blows_name_weapon(void *context, salvo_damage_def *damage) {
     const struct handle *handle = handle_find(world, damage->weapon ? damage->weapon : damage->projectile);
     if (damage->weapon) {
         blows_credit_weapon(damage, handle);
-    } else if (handle && handle->class == &projectile_class && lua_checkstack(L, 4)) {
+    } else if (!handle) {
+        blows_credit_weapon(damage, handle_find(world, unmet_shot_weapon(world, damage->projectile)));
+    } else if (handle->class == &projectile_class && lua_checkstack(L, 4)) {
         script_world_push_anchored(L, world, handle->reference);
         blows_credit_weapon(damage, weapon_of(L, -1));
         lua_pop(L, 1);
@@ -80,6 +84,9 @@ static salvo_status keep_weapon(lua_State *L, void *context) {
 
 bool blows_give_weapon(void *context, salvo_id projectile, salvo_id weapon) {
     salvo_world *world = context;
+    if (weapon && !shot_weapons_reserve(world->sim)) return false;
+    shot_set_weapon(world->sim, projectile, weapon);
+    if (!handle_find(world, projectile) && unmet_shot_can_wait(world, projectile, weapon)) return true;
     return call_protected(world->engine, keep_weapon, &(struct arming){world, projectile, weapon}, 0) ==
            SALVO_OK;
 }

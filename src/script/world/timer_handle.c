@@ -38,7 +38,9 @@ static salvo_status call_method(lua_State *L, void *context) {
     const struct firing *firing = context;
     const struct timer_handle *timer = firing->timer;
     const struct handle *handle = &timer->handle;
-    if (timer->part != NO_PART && twin_run_method(L, timer->owner, (unsigned)timer->part, timer->method))
+    if (timer->owner &&
+        (timer->part == NO_PART ? twin_run_state_method(L, handle, timer->owner, timer->method)
+                                : twin_run_method(L, timer->owner, (unsigned)timer->part, timer->method)))
         return SALVO_OK;
     script_world_push_anchored(L, handle->world, handle->reference);
     lua_getiuservalue(L, 1, HANDLE_RECEIVER);

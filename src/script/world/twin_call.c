@@ -1,6 +1,5 @@
 #include "script/world/twin_call.h"
 
-#include "script/defs/twin.h"
 #include "script/world/callback.h"
 #include "script/world/handle_state.h"
 #include "script/world/hit_value.h"
@@ -25,6 +24,18 @@ bool twin_flag(const struct twin_call *call, const char *key) {
     return flag;
 }
 
+struct twin_value twin_field(const struct twin_call *call, int field) {
+    const struct part *part = &call->compiled->parts[call->part];
+    if (!call->has_self) return part->twin_values[field];
+    lua_State *L = call->L;
+    int type = twin_push(call, part->twin->fields[field]);
+    /* The text lasts as long as `self` has it. */
+    struct twin_value value = {lua_tonumber(L, -1), type == LUA_TSTRING ? lua_tostring(L, -1) : NULL,
+                               lua_toboolean(L, -1)};
+    lua_pop(L, 1);
+    return value;
+}
+
 void twin_need_self(struct twin_call *call) {
     lua_State *L = call->L;
     if (!lua_isnil(L, TWIN_SELF)) return;
@@ -33,6 +44,7 @@ void twin_need_self(struct twin_call *call) {
     call->world->engine->running->subject = handle;
     handle_push_self(L, handle, TWIN_HANDLE, call->part);
     lua_replace(L, TWIN_SELF);
+    call->has_self = true;
 }
 
 void twin_set(struct twin_call *call, const char *key) {
@@ -94,6 +106,7 @@ static bool try_twin(struct twin_call *call, const struct handle *handle, twin_f
     } else {
         lua_settop(L, TWIN_SELF);
     }
+    call->has_self = !lua_isnil(L, TWIN_SELF);
     compiled_def_push_values(L, call->compiled, call->part);
     return !call->world->engine->skips_twins && has_plain_self(call) && run(call);
 }
@@ -132,6 +145,32 @@ static salvo_status run_message(lua_State *L, void *context) {
     return SALVO_OK;
 }
 
+static bool has_self(const struct handle *handle, unsigned part) {
+    lua_State *L = handle->world->engine->L;
+    if (!lua_checkstack(L, 4)) return true;
+    script_world_push_anchored(L, handle->world, handle->reference);
+    bool has = lua_getiuservalue(L, -1, HANDLE_FIRST_SELF + (int)part) != LUA_TNIL;
+    lua_pop(L, 2);
+    return has;
+}
+
+/* A protected call and a budget would cost more than the twin. They are left out if nothing could tell. */
+static bool try_bare(struct twin_call *call, const struct handle *handle, struct callback *callback) {
+    salvo_engine *engine = call->world->engine;
+    const struct twin *twin = call->compiled->parts[call->part].twin;
+    if (!twin->fields || engine->running || engine->has_budget || engine->def.observe_callback ||
+        engine->skips_twins || (handle && has_self(handle, call->part)))
+        return false;
+    call->L = NULL;
+    call->has_self = false;
+    engine->running = callback;
+    engine->nesting++;
+    bool has_run = twin->messages[call->message](call);
+    engine->nesting--;
+    engine->running = NULL;
+    return has_run;
+}
+
 bool twins_send(salvo_world *world, salvo_id projectile, enum message message, struct collision *collision) {
     if (id_kind(projectile) != ID_PROJECTILE || world->runaways.count > 0 || world->is_out_of_memory)
         return false;
@@ -150,14 +189,37 @@ bool twins_send(salvo_world *world, salvo_id projectile, enum message message, s
         if (handle && handle_parts_off(handle) & part_bit(call.part)) continue;
         struct callback callback = {world, handle ? handle : &stand_in, (int)call.part,
                                     .name = message_names[message], .budget = BUDGET_CALLBACK};
-        callback_run(&callback, run_message, &call);
+        if (!try_bare(&call, handle, &callback)) callback_run(&callback, run_message, &call);
     }
     return true;
 }
 
+static bool has_method(const struct twin *twin, const char *method) {
+    return twin && twin->timer_method.name && strcmp(twin->timer_method.name, method) == 0;
+}
+
+bool twin_run_state_method(lua_State *L, const struct handle *timer, struct handle *owner,
+                           const char *method) {
+    salvo_world *world = owner->world;
+    if (owner->class != &object_class || !owner->compiled) return false;
+    struct twin_call call = {L, world, owner->id, owner->compiled, .part = owner->compiled->own_part};
+    const struct twin *twin = call.compiled->parts[call.part].twin;
+    if (!has_method(twin, method) || world->engine->skips_twins || world->runaways.count > 0) return false;
+    script_world_push_anchors(L, world);
+    lua_rawgeti(L, 1, timer->reference);
+    lua_rawgeti(L, 1, owner->reference);
+    bool is_table = lua_getiuservalue(L, 2, HANDLE_RECEIVER) == LUA_TTABLE;
+    lua_copy(L, 3, TWIN_HANDLE);
+    lua_copy(L, 4, TWIN_SELF);
+    lua_settop(L, TWIN_SELF);
+    bool has_run = is_table && twin->timer_method.run(&call);
+    lua_settop(L, 0);
+    return has_run;
+}
+
 bool twin_run_method(lua_State *L, struct handle *owner, unsigned part, const char *method) {
     const struct twin *twin = owner->compiled->parts[part].twin;
-    if (!twin || !twin->timer_method.name || strcmp(twin->timer_method.name, method) != 0) return false;
+    if (owner->class != &projectile_class || !has_method(twin, method)) return false;
     struct twin_call call = {L, owner->world, owner->id, owner->compiled, .part = part};
     bool has_run = try_twin(&call, owner, twin->timer_method.run);
     lua_settop(L, 0);

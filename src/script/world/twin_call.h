@@ -2,6 +2,7 @@
 #ifndef SALVO_SCRIPT_WORLD_TWIN_CALL_H
 #define SALVO_SCRIPT_WORLD_TWIN_CALL_H
 
+#include "script/defs/twin.h"
 #include "script/world/handle.h"
 
 /* A twin's stack starts with these. The handle and `self` are nil until something needs them. */
@@ -12,7 +13,7 @@ enum {
 };
 
 struct twin_call {
-    lua_State *L;
+    lua_State *L; /* NULL while it is tried bare. */
     salvo_world *world;
     salvo_id id;
     const struct compiled_def *compiled;
@@ -20,6 +21,7 @@ struct twin_call {
     enum message message;
     struct collision *collision; /* NULL unless the message is about one. */
     vector velocity;             /* At that collision. */
+    bool has_self;
 };
 
 /* Sends a message whose listeners all have twins, and gives false for any other. It never raises. */
@@ -27,7 +29,15 @@ bool twins_send(salvo_world *world, salvo_id projectile, enum message message, s
 /* For a timer whose receiver is a part's `self`, inside its callback. False if Lua must call the method. */
 bool twin_run_method(lua_State *L, struct handle *owner, unsigned part, const char *method);
 
-/* The rest is for twins, and may raise. */
+/* The same for a scripted object's timer with any other receiver. That is the twin's `self`, and its stack
+ * has no values. */
+bool twin_run_state_method(lua_State *L, const struct handle *timer, struct handle *owner,
+                           const char *method);
+
+/* `self[key]` for the twin's field of that number. */
+struct twin_value twin_field(const struct twin_call *call, int field);
+
+/* The rest is for twins that are not bare, and may raise. */
 
 /* Pushes `self[key]`, and gives its type. */
 int twin_push(const struct twin_call *call, const char *key);
