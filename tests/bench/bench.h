@@ -24,7 +24,7 @@ benchmark_function bench_million, bench_memory;
 benchmark_function bench_reload, bench_start;
 benchmark_function bench_swarm, bench_aim;
 benchmark_function bench_mesh_build, bench_rays, bench_survivors;
-benchmark_function bench_scripted;
+benchmark_function bench_scripted, bench_hell, bench_homing;
 benchmark_function bench_zones;
 benchmark_function bench_growth;
 benchmark_function bench_upgrades;
