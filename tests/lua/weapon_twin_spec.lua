@@ -1,4 +1,5 @@
--- A weapon's steady shot runs in C, and its projectile gets no handle until a script meets it. Neither may show.
+-- A weapon's steady shot runs in C, and its projectile gets no handle until a script meets it.
+-- Neither may show.
 local assertSameBothWays = require "both_ways"
 local internals = require "internals"
 local salvo = require "salvo"
@@ -32,9 +33,12 @@ local function newRange(definition, options)
   local world = salvo.newWorld(options)
   local data, shape = world.data, salvo.compound { { shape = salvo.sphere(0.7), name = "head" } }
   world:addCollider { shape = salvo.box { 9, 9, 0.5 }, position = { 0, 0, -9 } }
-  data.shooter = world:addTarget { shape = salvo.sphere(0.5), team = "red", health = 50, data = { name = "Ada" } }
+  data.shooter = world:addTarget { shape = salvo.sphere(0.5), team = "red", data = { name = "Ada" } }
+  data.shooter.health = 50
   for i = 1, 4 do
-    data[i] = world:addTarget { shape = shape, position = { i - 3, 0, -1 - i }, velocity = { 1, 0, 0 }, health = 45 }
+    data[i] = world:addTarget {
+      shape = shape, position = { i - 3, 0, -1 - i }, velocity = { 1, 0, 0 }, health = 45,
+    }
   end
   data.gun = arm(world, definition, data.shooter)
   return world, data.gun
@@ -65,7 +69,7 @@ describe("a weapon's twin", function()
 
   local cases = {
     { "a plain rifle", {} },
-    { "spread, an offset and a turn", { aimSpread = 5 }, { offset = { 0.2, -0.1, 0.8 }, yaw = 3, pitch = -1 } },
+    { "spread and a turned muzzle", { aimSpread = 5 }, { offset = { 0.2, -0.1, 0.8 }, yaw = 3, pitch = -1 } },
     { "a muzzle that pokes into targets", {}, { offset = { 0, 0, 2.2 } } },
     { "pellets that take two rounds", { aimSpread = 9, ammoPerShot = 2 }, { count = 5 } },
     { "added components and a scale", { shotComponents = { salvo.Piercing {} }, damageScale = 1.5 } },
@@ -105,7 +109,9 @@ describe("a weapon's twin", function()
 
   local meddlers = {
     ["removes the weapon"] = function(gun) gun:remove() end,
-    ["changes its values"] = function(gun) gun:addModifier("m", { instantHitDamage = 1, maxAimDistance = 3 }) end,
+    ["changes its values"] = function(gun)
+      gun:addModifier("m", { instantHitDamage = 1, maxAimDistance = 3 })
+    end,
     ["kills its owner"] = function(gun) gun.owner:damage(100) end,
     ["turns its eye"] = function(gun) gun:setEye({ 0, 1, 0 }, { 0, 1, 0 }) end,
   }
@@ -115,7 +121,9 @@ describe("a weapon's twin", function()
         world.data.count = (world.data.count or 0) + 1
         if world.data.count == 6 then meddle(world.data.gun) end
       end
-      local shot = salvo.projectile("meddler" .. weaponsMade) { onLaunch = function(_, p) onSixth(p.world) end }
+      local shot = salvo.projectile("meddler" .. weaponsMade) {
+        onLaunch = function(_, p) onSixth(p.world) end,
+      }
       assertSameBothWays(newRange(define({}, { count = 4, projectilePrefab = shot })), 6, sway)
       local world = newRange(define(ray {}, { count = 4 }))
       world:addTarget {
@@ -162,7 +170,8 @@ describe("a weapon's twin", function()
   it("follows a reload of the weapon and of its projectile", function()
     local source = [[local salvo = require "salvo"
       salvo.projectile "twinBolt" { startSpeed = %d }
-      salvo.weapon "twinReloaded" { fireRate = 10, continuousFire = true, projectileOverride = "twinBolt", %s }]]
+      salvo.weapon "twinReloaded" {
+        fireRate = 10, continuousFire = true, projectileOverride = "twinBolt", %s }]]
     assert(salvo.loadString(source:format(10, ""), "twin.lua"))
     local world, gun = newRange "twinReloaded"
     gun:setEye({ 0, 0, 0 }, { 0, 1, 0 })
@@ -248,7 +257,8 @@ describe("a shot that no script has met", function()
 
   it("has its last values in the events of its end", function()
     local shot = stepUntil "destroy".projectile
-    assert.same({ false, true, "red", "Ada" }, { shot.alive, shot.weapon == gun, shot.team, shot.owner.data.name })
+    assert.same({ false, true, "red" }, { shot.alive, shot.weapon == gun, shot.team })
+    assert.equal("Ada", shot.owner.data.name)
     assert.near(0.5, shot.age, 1e-6)
   end)
 
