@@ -37,7 +37,7 @@ local function update(slot, layout, resolved, partsByKey)
     parts[index] = partsByKey[key] or resolver.reconfigure(layout.metas[index].part)
     parts[index].steers = slot.kind == "projectile" and not parts[index].child
       and steering.steers(parts[index].values)
-    parts[index].twin = slot.kind == "projectile" and twins.find(parts[index]) or nil
+    parts[index].twin = twins.find(slot.kind, parts[index])
     layout.metas[index] = layout.metas[index] or { __index = false, part = false }
     layout.metas[index].__static, layout.metas[index].layout, layout.metas[index].key = true, layout, key
     selves.link(layout.metas[index], parts[index])
