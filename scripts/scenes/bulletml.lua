@@ -6,7 +6,8 @@ local stage = require "scenes.common.stage"
 
 local vec3, host = salvo.vec3, salvo.host
 
-local CORNER, EMITTER, SHIP_SPEED, REST_SECONDS = vec3(9, 10, 0), vec3(0, 5.5, 0), 9, 1.5
+local CORNER, EMITTER, SHIP_SPEED = vec3(9, 10, 0), vec3(0, 5.5, 0), 9
+local SHORTEST_REST, LONGEST_REST = 1, 8
 
 salvo.projectile "droppedBullet" {
   doc = "What a dropped BulletML file fires.",
@@ -30,7 +31,7 @@ local Player = salvo.scene "bulletml" {
 }
 
 function Player:setup(world)
-  self.rank, self.hits, self.playAt = 5, 0, 0
+  self.rank, self.hits, self.activeAt = 5, 0, -LONGEST_REST
   self.ship = world:addTarget {
     shape = salvo.sphere(0.12), position = { 0, -7 }, team = "player",
     data = { view = { color = hud.WHITE, glow = 1 } },
@@ -44,7 +45,7 @@ local function steer(self, world, dt)
   local change = (host.wasPressed "E" and 1 or 0) - (host.wasPressed "Q" and 1 or 0)
   if change == 0 then return end
   if self.play then self.play:cancel() end
-  self.rank, self.playAt = stage.clamp(self.rank + change, 0, 10), world.time
+  self.rank, self.activeAt = stage.clamp(self.rank + change, 0, 10), world.time - LONGEST_REST
 end
 
 function Player:onUpdate(world, dt)
@@ -52,11 +53,13 @@ function Player:onUpdate(world, dt)
   for _, event in ipairs(world:events()) do
     if event.type == "damage" then self.hits = self.hits + 1 end
   end
+  -- A pattern's bullets may go on with patterns of their own, so it waits for the field to clear.
+  local rest = world.projectileCount > 0 and LONGEST_REST or SHORTEST_REST
   if self.play and self.play.alive then
-    self.playAt = world.time + REST_SECONDS
-  elseif world.time >= self.playAt and salvo.find("pattern", "droppedPattern") then
+    self.activeAt = world.time
+  elseif world.time >= self.activeAt + rest and salvo.find("pattern", "droppedPattern") then
     self.play = world:play("droppedPattern", { position = EMITTER, aim = self.ship, rank = self.rank / 10 })
-    self.playAt = world.time + REST_SECONDS
+    self.activeAt = world.time
   end
 end
 

@@ -15,11 +15,11 @@ describe("a dropped file", function()
   lazy_teardown(function() screen:close() end)
 
   local function drop(arguments)
-    local result = screen:run("--size 160x90 --frames 120 --draw-every 60 --json --bulletml " .. arguments)
+    local result = screen:run("--size 160x90 --frames 240 --draw-every 60 --json --bulletml " .. arguments)
     return result, select(2, result.stdout:gsub('"type":"launch"[^\n]*"droppedBullet"', ""))
   end
 
-  it("plays, and again after a rest, with the bundled scripts or a designer's", function()
+  it("plays, and again once its bullets have left, with the bundled scripts or a designer's", function()
     screen.folder:write("é fan.xml", FAN)
     screen.folder:write("game/empty.lua", "")
     for _, folder in ipairs { "", "game" } do
