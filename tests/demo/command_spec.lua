@@ -27,7 +27,9 @@ describe("salvo-demo", function()
   lazy_setup(function() screen = desktop.open() end)
   lazy_teardown(function() screen:close() end)
 
-  for scene, seconds in pairs { range = 15, shooter = 15, towers = 15, duel = 15, storm = 1 } do
+  for scene, seconds in pairs {
+    range = 15, shooter = 15, towers = 15, duel = 15, storm = 1, boss = 5, survivors = 5, netplay = 2,
+  } do
     it(("takes random input in %s, and saves a picture of it #%s"):format(scene, scene), function()
       local result = screen:run(SMALL .. ("--scene %s --seconds %d --random-input --seed 1 --draw-every 300 "
         .. "--memory --screenshot %s.png"):format(scene, IS_FULL and 600 or seconds, scene))

@@ -30,12 +30,14 @@ describe("the keyboard's layout", function()
     return screen:start "scripts --scene keys --size 800x450 --json"
   end
 
-  -- Where the amber pixels are. In the help, only the names of keys are amber.
+  -- Where the amber pixels are in the left half, which has the scene's own help. Only keys' names are amber.
   local function amberPixels()
     local dump, places = shell.read(screen.folder.path .. "/Xvfb_screen0"), {}
     local headerSize = string.unpack(">I4", dump)
+    local colorCount = string.unpack(">I4", dump, 77)
     for place in dump:gmatch "()[\0-\80][\110-\190][\190-\255]" do
-      if (place - 1 - headerSize) % 4 == 0 then places[#places + 1] = place end
+      local offset = (place - 1 - headerSize - 12 * colorCount) % (800 * 4)
+      if offset % 4 == 0 and offset < 400 * 4 then places[#places + 1] = place end
     end
     return table.concat(places, " ")
   end
