@@ -10,6 +10,7 @@
 #include "input.h"
 #include "mesh_files.h"
 #include "options.h"
+#include "projectiles.h"
 #include "render.h"
 #include "scrub.h"
 #include "speaker.h"
@@ -43,7 +44,7 @@ struct stage {
     salvo_world *world;
     bool needs_restart; /* Its setup failed. */
     bool captures_mouse;
-    const salvo_projectile_arrays *projectiles;
+    struct drawn_projectiles projectiles;
     struct bodies bodies;
     struct looks looks;
     struct effects effects;

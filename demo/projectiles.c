@@ -3,14 +3,21 @@
 #define MAX_SENSES_SHOWN 200
 #define CONE_RIBS 8
 #define LONGEST_BLUR 6 /* In sizes. */
+#define BLUR_SECONDS (1.0f / 60)
 
-static struct pose pose_at(const salvo_projectile_arrays *projectiles, size_t index, float blend) {
-    const float *turn = projectiles->rotations + 4 * index;
-    return (struct pose){
-        glms_vec3_lerp(vector_at(projectiles->previous_positions, index),
-                       vector_at(projectiles->positions, index), blend),
-        {{turn[0], turn[1], turn[2], turn[3]}},
-    };
+void projectiles_read(struct drawn_projectiles *drawn, salvo_world *world, double blend, bool needs_ids) {
+    drawn->groups.count = 0;
+    if (!list_reserve(&drawn->all, salvo_world_projectile_count(world) + 1)) return;
+    struct drawn_projectile *first = drawn->all.items;
+    salvo_draw_def def = salvo_draw_def_default();
+    def.capacity = drawn->all.capacity;
+    def.alpha = blend;
+    def.groups = &drawn->groups;
+    def.ids = (salvo_draw_array){needs_ids ? &first->id : NULL, sizeof *first};
+    def.positions = (salvo_draw_array){&first->pose.position, sizeof *first};
+    def.rotations = (salvo_draw_array){&first->pose.rotation, sizeof *first};
+    def.velocities = (salvo_draw_array){&first->velocity, sizeof *first};
+    if (salvo_world_draw(world, &def, &drawn->all.count) != SALVO_OK) drawn->groups.count = 0;
 }
 
 static vec3s behind(struct pose pose, float distance) {
@@ -79,21 +86,22 @@ static void draw_glow(struct picture *picture, const struct look *look, vec3s po
     picture_sprite(picture, SPRITE_GLOW, tail, position, look->size, shine(look->color, 1));
 }
 
-void projectiles_draw(const salvo_projectile_arrays *projectiles, struct looks *looks,
-                      struct picture *picture, float blend, double time) {
-    for (size_t index = 0; index < projectiles->count; index++) {
-        const struct look *look = looks_of(looks, projectiles->prefabs[index]);
-        struct pose pose = pose_at(projectiles, index, blend);
-        switch (look->model) {
-        case LOOK_BALL: draw_ball(picture, look, pose); break;
-        case LOOK_ROCKET: draw_rocket(picture, look, pose); break;
-        case LOOK_ARROW: draw_arrow(picture, look, pose); break;
-        case LOOK_BLADES: draw_blades(picture, look, pose, time); break;
-        case LOOK_DISC: draw_disc(picture, look, pose, time); break;
-        case LOOK_GLOW:
-            draw_glow(picture, look, pose.position,
-                      glms_vec3_sub(vector_at(projectiles->positions, index),
-                                    vector_at(projectiles->previous_positions, index)));
+void projectiles_draw(const struct drawn_projectiles *drawn, struct looks *looks, struct picture *picture,
+                      double time) {
+    for (size_t place = 0; place < drawn->groups.count; place++) {
+        salvo_draw_group group = drawn->groups.items[place];
+        const struct look *look = looks_of(looks, group.prefab);
+        for (size_t index = 0; index < group.count; index++) {
+            const struct drawn_projectile *one = &drawn->all.items[group.first + index];
+            switch (look->model) {
+            case LOOK_BALL: draw_ball(picture, look, one->pose); break;
+            case LOOK_ROCKET: draw_rocket(picture, look, one->pose); break;
+            case LOOK_ARROW: draw_arrow(picture, look, one->pose); break;
+            case LOOK_BLADES: draw_blades(picture, look, one->pose, time); break;
+            case LOOK_DISC: draw_disc(picture, look, one->pose, time); break;
+            case LOOK_GLOW:
+                draw_glow(picture, look, one->pose.position, glms_vec3_scale(one->velocity, BLUR_SECONDS));
+            }
         }
     }
 }
@@ -118,19 +126,26 @@ static void draw_cone(struct picture *picture, struct pose pose, float radius, f
     }
 }
 
-void projectiles_draw_senses(const salvo_projectile_arrays *projectiles, struct looks *looks,
-                             salvo_world *world, struct picture *picture, float blend) {
-    for (size_t index = 0; index < projectiles->count && index < MAX_SENSES_SHOWN; index++) {
-        const struct look *look = looks_of(looks, projectiles->prefabs[index]);
-        struct pose pose = pose_at(projectiles, index, blend);
-        draw_globe(picture, pose.position, look->fuse_radius, paint(rgb(0xFF5030), 0.9f));
-        if (look->seeker_radius > 0)
-            draw_cone(picture, pose, look->seeker_radius, look->seeker_angle, paint(rgb(0x50FF70), 0.35f));
-        const salvo_projectile_info *info;
-        if (salvo_projectile_read(world, projectiles->ids[index], &info) != SALVO_OK) continue;
-        draw_globe(picture, pose.position, (float)info->collision_radius, paint(rgb(0x30FFFF), 0.9f));
-        if (info->has_aim_point)
-            picture_sprite(picture, SPRITE_LINE, pose.position, vector_of(info->aim_point), 0,
-                           paint(rgb(0xFFE040), 0.7f));
+static void draw_senses(const struct drawn_projectile *one, const struct look *look, salvo_world *world,
+                        struct picture *picture) {
+    struct pose pose = one->pose;
+    draw_globe(picture, pose.position, look->fuse_radius, paint(rgb(0xFF5030), 0.9f));
+    if (look->seeker_radius > 0)
+        draw_cone(picture, pose, look->seeker_radius, look->seeker_angle, paint(rgb(0x50FF70), 0.35f));
+    const salvo_projectile_info *info;
+    if (salvo_projectile_read(world, one->id, &info) != SALVO_OK) return;
+    draw_globe(picture, pose.position, (float)info->collision_radius, paint(rgb(0x30FFFF), 0.9f));
+    if (info->has_aim_point)
+        picture_sprite(picture, SPRITE_LINE, pose.position, vector_of(info->aim_point), 0,
+                       paint(rgb(0xFFE040), 0.7f));
+}
+
+void projectiles_draw_senses(const struct drawn_projectiles *drawn, struct looks *looks, salvo_world *world,
+                             struct picture *picture) {
+    for (size_t place = 0; place < drawn->groups.count; place++) {
+        salvo_draw_group group = drawn->groups.items[place];
+        for (size_t index = group.first; index < group.first + group.count && index < MAX_SENSES_SHOWN;
+             index++)
+            draw_senses(&drawn->all.items[index], looks_of(looks, group.prefab), world, picture);
     }
 }

@@ -1,6 +1,5 @@
 /* Plays one scene: steps its world, and turns it into a picture. */
 #include "demo.h"
-#include "projectiles.h"
 #include "sounds.h"
 #include "view.h"
 #include "zones.h"
@@ -8,18 +7,12 @@
 #define MEMORY_REPORT_STEPS 600
 #define CROWD 50000
 
-static const salvo_projectile_arrays no_projectiles;
-
-static void read_projectiles(struct stage *stage) {
-    if (salvo_world_projectiles(stage->world, &stage->projectiles) != SALVO_OK)
-        stage->projectiles = &no_projectiles;
-}
-
-/* A crowd leaves no trails, so it is read only for a picture, however many steps lie between two. */
-static void read_world(struct stage *stage) {
-    bodies_follow(&stage->bodies, stage->world);
-    stage->projectiles = &no_projectiles;
-    if (salvo_world_projectile_count(stage->world) <= CROWD) read_projectiles(stage);
+/* The ends of the last step's paths, for trails. A crowd leaves none. */
+static const salvo_projectile_arrays *read_paths(salvo_world *world) {
+    static const salvo_projectile_arrays none;
+    const salvo_projectile_arrays *paths;
+    if (salvo_world_projectile_count(world) > CROWD) return &none;
+    return salvo_world_projectiles(world, &paths) == SALVO_OK ? paths : &none;
 }
 
 static void read_looks(struct demo *demo) {
@@ -76,7 +69,7 @@ void stage_start(struct demo *demo, const char *scene) {
     stage->needs_restart = !stage->world || *demo->scripts.callback_error;
     if (!stage->world) return;
     stage_keep_moment(demo);
-    read_world(stage);
+    bodies_follow(&stage->bodies, stage->world);
 }
 
 void stage_adopt(struct demo *demo, const char *scene, salvo_world *world, struct stance stance) {
@@ -86,13 +79,13 @@ void stage_adopt(struct demo *demo, const char *scene, salvo_world *world, struc
     stage->needs_restart = false;
     demo->input.stance = stance;
     stage_keep_moment(demo);
-    read_world(stage);
+    bodies_follow(&stage->bodies, stage->world);
 }
 
 void stage_follow_jump(struct stage *stage) {
     stage->blend = 1;
     particles_recall(&stage->effects.particles, salvo_world_time(stage->world));
-    read_world(stage);
+    bodies_follow(&stage->bodies, stage->world);
 }
 
 void stage_refresh(struct demo *demo) {
@@ -153,9 +146,9 @@ void stage_step(struct demo *demo) {
     demo->step_time = smoothed(demo->step_time, clock_seconds() - began);
     stage->steps++;
     input_end_step(&demo->input);
-    read_world(stage);
+    bodies_follow(&stage->bodies, stage->world);
     stage->effects.shows_sweeps = demo->shows_debug;
-    effects_add_step(&stage->effects, stage->world, stage->projectiles, step_start);
+    effects_add_step(&stage->effects, stage->world, read_paths(stage->world), step_start);
     sounds_play_step(&demo->speaker, demo->engine, stage->world, demo->picture.camera.pose);
     if (demo->options.prints_events) print_events(stage->world);
     if (demo->options.prints_memory && stage->steps % MEMORY_REPORT_STEPS == 0) print_memory(demo);
@@ -183,19 +176,20 @@ void stage_draw(struct demo *demo) {
     if (!stage->world) return;
     let_scene_draw(demo, time);
     if (demo->shows_menu) picture->hud.count = 0;
-    if (stage->projectiles == &no_projectiles) read_projectiles(stage);
     float blend = (float)stage->blend;
     bodies_draw(&stage->bodies, stage->world, picture, blend);
     zones_draw(stage->world, picture, time);
     particles_draw(&stage->effects.particles, picture, time);
-    projectiles_draw(stage->projectiles, &stage->looks, picture, blend, time);
+    projectiles_read(&stage->projectiles, stage->world, glm_clamp_zo(blend), demo->shows_debug);
+    projectiles_draw(&stage->projectiles, &stage->looks, picture, time);
     if (!demo->shows_debug) return;
     bodies_draw_hitboxes(&stage->bodies, stage->world, picture, blend);
-    projectiles_draw_senses(stage->projectiles, &stage->looks, stage->world, picture, blend);
+    projectiles_draw_senses(&stage->projectiles, &stage->looks, stage->world, picture);
 }
 
 void stage_free(struct stage *stage) {
     bodies_free(&stage->bodies);
+    free(stage->projectiles.all.items);
     free(stage->looks.by_prefab.items);
     particles_free(&stage->effects.particles);
 }
