@@ -39,7 +39,8 @@ afterwards() { last_steps="$last_steps $1"; }
 # check-NAME and package-NAME take tools/setup/NAME.sh, which calls need, from_conda and afterwards.
 read_platform() {
     case $1 in
-    check-platforms | package | check-packages) files=$(ls tools/setup/*.sh) ;;
+    check-platforms | package) files=$(ls tools/setup/*.sh) ;;
+    check-packages) files=tools/setup/windows.sh ;;
     *) files=tools/setup/${1#*-}.sh ;;
     esac
     need cmake has cmake

@@ -15,8 +15,8 @@ $(BUILD)/lint/%.checked: % .clang-tidy $(BUILD)/flags
 	  clang $(lint_flags) -fsyntax-only $< && \
 	  clang-tidy --quiet $< -- $(lint_flags) -fno-caret-diagnostics && touch $@
 
-.PHONY: lint lint-layers lint-format lint-c lint-lua lint-luacheck lint-types lint-shell format
-lint: lint-format lint-layers lint-lua lint-shell lint-c
+.PHONY: lint lint-layers lint-portable lint-format lint-c lint-lua lint-luacheck lint-types lint-shell format
+lint: lint-format lint-layers lint-portable lint-lua lint-shell lint-c
 
 lint-format:
 	@clang-format --dry-run --Werror $(FORMATTED)
@@ -26,6 +26,9 @@ lint-c: $(patsubst %,$(BUILD)/lint/%.checked,$(filter $(addsuffix %,$(or $(FILE)
 
 lint-layers: $(LIBRARY_OBJECTS) $(COMMAND_OBJECTS)
 	@sh tools/check_layers.sh $(BUILD)/obj
+
+lint-portable:
+	@sh tools/check_portable.sh $(LUA_CFLAGS)
 
 lint-lua: lint-luacheck lint-types
 

@@ -1,0 +1,10 @@
+# A toolchain file: macOS on arm64, with zig. On a Mac none is needed.
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(CMAKE_C_COMPILER zig cc -target aarch64-macos -fno-sanitize=undefined)
+set(CMAKE_AR zig CACHE STRING "")
+set(CMAKE_INSTALL_NAME_TOOL false CACHE STRING "Only installing would use it")
+set(CMAKE_C_ARCHIVE_CREATE "zig ar qcs --format=darwin <TARGET> <OBJECTS>")
+set(CMAKE_C_ARCHIVE_APPEND "zig ar qs --format=darwin <TARGET> <OBJECTS>")
+set(CMAKE_C_ARCHIVE_FINISH "")
+set(CMAKE_BUILD_WITH_INSTALL_NAME_DIR ON)

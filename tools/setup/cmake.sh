@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+need git has git

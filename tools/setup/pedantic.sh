@@ -1,0 +1,2 @@
+# shellcheck shell=sh
+need gcc has gcc
