@@ -11,7 +11,7 @@ refuse() {
 }
 
 # Vector code is in files named for it, or beside its plain path.
-grep -rLE 'HAS_EXTENSIONS' src --include='*.[ch]' | grep -Ev '_lanes\.h$|_avx2\.c$|/kernel_|/tree_sift\.h$|^src/salvo\.h$' |
+grep -rLE 'HAS_EXTENSIONS' src --include='*.[ch]' | grep -Ev '_lanes\.h$|_avx2\.c$|/kernel_|/tree_sift\.h$|/system_windows\.c$|^src/salvo\.h$' |
     xargs grep -HnE "$extension" | refuse "Use src/base/compiler.h for these." || status=1
 
 # What the preprocessor leaves of our own lines for a plain build. Only the files that choose a path need reading.

@@ -15,6 +15,12 @@ void host_entry_switch(struct host_entry *entry, salvo_engine *engine) {
     engine->host_float_mode = &entry->mode;
 }
 
+bool host_entry_switch_once(struct host_entry *entry, salvo_engine *engine) {
+    engine->is_calling_again = !engine->is_calling_again;
+    if (engine->is_calling_again) host_entry_switch(entry, engine);
+    return engine->is_calling_again;
+}
+
 void host_entry_switch_back(struct host_entry *entry) {
     if (entry->has_set_locale) sandbox_leave(entry->engine->sandbox);
     if (!entry->has_set_mode) return;
@@ -40,52 +46,61 @@ void host_call_end(const struct host_call *call) {
 
 /* ---- An engine's callbacks ---- */
 
-/* The rest of the enclosing block is the host's code. */
-#define HOST_CALL(engine)                                                                                    \
-    const struct host_call host_call __attribute__((cleanup(host_call_end), unused)) = host_call_begin(engine)
+/* Runs a statement that is the host's code. */
+#define HOST_CALL(engine, ...)                                                                               \
+    do {                                                                                                     \
+        const struct host_call host_call = host_call_begin(engine);                                          \
+        __VA_ARGS__;                                                                                         \
+        host_call_end(&host_call);                                                                           \
+    } while (0)
 
 static const salvo_engine_def *given(const salvo_engine *engine) {
     return &engine->host_def;
 }
 
 static void *call_resize(void *engine, void *block, size_t old_size, size_t new_size) {
-    HOST_CALL(engine);
-    return given(engine)->allocator.resize(given(engine)->allocator.context, block, old_size, new_size);
+    void *result;
+    HOST_CALL(engine, result = given(engine)->allocator.resize(given(engine)->allocator.context, block,
+                                                               old_size, new_size));
+    return result;
 }
 
 static void call_log(void *engine, salvo_log_level level, const char *text) {
-    HOST_CALL(engine);
-    given(engine)->log(given(engine)->log_context, level, text);
+    HOST_CALL(engine, given(engine)->log(given(engine)->log_context, level, text));
 }
 
 static void call_after_step(void *engine, salvo_world *world) {
-    HOST_CALL(engine);
-    given(engine)->after_step(given(engine)->after_step_context, world);
+    HOST_CALL(engine, given(engine)->after_step(given(engine)->after_step_context, world));
 }
 
 static void call_observer(void *engine, const salvo_callback_info *info) {
-    HOST_CALL(engine);
-    given(engine)->observe_callback(given(engine)->observe_callback_context, info);
+    HOST_CALL(engine, given(engine)->observe_callback(given(engine)->observe_callback_context, info));
 }
 
 static const char *call_read(void *engine, const char *path, size_t *size) {
-    HOST_CALL(engine);
-    return given(engine)->file_reader.read(given(engine)->file_reader.context, path, size);
+    const char *result;
+    HOST_CALL(engine,
+              result = given(engine)->file_reader.read(given(engine)->file_reader.context, path, size));
+    return result;
 }
 
 static const char *call_list(void *engine, const char *folder, size_t index) {
-    HOST_CALL(engine);
-    return given(engine)->file_reader.list(given(engine)->file_reader.context, folder, index);
+    const char *result;
+    HOST_CALL(engine,
+              result = given(engine)->file_reader.list(given(engine)->file_reader.context, folder, index));
+    return result;
 }
 
 static uint64_t call_version(void *engine, const char *path) {
-    HOST_CALL(engine);
-    return given(engine)->file_reader.version(given(engine)->file_reader.context, path);
+    uint64_t result;
+    HOST_CALL(engine, result = given(engine)->file_reader.version(given(engine)->file_reader.context, path));
+    return result;
 }
 
 static bool call_importer(void *engine, salvo_import *import, const char *path) {
-    HOST_CALL(engine);
-    return given(engine)->import_mesh(given(engine)->import_mesh_context, import, path);
+    bool result;
+    HOST_CALL(engine, result = given(engine)->import_mesh(given(engine)->import_mesh_context, import, path));
+    return result;
 }
 
 struct task {
@@ -104,8 +119,8 @@ static void run_task(void *context, size_t index) {
 }
 
 static void call_tasks(void *engine, void (*run)(void *data, size_t index), void *data, size_t count) {
-    HOST_CALL(engine);
-    given(engine)->tasks.run(given(engine)->tasks.context, run_task, &(struct task){run, data}, count);
+    HOST_CALL(engine, given(engine)->tasks.run(given(engine)->tasks.context, run_task,
+                                               &(struct task){run, data}, count));
 }
 
 void host_wrap_engine_def(salvo_engine *engine, const salvo_engine_def *def) {
@@ -130,15 +145,18 @@ void host_wrap_engine_def(salvo_engine *engine, const salvo_engine_def *def) {
 
 static bool call_sweep(void *context, const salvo_host_sweep *sweep, salvo_host_hit *hit) {
     const struct world_callbacks *callbacks = context;
-    HOST_CALL(callbacks->engine);
-    return callbacks->sweep(callbacks->context, sweep, hit);
+    bool result;
+    HOST_CALL(callbacks->engine, result = callbacks->sweep(callbacks->context, sweep, hit));
+    return result;
 }
 
 static size_t call_track(void *context, salvo_vec3 center, double radius, salvo_id *targets,
                          size_t capacity) {
     const struct world_callbacks *callbacks = context;
-    HOST_CALL(callbacks->engine);
-    return callbacks->track(callbacks->context, center, radius, targets, capacity);
+    size_t result;
+    HOST_CALL(callbacks->engine,
+              result = callbacks->track(callbacks->context, center, radius, targets, capacity));
+    return result;
 }
 
 salvo_world_def host_wrap_world_def(salvo_engine *engine, const salvo_world_def *def,

@@ -28,10 +28,25 @@ static inline void host_entry_end(struct host_entry *entry) {
     if (entry->engine) host_entry_switch_back(entry);
 }
 
-/* The same pair, from this line until the enclosing block is left. */
-#define HOST_ENTRY(engine)                                                                                   \
-    struct host_entry host_entry __attribute__((cleanup(host_entry_end)));                                   \
-    host_entry_begin(&host_entry, engine)
+/* True, after switching, for the first of the two calls below, and false for the second. */
+bool host_entry_switch_once(struct host_entry *entry, salvo_engine *engine);
+
+/* The same pair around a whole function, whichever way it returns. This is its first statement, and `call`
+ * calls it with its own arguments. Plain C has no hook on return, so in the rare case that there is something
+ * to switch, the function calls itself from between the two. */
+#define HOST_ENTRY_AS(type, engine, call)                                                                    \
+    do {                                                                                                     \
+        salvo_engine *entered = (engine);                                                                    \
+        struct host_entry entry;                                                                             \
+        if (!entered || !(entered->has_budget || entered->is_calling_again || !float_mode_is_default()) ||   \
+            !host_entry_switch_once(&entry, entered))                                                        \
+            break;                                                                                           \
+        type returned = (call);                                                                              \
+        host_entry_switch_back(&entry);                                                                      \
+        return returned;                                                                                     \
+    } while (0)
+
+#define HOST_ENTRY(engine, call) HOST_ENTRY_AS(salvo_status, engine, call)
 
 /* ---- From Salvo into a callback of the host's ---- */
 
