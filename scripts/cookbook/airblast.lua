@@ -26,5 +26,5 @@ salvo.weapon "airblast" {
   fireType = "custom",
   fireRate = 1.5,
   components = { Airblast {} },
-  view = { label = "Airblast", color = { 0.85, 0.95, 1 }, model = "shotgun" },
+  view = { label = "Airblast", color = { 0.85, 0.95, 1 }, model = "shotgun", drawsFire = true },
 }
