@@ -15,6 +15,7 @@
 
 #define ALWAYS_INLINE __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+#define MAYBE_UNUSED __attribute__((unused))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNREACHABLE() __builtin_unreachable()
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -51,6 +52,7 @@ static inline unsigned count_bits(uint64_t bits) {
 
 #define ALWAYS_INLINE
 #define NEVER_INLINE
+#define MAYBE_UNUSED
 #define LIKELY(condition) (condition)
 #define UNREACHABLE() abort()
 #define PRINTF_LIKE(text, first)

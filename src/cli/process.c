@@ -22,6 +22,7 @@ bool process_is_interrupted(void) {
 
 #define WIN32_LEAN_AND_MEAN
 #include <direct.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
@@ -77,6 +78,15 @@ FILE *process_make_file(const char *path) {
     return descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
 }
 
+bool process_flush_file(FILE *file) {
+    return fflush(file) == 0 && _commit(_fileno(file)) == 0;
+}
+
+bool process_move_file(const char *from, const char *to) {
+    errno = EACCES;
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
+}
+
 void process_remove(const char *path) {
     if (remove(path) != 0) _rmdir(path);
 }
@@ -121,6 +131,14 @@ bool process_make_folder(const char *path) {
 
 FILE *process_make_file(const char *path) {
     return fopen(path, "wbx");
+}
+
+bool process_flush_file(FILE *file) {
+    return fflush(file) == 0 && fsync(fileno(file)) == 0;
+}
+
+bool process_move_file(const char *from, const char *to) {
+    return rename(from, to) == 0;
 }
 
 void process_remove(const char *path) {

@@ -1,4 +1,4 @@
-/* What the command needs of the operating system, beyond what the library does. */
+/* What the command and the demo need of the operating system, beyond what the library does. */
 #ifndef SALVO_CLI_PROCESS_H
 #define SALVO_CLI_PROCESS_H
 
@@ -24,6 +24,10 @@ bool process_path_is_taken(const char *path);
 /* These set errno when they fail, as they do if the path is taken. */
 bool process_make_folder(const char *path);
 FILE *process_make_file(const char *path);
+/* Returns once the bytes are on the disk. */
+bool process_flush_file(FILE *file);
+/* In one step, over any file that is there. */
+bool process_move_file(const char *from, const char *to);
 /* A file, or an empty folder. */
 void process_remove(const char *path);
 
