@@ -1,5 +1,5 @@
--- HOST_ENTRY makes its call only for a host in another floating-point mode, or inside a callback. A slip in it would
--- pass most tests, so it is read here.
+-- HOST_ENTRY makes its call only for a host in another floating-point mode, or inside a callback.
+-- A slip in it would pass most tests, so it is read here.
 local shell = require "shell"
 
 local function namesOf(list)
@@ -18,11 +18,12 @@ describe("each entry from the host", function()
         local entry = body:match "_ENTRY[_AS]*(%b())"
         if entry then
           local called, arguments = entry:match "([%w_]+)(%b())%)$"
-          assert.equal(name .. ": " .. namesOf(parameters:sub(2, -2)), called .. ": " .. namesOf(arguments:sub(2, -2)))
+          assert.equal(name, called)
+          assert.equal(namesOf(parameters:sub(2, -2)), namesOf(arguments:sub(2, -2)), name)
           count = count + 1
         end
       end
     end
-    assert.equal(tonumber(shell.run("cat src/api/*.c | grep -c _ENTRY").stdout), count)
+    assert.equal(tonumber(shell.run("cat src/api/*.c | grep -c '[TD]_ENTRY[_AS]*('").stdout), count)
   end)
 end)

@@ -10,8 +10,7 @@ unpack() {
     local place
     place=$(mktemp -d "$scratch/a place XXXX")
     cd "$place" && cmake -E tar xf "$1" && cd salvo-*
-    grep -q 'Lua.org, PUC-Rio' licenses/lua.txt && grep -q 'Permission is hereby granted' licenses/lua.txt ||
-        fail "$1 lacks Lua's licence"
+    grep -qz 'Lua.org, PUC-Rio.*Permission is hereby granted' licenses/lua.txt || fail "$1 lacks Lua's licence"
 }
 
 # blocks LANGUAGE: writes each of the README's blocks to a file of its own.
