@@ -1,36 +1,11 @@
 -- Stock components run in C where no script has changed them. Each must do just what its Lua version does.
+local assertSameBothWays = require "both_ways"
 local internals = require "internals"
 local randomWorld = require "random_world"
 local salvo = require "salvo"
 
 local native = internals.require "salvo.core.native"
 local SEEDS = os.getenv "SALVO_FULL" and 600 or 25
-
-local function eventsOf(world)
-  local lines = {}
-  for index, event in ipairs(world:events()) do
-    lines[index] = ("%s %a %s %s %s"):format(event.type, event.time, event.key, event.amount, event.impulse)
-  end
-  return lines
-end
-
--- Plays the same ticks both ways, from the same snapshot.
-local function assertSameBothWays(world, ticks, advance)
-  local start, states, events = world:snapshot(), {}, {}
-  native.skipTwins(true)
-  for tick = 1, ticks do
-    advance(world)
-    states[tick], events[tick] = world:snapshot(), eventsOf(world)
-  end
-  native.skipTwins(false)
-  world:restore(start)
-  for tick = 1, ticks do
-    advance(world)
-    assert.is_nil(states[tick]:diff(world:snapshot()))
-    assert.same(events[tick], eventsOf(world))
-  end
-  assert.same({}, world:errors())
-end
 
 -- The names of the stock components whose Lua functions run during the call.
 local function componentsRunBy(call)
@@ -82,7 +57,9 @@ describe("the twins", function()
     return shot
   end
 
-  it("agree with Lua on a shot that has them all", function() assertSameBothWays(newRange(), 50, fire) end)
+  it("agree with Lua on a shot that has them all", function()
+    assertSameBothWays(newRange(), 50, function(world) fire(world) end)
+  end)
 
   it("run no Lua for it", function()
     local world = newRange()
@@ -96,6 +73,24 @@ describe("the twins", function()
       ProximityFuse = true,
     }, componentsRunBy(play))
   end)
+
+  for _, skips in ipairs { false, true } do
+    it(("deal all the damage at fullDamageSpeed, %s"):format(skips and "in Lua" or "in C"), function()
+      native.skipTwins(skips)
+      local impact = salvo.ImpactDamage { damage = 100, fullDamageSpeed = 5000 }
+      local rail = salvo.projectile("fullSpeed" .. tostring(skips)) { components = { impact } }
+      local world = salvo.newWorld()
+      local target = world:addTarget { shape = salvo.sphere(5), position = { 0, 0, -9 }, health = 1e4 }
+      local function damageAt(speed)
+        local before = target.health
+        world:launch(rail, { direction = { world:random(-1, 1), world:random(-1, 1), -4 }, speed = speed })
+        world:step(0.1)
+        return before - target.health
+      end
+      for _ = 1, 40 do assert.equal(100, damageAt(5000)) end
+      assert.near(99.999, damageAt(4999.95), 1e-4)
+    end)
+  end
 
   describe("give way", function()
     local world, target

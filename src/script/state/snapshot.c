@@ -2,6 +2,7 @@
 
 #include "script/runtime/arguments.h"
 #include "script/world/refresh.h"
+#include "script/world/unmet_shots.h"
 #include "sim/projectile.h"
 #include "sim/saving.h"
 
@@ -104,6 +105,7 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
     snapshot->is_whole = snapshot->has_hash = false;
     worlds_catch_up(engine);
     TRY(meet_orphans(L, world));
+    unmet_shots_meet_spent(L, world);
 
     /* The anchors lead to every handle and payload. Restoring them as any other table keeps each reference
      * valid. */

@@ -7,6 +7,7 @@
 #include "sim/save/zone_archive.h"
 #include "sim/store/links.h"
 #include "sim/store/multipliers.h"
+#include "sim/store/shot_weapons.h"
 
 /* A steering goes by its part, as its index depends on the reloads that there have been. */
 static uint8_t archive_steering(struct archive *archive, const char *field, const struct prefab *prefab,
@@ -156,6 +157,14 @@ static void wake(struct archive *archive, struct world *world, struct projectile
     archive_require(archive, p->cold || !p->lost_aim, "a projectile has lost an aim that it never had");
 }
 
+static void archive_weapon(struct archive *archive, struct world *world, const struct projectile *p) {
+    salvo_id weapon = archive_integer(archive, "weapon", shot_weapon(world, projectile_id(p)), UINT64_MAX);
+    if (archive_reads(archive) && weapon &&
+        archive_require(archive, id_kind(weapon) == ID_SCRIPTED, "a projectile's weapon is not one") &&
+        archive_require_memory(archive, shot_weapons_reserve(world)))
+        shot_set_weapon(world, projectile_id(p), weapon);
+}
+
 static void archive_projectile(struct references *references, struct world *world, struct projectile *p) {
     struct archive *archive = references->archive;
     struct projectile_store *store = &world->state.projectiles;
@@ -175,6 +184,7 @@ static void archive_projectile(struct references *references, struct world *worl
     archive_projectile_key(archive, p);
     INTEGER("userId", p->user_id, UINT64_MAX);
     INTEGER("owner", p->owner, UINT64_MAX);
+    if (archive_has(archive, 2)) archive_weapon(archive, world, p);
     NAME("team", p->team);
     INTEGER("the count of its random draws", p->random_count, UINT32_MAX);
     INTEGER("generation", p->lineage, UINT16_MAX);
