@@ -42,7 +42,7 @@ static salvo_status combine(lua_State *L, void *context) {
 
 salvo_status salvo_prefab_with(salvo_engine *engine, salvo_prefab prefab, const char *const *components,
                                size_t count, salvo_prefab *combined) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_prefab_with(engine, prefab, components, count, combined));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, combined, "combined"));
     if (count > 0) TRY(api_check_pointer(engine, (const void *)components, "components"));

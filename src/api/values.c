@@ -141,7 +141,7 @@ static salvo_status run(struct access access, protected_body *body) {
 
 salvo_status salvo_definition_get(salvo_engine *engine, const char *kind, const char *name, const char *path,
                                   salvo_value *value) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_definition_get(engine, kind, name, path, value));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, kind, "kind"));
     TRY(api_check_pointer(engine, name, "name"));
@@ -161,7 +161,7 @@ static salvo_status get_definition_name(lua_State *L, void *context) {
 }
 
 salvo_status salvo_definition_name(salvo_engine *engine, const char *kind, size_t index, const char **name) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_definition_name(engine, kind, index, name));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, kind, "kind"));
     TRY(api_check_pointer(engine, (const void *)name, "name"));
@@ -173,7 +173,7 @@ salvo_status salvo_definition_name(salvo_engine *engine, const char *kind, size_
 }
 
 salvo_status salvo_event_get(salvo_world *world, size_t index, const char *path, salvo_value *value) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_event_get(world, index, path, value));
     const salvo_event *event = NULL;
     TRY(api_find_event(world, index, &event));
     return run((struct access){world->engine, world, path, value, .event = event}, get);
@@ -181,27 +181,27 @@ salvo_status salvo_event_get(salvo_world *world, size_t index, const char *path,
 
 salvo_status salvo_replay_event_get(salvo_world *world, const salvo_event *event, const char *path,
                                     salvo_value *value) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_replay_event_get(world, event, path, value));
     size_t index = 0;
     TRY(api_find_replay_event(world, event, &index));
     return run((struct access){world->engine, world, path, value, .is_of_replay = true, .index = index}, get);
 }
 
 salvo_status salvo_object_get(salvo_world *world, salvo_id object, const char *path, salvo_value *value) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_object_get(world, object, path, value));
     TRY(api_check_world(world));
     return run((struct access){world->engine, world, path, value, .object = object}, get);
 }
 
 salvo_status salvo_object_set(salvo_world *world, salvo_id object, const char *path, salvo_value value) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_object_set(world, object, path, value));
     TRY(api_check_change(world));
     return run((struct access){world->engine, world, path, NULL, object, .arguments = &value}, set);
 }
 
 salvo_status salvo_object_call(salvo_world *world, salvo_id object, const char *method,
                                const salvo_value *arguments, size_t argument_count, salvo_value *result) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_object_call(world, object, method, arguments, argument_count, result));
     TRY(api_check_world(world));
     return run((struct access){world->engine, world, method, result, object, .arguments = arguments,
                                .argument_count = argument_count},
@@ -264,7 +264,7 @@ static salvo_status check_in_world(const struct access *access, const char *what
 
 salvo_status salvo_value_get(salvo_engine *engine, const salvo_subject_def *subject, const char *path,
                              salvo_value *value) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_value_get(engine, subject, path, value));
     struct access access = {engine, .path = path, .result = value};
     TRY(read_subject(subject, &access));
     return run(access, get);
@@ -272,7 +272,7 @@ salvo_status salvo_value_get(salvo_engine *engine, const salvo_subject_def *subj
 
 salvo_status salvo_value_set(salvo_engine *engine, const salvo_subject_def *subject, const char *path,
                              salvo_value value) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_value_set(engine, subject, path, value));
     struct access access = {engine, .path = path, .arguments = &value};
     TRY(read_subject(subject, &access));
     TRY(check_in_world(&access, "salvo_value_set"));
@@ -282,7 +282,7 @@ salvo_status salvo_value_set(salvo_engine *engine, const salvo_subject_def *subj
 
 salvo_status salvo_value_call(salvo_engine *engine, const salvo_subject_def *subject, const char *method,
                               const salvo_value *arguments, size_t argument_count, salvo_value *result) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_value_call(engine, subject, method, arguments, argument_count, result));
     struct access access = {engine, .path = method, .result = result, .arguments = arguments,
                             .argument_count = argument_count};
     TRY(read_subject(subject, &access));
@@ -333,7 +333,7 @@ static salvo_status list_entries(lua_State *L, void *context) {
 
 salvo_status salvo_value_list(salvo_engine *engine, const salvo_subject_def *subject, const char *path,
                               const salvo_value **keys, const salvo_value **values, size_t *count) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_value_list(engine, subject, path, keys, values, count));
     if (count) *count = 0;
     struct listing listing = {.access = {engine, .path = path}};
     TRY(read_subject(subject, &listing.access));

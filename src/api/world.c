@@ -38,7 +38,7 @@ static salvo_status create(struct new_world job, salvo_world **world) {
 }
 
 salvo_status salvo_world_create(salvo_engine *engine, const salvo_world_def *def, salvo_world **world) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_world_create(engine, def, world));
     TRY(api_check_engine(engine));
     salvo_world_def whole = world_default_def();
     whole.seed = engine->def.seed;
@@ -47,7 +47,7 @@ salvo_status salvo_world_create(salvo_engine *engine, const salvo_world_def *def
 }
 
 salvo_status salvo_scene_start(salvo_engine *engine, const char *scene, salvo_world **world) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_scene_start(engine, scene, world));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, scene, "scene"));
     return create((struct new_world){engine, .scene = scene}, world);
@@ -59,7 +59,7 @@ static salvo_status call_finish(lua_State *L, void *context) {
 }
 
 salvo_status salvo_scene_finish(salvo_world *world) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_scene_finish(world));
     TRY(api_check_change(world));
     return call_from_host(world->engine, BUDGET_NONE, call_finish, world);
 }
@@ -75,19 +75,19 @@ salvo_status salvo_world_destroy(salvo_world *world) {
 }
 
 salvo_status salvo_world_step(salvo_world *world, double dt) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_step(world, dt));
     TRY(api_check_world(world));
     return step_as_configured(world, dt);
 }
 
 salvo_status salvo_world_sync_test(salvo_world *world, uint32_t ticks) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_sync_test(world, ticks));
     TRY(api_check_world(world));
     return sync_test_set(world, ticks);
 }
 
 double salvo_world_time(const salvo_world *world) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY_AS(double, world, salvo_world_time(world));
     return world && world->sim ? world_time(world->sim) : 0;
 }
 
@@ -96,14 +96,14 @@ size_t salvo_world_projectile_count(const salvo_world *world) {
 }
 
 uint64_t salvo_world_hash(const salvo_world *world) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY_AS(uint64_t, world, salvo_world_hash(world));
     return world && world->sim ? world_hash(world->sim) : 0;
 }
 
 /* ---- Queries ---- */
 
 salvo_status salvo_world_sweep(salvo_world *world, const salvo_sweep_def *def, const salvo_hit **hit) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_sweep(world, def, hit));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)hit, "hit"));
     *hit = NULL;
@@ -152,7 +152,7 @@ static salvo_status read_scripted_allegiance(lua_State *L, void *context) {
 
 salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def *def, const salvo_id **ids,
                                       size_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_find_targets(world, def, ids, count));
     TRY(api_check_world(world));
     salvo_search_def whole = salvo_search_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -176,7 +176,7 @@ salvo_status salvo_world_find_targets(salvo_world *world, const salvo_search_def
 
 salvo_status salvo_world_find_projectiles(salvo_world *world, salvo_vec3 center, double radius,
                                           const salvo_id **ids, size_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_find_projectiles(world, center, radius, ids, count));
     TRY(api_check_world(world));
     id_list found;
     TRY(begin_search(world, ids, count, &found));
@@ -185,7 +185,7 @@ salvo_status salvo_world_find_projectiles(salvo_world *world, salvo_vec3 center,
 }
 
 salvo_status salvo_world_bodies(salvo_world *world, const salvo_id **ids, size_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_bodies(world, ids, count));
     TRY(api_check_world(world));
     id_list found;
     TRY(begin_search(world, ids, count, &found));
@@ -227,7 +227,7 @@ static salvo_status write_json(lua_State *L, void *context) {
 }
 
 salvo_status salvo_event_json(salvo_world *world, size_t index, const char **json) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_event_json(world, index, json));
     struct json_job job = {world, NULL};
     TRY(api_find_event(world, index, &job.event));
     TRY(api_check_pointer(world->engine, (const void *)json, "json"));
