@@ -133,7 +133,7 @@ static enum exit_status run(struct demo *demo) {
     stage_start(demo, options->scene ? options->scene : "range");
     if (options->bulletml)
         SDL_PushEvent(&(SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(options->bulletml)}});
-    return play(demo);
+    return play(demo); /* NOLINT(clang-analyzer-unix.Malloc): whoever reads the event frees the name. */
 }
 
 int main(int count, char **arguments) {
