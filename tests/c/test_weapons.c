@@ -14,6 +14,7 @@ static const char source[] =
     "  launchers = { salvo.Launcher { projectilePrefab = 'round', offset = { 0, 0, 1 } } },\n"
     "}\n"
     "salvo.weapon 'club' { fireType = 'melee', instantHitDamage = 25 }\n"
+    "salvo.weapon 'carried' { extends = 'gun', eyeFollowsOwner = true, aimSpread = 2 }\n"
     "salvo.weapon 'stuck' { extends = 'gun', onFire = function(_, w) while w.world.time > 0 do end end }\n";
 
 static salvo_engine *engine;
@@ -176,6 +177,35 @@ START_TEST(switches_weapons) {
 }
 END_TEST
 
+static uint64_t state_hash(void) {
+    salvo_snapshot *snapshot = NULL;
+    uint64_t hash;
+    OK(salvo_world_snapshot(world, &snapshot));
+    OK(salvo_snapshot_hash(snapshot, &hash));
+    return hash;
+}
+
+START_TEST(sets_the_eye_of_an_inventory_as_lua_does) {
+    salvo_weapon_def def = salvo_weapon_def_default();
+    salvo_id hand;
+    OK(salvo_target_add(world, NULL, &def.owner));
+    OK(salvo_inventory_add(world, (const char *[]){"carried", "club"}, 2, &def, &hand));
+    OK(salvo_world_step(world, 0.1));
+    ck_assert_double_eq(read_mode(hand, 1).spread, 2);
+    salvo_snapshot *start = NULL;
+    OK(salvo_world_snapshot(world, &start));
+    uint64_t before = state_hash();
+
+    salvo_vec3 eye = {1, 2, 3}, direction = {0.3, -0.1, 7};
+    OK(salvo_weapon_set_eye(world, hand, eye, direction));
+    uint64_t from_c = state_hash();
+    OK(salvo_world_restore(world, start));
+    salvo_value arguments[] = {{SALVO_VECTOR, .as.vector = eye}, {SALVO_VECTOR, .as.vector = direction}};
+    OK(salvo_object_call(world, hand, "setEye", arguments, 2, NULL));
+    ck_assert(from_c == state_hash() && from_c != before);
+}
+END_TEST
+
 START_TEST(refuses_bad_arguments) {
     salvo_id gun = add_equipped("gun", NULL), target, id;
     salvo_weapon_def def = salvo_weapon_def_default();
@@ -214,6 +244,7 @@ Suite *test_suite(void) {
     tcase_add_test(cases, reloads_when_the_host_says);
     tcase_add_test(cases, sweeps_the_blade_of_an_inventory);
     tcase_add_test(cases, switches_weapons);
+    tcase_add_test(cases, sets_the_eye_of_an_inventory_as_lua_does);
     tcase_add_test(cases, refuses_bad_arguments);
     tcase_add_test(cases, outlives_a_script_that_loops_for_ever);
     Suite *suite = suite_create("weapons");

@@ -27,6 +27,9 @@ local ImpactDamage = salvo.component "ImpactDamage" {
   kind = salvo.field { default = "impact", doc = "What onDamage and damage events get as the kind." },
 }
 
+-- A velocity is stored as floats, so a shot at fullDamageSpeed can read as a hair slower.
+local NEARLY_FULL = 1 - 2 ^ -22
+
 function ImpactDamage:validate()
   if not self.falloffEnd and (self.falloffStart > 0 or self.falloffMultiplier > 0) then
     return "a falloff needs falloffEnd", self.falloffStart > 0 and "falloffStart" or "falloffMultiplier"
@@ -47,7 +50,8 @@ ImpactDamage.onLaunch = salvo.onlyWith("falloffEnd", function(self, p)
 end)
 
 function ImpactDamage:share(hit)
-  local share = self.fullDamageSpeed and math.min(1, hit.velocity:length() / self.fullDamageSpeed) or 1
+  local share = self.fullDamageSpeed and hit.velocity:length() / self.fullDamageSpeed or 1
+  if share >= NEARLY_FULL then share = 1 end
   if not (self.origin and self.falloffEnd) then return share end
   local range = hit.projectile:rangeBetween(self.origin, hit.point)
   if range <= self.falloffStart then return share end

@@ -22,5 +22,7 @@ const struct tree_walker *tree_walker_for(bool use_avx2);
 
 /* Take it from tree_walker_for, which checks the processor. */
 extern const struct tree_walker tree_walker_avx2;
+/* What it gives where the compiler has no vector types. */
+extern const struct tree_walker tree_walker_plain;
 
 #endif

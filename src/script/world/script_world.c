@@ -9,6 +9,7 @@
 #include "script/world/runaway.h"
 #include "script/world/script_keys.h"
 #include "script/world/targets.h"
+#include "script/world/unmet_shots.h"
 #include "sim/predict.h"
 #include "sim/store/check.h"
 
@@ -125,6 +126,8 @@ static void close_world(salvo_world *world, bool has_handles) {
     replay_free(world);
     array_free(allocator, &world->recent.payloads);
     array_free(allocator, &world->last_step.payloads);
+    array_free(allocator, &world->recent.shots);
+    array_free(allocator, &world->last_step.shots);
     array_free(allocator, &world->runaways);
     array_free(allocator, &world->objects);
     array_free(allocator, &world->ticking);
@@ -188,6 +191,7 @@ static void release_old_retained(lua_State *L, salvo_world *world) {
         lua_pop(L, 1);
         old.handles = NULL;
     }
+    old.shots.count = 0;
     world->last_step = world->recent;
     world->recent = old;
 }

@@ -59,6 +59,7 @@ static void copy_projectiles(struct copy *copy, struct projectile_store *to,
     COPY(launches);
     COPY(mark_lists);
     COPY_ARRAY(mark_buckets);
+    COPY_ARRAY(weapons);
     copy_pool(copy, &to->colds, &from->colds, sizeof(struct projectile_cold));
     copy_pool(copy, &to->marks, &from->marks, sizeof(struct mark));
     copy_pool(copy, &to->tunings, &from->tunings, sizeof(struct steering));
