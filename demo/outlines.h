@@ -5,6 +5,6 @@
 #include "picture.h"
 
 /* A mesh of over 200 triangles gets no lines, which would only hide it. */
-void outline_shape(struct picture *picture, const salvo_shape *shape, struct pose pose, struct ink ink);
+void outline_shape(struct picture *picture, const salvo_shape *shape, struct pose whole, struct ink ink);
 
 #endif
