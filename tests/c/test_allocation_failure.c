@@ -22,6 +22,13 @@ static const char script[] =
     "  salvo.DamagingExplosion { damage = 9 },\n"
     "  salvo.ProjectileSplit { projectilePrefab = 'chip', minCount = 3, maxCount = 3 } } }\n"
     "salvo.projectile 'dart' { startSpeed = 10 }\n"
+    "salvo.status 'rot' { duration = 1, period = 0.1, damage = 1 }\n"
+    "salvo.target 'knight' { components = { salvo.Shield { capacity = 1 }, salvo.Grazing { radius = 2 } } }\n"
+    "salvo.projectile 'spike' { instantRange = 20, components = { salvo.ApplyStatus { status = 'rot' } } }\n"
+    "salvo.projectile 'seed' { startSpeed = 20, onLaunch = function(_, p) p:play 'spray' end }\n"
+    "salvo.pattern 'spray' { prefab = 'dart', salvo.steps.wait(0.05), salvo.steps.fire {\n"
+    "  fan = function() return 2 end, arc = 9, play = { salvo.steps.turn { angle = 90, over = 1 } } } }\n"
+    "salvo.weapon 'laser' { fireType = 'beam', shotComponents = { salvo.Piercing {} } }\n"
     "salvo.weapon 'gun' { launchers = { salvo.Launcher { projectilePrefab = 'bomb' } } }\n";
 
 static struct memory {
@@ -113,6 +120,74 @@ static void step_and_read(salvo_engine *engine, salvo_world *world, int steps) {
     }
 }
 
+/* A posed knight in a slow field, who is shot at now and in the past. */
+static void stage_duel(salvo_engine *engine, salvo_world *world) {
+    static const salvo_vec3 corners[] = {{-1, -1, -1}, {1, -1, -1}, {0, -1, 1}, {0, 1, 0}};
+    static const float heights[4] = {0};
+    salvo_shape *hull = NULL, *figure = NULL, *terrain = NULL;
+    salvo_heightfield_def field = salvo_heightfield_def_default();
+    field.heights = heights;
+    field.columns = field.rows = 2;
+    INSIST(engine, salvo_shape_heightfield(engine, &field, &terrain));
+    INSIST(engine, salvo_shape_hull(engine, corners, 4, &hull));
+    const salvo_compound_part parts[] = {{.shape = hull, .name = "head"}, {.shape = hull}};
+    INSIST(engine, salvo_shape_compound(engine, parts, 2, &figure));
+
+    salvo_id knight = 0, laser = 0;
+    salvo_body_def body = salvo_body_def_default();
+    body.shape = figure;
+    body.position = (salvo_vec3){0, 50, -4};
+    body.health = 1000;
+    body.survives_death = true;
+    INSIST(engine, salvo_target_add_named(world, "knight", &body, &knight));
+    salvo_zone_def zone = salvo_zone_def_default();
+    zone.shape = hull;
+    zone.position = (salvo_vec3){0, 50, -1.5};
+    zone.time_scale = 0.5;
+    INSIST(engine, salvo_zone_add(world, NULL, &zone, NULL));
+    INSIST(engine, salvo_target_set_damage_multiplier(world, knight, "rot", 2));
+
+    salvo_pose_def pose = salvo_pose_def_default();
+    pose.count = 2;
+    pose.positions = (const float[]){0, 0.2F, 0, 0.3F, 0, 0};
+    INSIST(engine, salvo_body_pose(world, knight, &pose));
+    INSIST(engine, salvo_weapon_add(world, "laser", NULL, &laser));
+    INSIST(engine, salvo_weapon_set_eye(world, laser, (salvo_vec3){0, 50, 0}, (salvo_vec3){0, 0, -1}));
+    INSIST(engine, salvo_weapon_equip(world, laser, NULL));
+    INSIST(engine, salvo_weapon_trigger(world, laser, 1, true, NULL));
+    salvo_play_def play = salvo_play_def_default();
+    play.carrier = laser;
+    INSIST(engine, salvo_play(world, "spray", &play, NULL));
+    step_and_read(engine, world, 2);
+
+    INSIST(engine, salvo_body_set_shape(world, knight, hull));
+    salvo_launch_def launch = salvo_launch_def_default();
+    launch.position.y = 50;
+    launch.rewind = 0.15;
+    for (int ray = 0; ray < 2; ray++) {
+        salvo_prefab prefab = 0;
+        INSIST(engine, salvo_prefab_find(engine, ray ? "spike" : "seed", &prefab));
+        INSIST(engine, salvo_prefab_with(engine, prefab, (const char *[]){"ImpactDamage"}, 1, &prefab));
+        INSIST(engine, salvo_launch(world, prefab, &launch, NULL));
+    }
+    const salvo_compound_part *hitboxes = NULL;
+    size_t count = 0;
+    INSIST(engine, salvo_body_hitboxes(world, knight, &(double){0.05}, &hitboxes, &count));
+    step_and_read(engine, world, 1);
+
+    salvo_damage_def blow = salvo_damage_def_default();
+    blow.amount = 1e6;
+    INSIST(engine, salvo_target_damage(world, knight, &blow));
+    INSIST(engine, salvo_target_revive(world, knight, 10));
+    INSIST(engine, salvo_target_apply(world, knight, "rot", NULL));
+    INSIST(engine, salvo_body_set_enabled(world, knight, false));
+    INSIST(engine, salvo_world_cancel_shots(world, NULL, NULL));
+    INSIST(engine, salvo_weapon_remove(world, laser));
+    salvo_shape_release(hull);
+    salvo_shape_release(figure);
+    salvo_shape_release(terrain);
+}
+
 static void require_usable(salvo_engine *engine, salvo_world *world) {
     salvo_prefab dart = 0;
     salvo_id id = 0;
@@ -139,7 +214,10 @@ static void play(void) {
     INSIST(NULL, salvo_engine_create(&def, &engine));
     memory.stride = runs_in_full() ? 1 : 29;
     load_version(engine, 1);
-    INSIST(engine, salvo_world_create(engine, NULL, &world));
+    salvo_world_def settings = salvo_world_def_default();
+    settings.history = 0.3;
+    INSIST(engine, salvo_world_create(engine, &settings, &world));
+    stage_duel(engine, world);
     furnish(engine, world);
     INSIST(engine, salvo_prefab_find(engine, "bomb", &bomb));
     INSIST(engine, salvo_launch(world, bomb, NULL, NULL));

@@ -20,6 +20,8 @@ static salvo_status add_body(struct session *session) {
     if (is_target) def.health = draw_size(session);
     def.has_center = draw(session, 4) == 3;
     if (def.has_center) def.center = draw_vector(session);
+    def.survives_death = is_target && draw(session, 2);
+    def.user_id = draw(session, 4);
     salvo_id id = 0;
     salvo_status status =
         is_target && draw(session, 4) == 3
@@ -55,8 +57,14 @@ static salvo_status damage(struct session *session) {
 salvo_prefab draw_prefab(struct session *session) {
     static const char *const names[] = {"shot1", "shot2", "shot3", "shot4", "kitchenSink", "rogue", "none"};
     salvo_prefab prefab;
-    if (succeeded(session, salvo_prefab_find(session->engine, PICK(session, names), &prefab))) return prefab;
-    return (salvo_prefab)draw(session, 16) - 1;
+    static const char *const added[] = {"Piercing", "Rogue"};
+    if (!succeeded(session, salvo_prefab_find(session->engine, PICK(session, names), &prefab)))
+        return (salvo_prefab)draw(session, 16) - 1;
+    salvo_prefab combined;
+    bool is_combined =
+        draw(session, 8) == 7 && succeeded(session, salvo_prefab_with(session->engine, prefab, added,
+                                                                      1 + draw(session, 2), &combined));
+    return is_combined ? combined : prefab;
 }
 
 salvo_launch_def draw_launch(struct session *session) {
@@ -70,6 +78,7 @@ salvo_launch_def draw_launch(struct session *session) {
     if (def.has_aim_point) def.aim_point = draw_vector(session);
     if (draw(session, 4) == 3) def.owner = draw_id(session);
     def.team = draw_name(session);
+    if (draw(session, 4) == 3) def.rewind = draw_size(session) / 8;
     return def;
 }
 
@@ -148,6 +157,8 @@ static salvo_status search(struct session *session) {
     def.direction = draw_vector(session);
     if (draw(session, 2)) def.max_angle = draw_number(session) * 16;
     def.enemies_of = draw_id(session);
+    def.has_at = draw(session, 4) == 3;
+    if (def.has_at) def.at = salvo_world_time(session->world) - draw_number(session) / 8;
     const salvo_id *ids;
     size_t count;
     salvo_status status =
@@ -278,12 +289,18 @@ void call_world(struct session *session) {
                                                               call_state,
                                                               call_host_extras,
                                                               call_host_extras,
-                                                              call_host_extras};
+                                                              call_host_extras,
+                                                              call_combat,
+                                                              call_combat,
+                                                              call_combat,
+                                                              call_combat,
+                                                              call_combat,
+                                                              call_combat};
     salvo_status (*call)(struct session *) = PICK(session, calls);
     /* The others may first run scripts, or apply a change of definition that was waiting. */
     bool is_atomic = call != step && call != search && call != call_method && call != call_weapon &&
                      call != launch_many && call != call_aiming && call != call_state &&
-                     call != call_host_extras;
+                     call != call_host_extras && call != call_combat;
     uint64_t hash = salvo_world_hash(session->world);
     salvo_status status = call(session);
     succeeded(session, status);

@@ -2,6 +2,7 @@
 #include "api_session.h"
 #include "arena.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +93,9 @@ static void replace_world(struct session *session, salvo_world **world) {
     if (choice == 11) def.sweep = sweep_host;
     if (choice == 10) def.track = track_host;
     if (choice == 9) def.events = draw(session, 256);
+    if (draw(session, 2)) def.history = draw_size(session) / 8;
+    if (draw(session, 4) == 3)
+        def.bounds_min = (salvo_vec3){-9, -9, 0}, def.bounds_max = draw_vector(session);
     salvo_world *made = *world = NULL;
     salvo_status status = choice >= 4 && choice < 9 && !session->is_brief
                               ? salvo_scene_start(session->engine, "arena", &made)
@@ -105,17 +109,30 @@ static void replace_world(struct session *session, salvo_world **world) {
 
 static salvo_status make_shape(struct session *session, salvo_shape **shape) {
     salvo_engine *engine = session->engine;
-    size_t choice = draw(session, 6);
+    size_t choice = draw(session, 9);
     if (choice == 0) return salvo_shape_sphere(engine, draw_size(session), shape);
     salvo_vec3 vector = draw_vector(session);
     if (choice == 1) return salvo_shape_plane(engine, vector, shape);
     if (choice == 2) return salvo_shape_capsule(engine, vector, (salvo_vec3){0}, draw_size(session), shape);
     if (choice == 3) return salvo_shape_box(engine, (salvo_vec3){draw_size(session), vector.y, 2}, shape);
-    if (choice == 4) {
+    if (choice == 6) {
+        const salvo_vec3 points[] = {{-2, -2, -2}, {2, -2, -2}, {0, -2, 2}, {0, 2, 0}, vector};
+        return salvo_shape_hull(engine, points, LENGTH(points), shape);
+    }
+    if (choice == 7) {
+        float heights[9] = {0};
+        PICK(session, heights) = fabs(vector.y) > 1e30 ? INFINITY : (float)vector.y;
+        salvo_heightfield_def def = salvo_heightfield_def_default();
+        def.heights = heights;
+        def.columns = def.rows = 3;
+        def.cell_size = draw_size(session);
+        return salvo_shape_heightfield(engine, &def, shape);
+    }
+    if (choice == 4 || choice == 8) {
         salvo_compound_part parts[] = {{.shape = session->shapes[0], .name = "head"}, {.position = vector}};
         parts[1].shape = PICK(session, session->shapes);
         parts[1].rotation = draw_rotation(session);
-        return salvo_shape_compound(engine, parts, draw(session, 3), shape);
+        return salvo_shape_compound(engine, parts, choice == 8 ? 2 : draw(session, 3), shape);
     }
     float vertices[] = {-9, 0, -9, 9, 0, -9, 0, 0, 9, 0, 9, 0};
     vertices[draw(session, LENGTH(vertices))] = vector.x > 1e30 ? 1e30F : (float)vector.x;

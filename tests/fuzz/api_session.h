@@ -57,6 +57,7 @@ salvo_prefab draw_prefab(struct session *session);
 salvo_launch_def draw_launch(struct session *session);
 salvo_status call_weapon(struct session *session);
 salvo_status call_aiming(struct session *session);
+salvo_status call_combat(struct session *session);
 salvo_status call_state(struct session *session);
 salvo_status call_host_extras(struct session *session);
 

@@ -14,9 +14,10 @@ local function raise(err) error(err.message, 0) end
 
 local reloads = 0
 
-local function reload(seed)
+local function reload(seed, isRich)
   reloads = reloads + 1
-  assert(salvo.loadString(("salvoSpecDefine(%d, false, true) -- %d"):format(seed, reloads), seed .. ".lua"))
+  local source = ("salvoSpecDefine(%d, { isRich = %s }, true) -- %d"):format(seed, isRich, reloads)
+  assert(salvo.loadString(source, ("%s%d.lua"):format(isRich and "rich" or "plain", seed)))
 end
 
 local function reloadOther()
@@ -25,14 +26,14 @@ local function reloadOther()
   assert(salvo.loadString(source:format(reloads), "other.lua"))
 end
 
-local function newWorld(seed)
-  return randomWorld.new(seed, { rate = RATES[seed % #RATES + 1], onError = raise })
+local function newWorld(seed, isRich)
+  return randomWorld.new(seed, { rate = RATES[seed % #RATES + 1], isRich = isRich, onError = raise })
 end
 
 -- Gives a snapshot of each tick, from 0.
-local function undisturbed(seed)
-  reload(seed)
-  local world = newWorld(seed)
+local function undisturbed(seed, isRich)
+  reload(seed, isRich)
+  local world = newWorld(seed, isRich)
   local history = { [0] = world:snapshot() }
   for tick = 1, SECONDS * world.data.rate do
     randomWorld.advance(world)
@@ -44,6 +45,15 @@ end
 local function anyOf(list) return list[math.random(#list)] end
 local function anyPoint()
   return salvo.vec3(math.random(-3, 3), math.random(-3, 3), math.random(-3, 3) + 0.5)
+end
+
+local function lookAtRiches(world, body)
+  local at = math.max(0, world.time - math.random() / 2)
+  world:raycastAll(anyPoint(), anyPoint() * 9, { at = at })
+  world:overlap(anyPoint(), 2, { at = at })
+  world:findTargets(anyPoint(), 9, { at = at })
+  if body.alive then assert(body:hitboxes() and body:stacks(world.data.names.status)) end
+  for _, zone in ipairs(world:zones()) do assert(zone.data and zone:targets() and zone:projectiles()) end
 end
 
 local function look(world)
@@ -58,6 +68,7 @@ local function look(world)
   world:sweep(anyPoint(), anyPoint() * 9, 0.3, { mask = { "targets", "projectiles" } })
   world:findTargets(anyPoint(), 9, { enemiesOf = weapon })
   world:events()
+  if data.isRich then lookAtRiches(world, weapon.owner) end
   assert(weapon.aimPoint)
   for _, p in ipairs(world:findProjectiles(anyPoint(), 6)) do
     assert(p.data and p.position and p.rotation and p:getComponent "ReportPasses")
@@ -104,7 +115,7 @@ end
 -- It defines the seeds in the opposite order, so that nothing has the number that it had here.
 local GO_ON = [[
   local randomWorld = require "random_world"
-  for seed = %d, %d, -1 do randomWorld.define(seed) end
+  for seed = %d, %d, -1 do randomWorld.define(seed, { isRich = %s }) end
   for _, save in ipairs(saves) do
     local world = salvo.loadWorld(save)
     local first, last = world:snapshot():hash(), %d * world.data.rate
@@ -115,21 +126,21 @@ local GO_ON = [[
   end
 ]]
 
-describe("a random world", function()
+local function describeWorlds(isRich, lastSeed)
   lazy_setup(function() rawset(_G, "salvoSpecDefine", randomWorld.define) end)
   lazy_teardown(function() rawset(_G, "salvoSpecDefine", nil) end)
 
-  for seed = FIRST, LAST do
+  for seed = FIRST, lastSeed do
     it(("of seed %d is the same after rollbacks, loads, looks and reloads"):format(seed), function()
       math.randomseed(seed)
-      local history = undisturbed(seed)
-      disturb(newWorld(seed), history)
+      local history = undisturbed(seed, isRich)
+      disturb(newWorld(seed, isRich), history)
 
       -- Reloading its own definitions steers each flight afresh, so both runs have that reload.
       local world, tick = history[0].world, math.random(#history - 1)
       local before = history[tick]
       world:restore(before)
-      reload(seed)
+      reload(seed, isRich)
       world:step(0)
       while world.data.tick < #history do
         randomWorld.advance(world)
@@ -142,29 +153,37 @@ describe("a random world", function()
     end)
   end
 
-  for first = FIRST, LAST, SEEDS_A_PROCESS do
-    local last = math.min(first + SEEDS_A_PROCESS - 1, LAST)
+  for first = FIRST, lastSeed, SEEDS_A_PROCESS do
+    local last = math.min(first + SEEDS_A_PROCESS - 1, lastSeed)
     it(("of seeds %d to %d goes on in a fresh engine, and comes back from it"):format(first, last), function()
       local saves, cases = {}, {}
       for seed = first, last do
         math.randomseed(seed)
-        local history = undisturbed(seed)
+        local history = undisturbed(seed, isRich)
         local world, tick = history[0].world, math.random(#history - 1)
         world:restore(history[tick])
         table.insert(saves, world:save())
         table.insert(cases,
           { name = "seed " .. seed, start = history[tick]:hash(), final = history[#history] })
       end
-      local lines = freshEngine.run(saves, GO_ON:format(last, first, SECONDS),
-        { ["random_world.lua"] = shell.read "tests/lua/random_world.lua" })
+      local modules = {}
+      for _, name in ipairs { "dice.lua", "random_riches.lua", "random_world.lua" } do
+        modules[name] = shell.read("tests/lua/" .. name)
+      end
+      local lines = freshEngine.run(saves, GO_ON:format(last, first, isRich, SECONDS), modules)
       assert.equal(#cases, #lines)
       for index, case in ipairs(cases) do
         local start, final, halfway = lines[index]:match "^(%S+) (%S+) (%x+)$"
-        assert.same({ case.start, case.final:hash() }, { tonumber(start), tonumber(final) }, case.name)
         local world = salvo.loadWorld(freshEngine.fromHex(halfway), { onError = raise })
         while world.data.tick < SECONDS * world.data.rate do randomWorld.advance(world) end
         assert.is_nil(case.final:diff(world:snapshot()), case.name)
+        assert.same({ case.start, case.final:hash() }, { tonumber(start), tonumber(final) }, case.name)
       end
     end)
   end
-end)
+end
+
+describe("a plain random world", function() describeWorlds(false, LAST) end)
+-- It costs several times as much.
+local LAST_RICH = os.getenv "SALVO_SEEDS" and LAST or LAST // 2
+describe("a rich random world", function() describeWorlds(true, LAST_RICH) end)

@@ -5,36 +5,20 @@
 --
 -- All that a world needs to go on is plain data and handles in `world.data`, so a copy of it can be advanced
 -- too. Its inputs come ten times a second, so any rate that is a multiple of 10 gets the same.
+local chances = require "dice"
+local riches = require "random_riches"
 local salvo = require "salvo"
+
+local newDice, between, chance = chances.newDice, chances.between, chances.chance
+local pick, pickFrom, within = chances.pick, chances.pickFrom, chances.within
 local vec3 = salvo.vec3
 
 local randomWorld = {}
 
-local BEATS_A_SECOND = 10
+local BEATS_A_SECOND, LAG_IN_BEATS = 10, 2
 local EVERYTHING = { "world", "targets", "projectiles" }
 -- In metres along each axis: to the cage's walls, to the furthest home of a body, and from a body's home.
 local CAGE, ROOM, SWAY = 8, 2, 0.5
-
----- Chance ----
-
--- Each part of a world has dice of its own, so what one draws does not change another.
-local function newDice(seed, part) return { state = seed * 1000003 + part } end
-
--- SplitMix64.
-local function between(dice, low, high)
-  dice.state = dice.state + 0x9e3779b97f4a7c15
-  local bits = (dice.state ~ dice.state >> 30) * 0xbf58476d1ce4e5b9
-  bits = (bits ~ bits >> 27) * 0x94d049bb133111eb
-  return low + (high - low) * ((bits ~ bits >> 31) >> 11) / 2 ^ 53
-end
-
-local function chance(dice, probability) return between(dice, 0, 1) < probability end
-local function pick(dice, ...) return (select(math.floor(between(dice, 1, select("#", ...) + 1)), ...)) end
-local function pickFrom(dice, list) return pick(dice, table.unpack(list)) end
-
-local function within(dice, size)
-  return vec3(between(dice, -size, size), between(dice, -size, size), between(dice, -size, size))
-end
 
 ---- Definitions ----
 
@@ -105,7 +89,7 @@ local function anyComponents(dice, isSteady, behaviour, fragment, traits)
   return components
 end
 
-local function defineProjectile(name, dice, isSteady, fragment)
+local function anyProjectile(dice, isSteady, fragment)
   local behaviour = pick(dice, "explode", "explode", "destroy", "stop", "nothing", "bounce", "rigidbody")
   local fields = {
     collisionBehaviour = behaviour, startSpeed = pick(dice, 6, 15, 40, 300),
@@ -126,10 +110,10 @@ local function defineProjectile(name, dice, isSteady, fragment)
     if chance(dice, fields.targetable and 0.7 or 0.2) then fields.collisionMask = EVERYTHING end
   end
   fields.components = anyComponents(dice, isSteady, behaviour, fragment, fields.data)
-  salvo.projectile(name)(fields)
+  return fields
 end
 
-local function defineWeapon(name, dice, isSteady, projectile)
+local function anyWeapon(dice, isSteady, projectile)
   local fields = {
     fireType = pick(dice, "projectile", "projectile", "instantHit", "melee"), fireRate = between(dice, 2, 9),
     continuousFire = chance(dice, 0.7), eyeFollowsOwner = chance(dice, 0.5),
@@ -151,22 +135,32 @@ local function defineWeapon(name, dice, isSteady, projectile)
       },
     }
   end
-  salvo.weapon(name)(fields)
+  return fields
 end
 
 ---Defines a seed's projectiles and weapons, once. `new` calls it, and so must whoever loads a save.
+---@param kind { isSteady: boolean?, isRich: boolean? }
 ---@param isReload? boolean Defines them again.
 ---@return { projectiles: string[], weapons: string[] }
-function randomWorld.define(seed, isSteady, isReload)
-  local names, prefix = { projectiles = {}, weapons = {} }, (isSteady and "steady" or "random") .. seed
+function randomWorld.define(seed, kind, isReload)
+  local names, isSteady = { projectiles = {}, weapons = {} }, kind.isSteady
+  local prefix = (kind.isRich and "rich" or isSteady and "steady" or "random") .. seed
+  if kind.isRich then riches.name(names, prefix) end
   for index = 1, 4 do
     names.projectiles[index], names.weapons[index] = prefix .. "Shot" .. index, prefix .. "Weapon" .. index
   end
   if not isReload and salvo.find("projectile", names.projectiles[1]) then return names end
-  local dice = newDice(seed, 1)
+  local dice, richDice = newDice(seed, 1), newDice(seed, 3)
+  if kind.isRich then riches.define(names, richDice, ReportPasses {}) end
   for index, name in ipairs(names.projectiles) do
-    defineProjectile(name, dice, isSteady, index > 1 and names.projectiles[1] or nil)
-    defineWeapon(names.weapons[index], dice, isSteady, name)
+    local projectile = anyProjectile(dice, isSteady, index > 1 and names.projectiles[1] or nil)
+    local weapon = anyWeapon(dice, isSteady, name)
+    if kind.isRich then
+      riches.enrichProjectile(projectile, names, richDice)
+      riches.enrichWeapon(weapon, richDice)
+    end
+    salvo.projectile(name)(projectile)
+    salvo.weapon(names.weapons[index])(weapon)
   end
   return names
 end
@@ -221,25 +215,31 @@ local function addMover(data, dice, body, fastestSpin)
   return body
 end
 
-local function addFighter(world, dice)
-  local body = world:addTarget {
+local function addFighter(world, dice, number)
+  local options = {
     shape = pick(dice, FIGURE, table.unpack(SOLIDS)), position = within(dice, ROOM),
     health = pick(dice, 8, 30, 200), team = pick(dice, nil, "red", "blue"),
   }
+  local body = world.data.isRich and riches.addFighter(world, dice, options, number)
+    or world:addTarget(options)
   return addMover(world.data, dice, body, 720)
 end
 
 ---`isSteady` leaves out what the manual says depends on the tick rate: homing, chasing, turning bodies,
 ---projectiles that have a shape or are targetable, and blades that are shielded or aimed in mid-swing.
----@param options { rate: integer, isSteady: boolean?, onError: function? }
+---`isRich` adds what random_riches.lua has, and `role` replaces the part in a network game that it draws.
+---@param options { rate: integer, isSteady: boolean?, isRich: boolean?, role: string?, onError: function? }
 function randomWorld.new(seed, options)
   assert(options.rate % BEATS_A_SECOND == 0, "the rate must be a multiple of 10")
   local dice = newDice(seed, 2)
   local data = {
     seed = seed, rate = options.rate, isSteady = options.isSteady, tick = 0, movers = {}, shooters = {},
-    names = randomWorld.define(seed, options.isSteady),
+    isRich = options.isRich, names = randomWorld.define(seed, options),
   }
-  local world = salvo.newWorld { seed = seed, data = data, onError = options.onError }
+  local settings = { seed = seed, data = data, onError = options.onError }
+  if data.isRich then riches.worldOptions(settings, seed) end
+  data.role = options.role or data.role
+  local world = salvo.newWorld(settings)
   data.cage = addMover(data, dice, world:addCollider { shape = pickFrom(dice, CAGES) }, 240)
   -- It draws seekers and chasers to the wall.
   local outside = within(dice, 1):normalized() * (2.1 * CAGE)
@@ -248,8 +248,9 @@ function randomWorld.new(seed, options)
     local obstacle = world:addCollider { shape = pickFrom(dice, SOLIDS), position = within(dice, ROOM) }
     addMover(data, dice, obstacle, 720)
   end
+  if data.isRich then addMover(data, dice, riches.furnish(world, dice), 720) end
   for index, name in ipairs(data.names.weapons) do
-    local weapon = world:addWeapon(name, { owner = addFighter(world, dice) })
+    local weapon = world:addWeapon(name, { owner = addFighter(world, dice, index) })
     weapon:equip()
     data.shooters[index] = weapon
   end
@@ -277,13 +278,16 @@ local function play(world, dice, weapon)
     weapon:stopFiring()
   elseif roll < 0.57 then
     owner:remove()
+    if data.isRich then owner.data.isRemoved = true end
     world:emit("removed", { body = owner })
   elseif roll < 0.6 then
     weapon:unequip()
   elseif roll < 0.85 then
     weapon:equip()
   elseif not owner.alive then
-    weapon.owner = addFighter(world, dice)
+    -- Two bodies must not share a userId.
+    if data.isRich then owner:remove() end
+    weapon.owner = addFighter(world, dice, owner.userId)
     world:emit("respawned", { weapon = weapon })
   end
 end
@@ -294,13 +298,35 @@ local function throw(world, dice)
   local aim = pick(dice, owner, owner, pickFrom(dice, data.shooters).owner, data.outsider,
     within(dice, 2 * CAGE))
   local lookAt, prefab = pick(dice, owner.position, within(dice, 1)), pickFrom(dice, data.names.projectiles)
-  world:launch(prefab, { position = position, lookAt = lookAt, aim = aim, owner = owner })
+  local options = { position = position, lookAt = lookAt, aim = aim, owner = owner }
+  if data.isRich then riches.launch(world, dice, prefab, options) else world:launch(prefab, options) end
+end
+
+local servers = {}
+
+-- A client gets the records of a server that has the same inputs, so some predictions hold and some do not.
+-- They do not depend on the client, so they need not be part of its state.
+local function recordsBefore(data, beatNumber)
+  local key = data.seed .. " " .. data.rate
+  if servers.key ~= key then
+    local world = randomWorld.new(data.seed, { rate = data.rate, isRich = true, role = "server" })
+    servers = { key = key, world = world }
+  end
+  while #servers < beatNumber - LAG_IN_BEATS do
+    for _ = 1, data.rate // BEATS_A_SECOND do randomWorld.advance(servers.world) end
+    table.insert(servers, servers.world:takeRecords())
+  end
+  return servers[beatNumber - LAG_IN_BEATS] or {}
 end
 
 local function beat(world, number)
   local data = world.data
+  if data.role == "client" then
+    for _, record in ipairs(recordsBefore(data, number)) do world:receiveRecord(record) end
+  end
   for index, weapon in ipairs(data.shooters) do
     play(world, newDice(data.seed, 1000 * number + index), weapon)
+    if data.isRich then riches.play(world, newDice(data.seed, 1000 * number + 20 + index), weapon) end
   end
   throw(world, newDice(data.seed, 1000 * number + 10))
   for index, mover in ipairs(data.movers) do
@@ -326,6 +352,7 @@ function randomWorld.advance(world)
       body:moveTo(body.position + body.velocity / data.rate, rotation)
     end
   end
+  if data.isRich then riches.animate(world) end
   world:step(1 / data.rate)
 end
 

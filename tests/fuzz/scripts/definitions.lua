@@ -7,7 +7,8 @@ salvo.status "rot" { duration = 2, period = 0.1, damage = 1, maxStacks = 3 }
 
 local forProjectiles = {}
 local others = {
-  Armor = true, Bloom = true, DetachOnDestroy = true, Launcher = true, Recoil = true, Shield = true, SpinUp = true,
+  Armor = true, Bloom = true, DetachOnDestroy = true, Grazing = true, Launcher = true, Recoil = true,
+  Shield = true, SpinUp = true,
 }
 for _, component in ipairs(salvo.definitions "component") do
   if not others[component.name] then
@@ -43,7 +44,20 @@ for place, component in ipairs(forProjectiles) do
 end
 salvo.projectile "kitchenSink" { components = everything }
 salvo.projectile "rogue" { components = { Rogue {}, salvo.find("component", "Wander") {} } }
-salvo.target "imp" { health = 5, components = { Rogue {}, salvo.Shield { capacity = 2 } } }
+salvo.target "imp" { health = 5, components = { Rogue {}, salvo.Shield { capacity = 2 }, salvo.Grazing {} } }
+salvo.zone "mire" { shape = salvo.sphere(3), components = { Rogue {} } }
+
+local steps = salvo.steps
+salvo.pattern "spray" {
+  prefab = "shot" .. 1 + draw.below(4), args = { count = 2 },
+  steps.loop { times = 4,
+    steps.fire { ring = "count", speed = function() return draw.number() end, play = {
+      steps.turn { angle = steps.aimed(20), over = 0.2 }, steps.wait(0.1),
+      steps.together { steps.accelerate { y = 3, over = 1 }, steps.fire { prefab = "rogue" } },
+    } },
+    steps.wait(0.15),
+  },
+}
 
 for index = 1, 2 do
   local values = draw.fields(salvo.describe "weapon")

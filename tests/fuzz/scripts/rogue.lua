@@ -7,6 +7,7 @@ local Rogue = salvo.component "Rogue" { strength = 1 }
 local RESPONSES = { "explode", "destroy", "nothing", "stop", "bounce", "rigidbody", "wrong" }
 local FIELDS = {
   "position", "velocity", "forward", "rotation", "owner", "team", "collisionRadius", "maxLifeTime", "health",
+  "enabled", "damageScale", "timeScale", "pull", "rewind",
 }
 -- Handles are kept across callbacks and worlds, so that many are dead or foreign.
 local kept = {}
@@ -24,15 +25,22 @@ end
 local function anyPrefab() return draw.from { "shot1", "shot2", "shot3", "shot4", "rogue", "kitchenSink" } end
 
 local function launchOptions()
-  return { position = draw.vector(), direction = { 1, draw.number(), 0 }, aim = draw.oneIn(2) and anyHandle()
-    or nil }
+  return {
+    position = draw.vector(), direction = { 1, draw.number(), 0 }, aim = draw.oneIn(2) and anyHandle() or nil,
+    rewind = draw.oneIn(4) and draw.number() / 8 or nil, with = draw.oneIn(8) and { Rogue {} } or nil,
+  }
+end
+
+local function anyShape()
+  if not draw.oneIn(2) then return draw.oneIn(4) and salvo.box { 2, 2, 2 } or salvo.sphere(2) end
+  return salvo.compound { { shape = salvo.sphere(2), name = "head" }, { shape = salvo.box { 4, 1, 1 } } }
 end
 
 local function recurse() return 1 + recurse() end
 
 local function addTarget(self, world)
   kept[draw.below(8)] = world:addTarget {
-    shape = draw.oneIn(4) and salvo.box { 2, 2, 2 } or salvo.sphere(2), position = draw.vector(), health = 20,
+    shape = anyShape(), position = draw.vector(), health = 20, survivesDeath = draw.oneIn(2),
     onDamage = function(target) self:act(target) end,
     onDeath = function(target) self:act(target) end,
   }
@@ -75,6 +83,22 @@ local DEEDS = {
   function(_, it) it:damage(draw.number(), { projectile = anyHandle(), source = anyHandle() }) end,
   function(_, it) it:moveTo(draw.vector(), salvo.axisAngle({ 0, 1, 0 }, draw.number() * 10)) end,
   function(_, it) it:thickness(it:closestPoint(draw.vector()), draw.vector(), draw.number()) end,
+  function(_, it) it:pose({ { position = draw.vector() }, {} }, { teleport = draw.oneIn(4) }) end,
+  function(_, it) it.shape = anyShape() end,
+  function(_, it) it.enabled = not it.enabled end,
+  function(_, it) it:revive() end,
+  function(_, it) it:apply("rot", { source = anyHandle() }) end,
+  function(_, it) it:reflect { owner = anyHandle() } end,
+  function(_, it) kept[draw.below(8)] = it:play("spray", { aim = draw.oneIn(2) and anyHandle() or nil }) end,
+  function(_, _, _, hit) hit:skip() end,
+  function(_, _, world) world:cancelShots { center = draw.vector(), radius = 9 } end,
+  function(_, _, world)
+    world:raycast(draw.vector(), draw.vector(), { at = world.time - draw.number() / 8 })
+  end,
+  function(_, it, world)
+    local options = { attachedTo = draw.oneIn(2) and it or nil, timeScale = draw.from { 1, 0.1, 4 } }
+    kept[draw.below(8)] = world:addZone("mire", options)
+  end,
   function(self, _, world) addTarget(self, world) end,
   function(_, _, world) kept[draw.below(8)] = world:launch(anyPrefab(), launchOptions()) end,
   function(_, _, world)
@@ -130,7 +154,8 @@ end
 
 for _, message in ipairs {
   "onLaunch", "onCollision", "onCollisionEnter", "onExplode", "onUpdate", "onDestroy", "onReload", "setAim",
-  "onActivate", "onTrigger", "onFire", "onShot", "onHit", "onStateChange",
+  "onActivate", "onTrigger", "onFire", "onShot", "onHit", "onStateChange", "onBeforeCollision", "onReflect",
+  "onBeforeDamage", "onRevive", "onEnter", "onLeave",
 } do
   Rogue[message] = Rogue.act
 end
@@ -143,7 +168,7 @@ function Wander:calculateVelocity(p)
 end
 
 salvo.scene "arena" {
-  world = { maxProjectiles = 48, maxEventChain = 40, maxTimers = 100 },
+  world = { maxProjectiles = 48, maxEventChain = 40, maxTimers = 100, history = 0.5 },
   act = Rogue.act,
   setup = function(self, world)
     world:addCollider { shape = salvo.plane { 0, 1, 0 }, position = { 0, -3, 0 } }
