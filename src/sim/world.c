@@ -88,6 +88,7 @@ void world_destroy(struct world *world) {
     array_free(allocator, &world->cache.drawing.ids);
     array_free(allocator, &world->cache.drawing.prefabs);
     array_free(allocator, &world->cache.drawing.numbers);
+    array_free(allocator, &world->cache.drawing.groups);
     memory_free(allocator, world, 1, sizeof *world);
 }
 

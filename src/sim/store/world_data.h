@@ -15,6 +15,7 @@ struct drawing {
     id_list ids;
     ARRAY(salvo_prefab) prefabs;
     ARRAY(float) numbers;
+    ARRAY(salvo_draw_group) groups;
 };
 
 struct ranked_id {
