@@ -11,6 +11,7 @@
 #include "sim/predict.h"
 #include "sim/projectile.h"
 #include "sim/solve_aim.h"
+#include "sim/store/shot_weapons.h"
 
 enum {
     OPTION_POSITION,
@@ -141,6 +142,8 @@ static struct launch plain_launch(lua_State *L) {
 static int start(lua_State *L, const struct launch *launch, unsigned generation, bool is_wanted) {
     salvo_world *world = launch->world;
     salvo_engine *engine = world->engine;
+    salvo_id weapon = handle_id(lua_touserdata(L, launch->first + OPTION_WEAPON));
+    if (weapon && !shot_weapons_reserve(world->sim)) script_error(L, "out of memory");
     engine_charge(engine, L, COST_OF_OBJECT);
     struct projectile_handle *p = handle_prepare(L, world, &projectile_class, sizeof *p, launch->compiled);
     p->generation = generation;
@@ -160,6 +163,7 @@ static int start(lua_State *L, const struct launch *launch, unsigned generation,
     handle_adopt(L, &p->handle, status == SALVO_OK ? id : 0);
     if (p->handle.id) {
         world_watch_object(world->sim, id);
+        if (weapon) shot_set_weapon(world->sim, id, weapon);
         projectile_start(world->sim, id);
     }
     engine_switch_thread(engine, previous);

@@ -7,6 +7,7 @@
 #include "script/world/timer_handle.h"
 #include "sim/body.h"
 #include "sim/projectile.h"
+#include "sim/store/shot_weapons.h"
 #include "sim/timer.h"
 #include "sim/zone.h"
 
@@ -141,6 +142,15 @@ static void file_handle(lua_State *L, struct handle *handle) {
         handle_remember(L, handle);
 }
 
+/* The first format has a projectile's weapon only in its handle. */
+static bool finish_projectile(lua_State *L, const struct handle *handle) {
+    lua_getiuservalue(L, -1, HANDLE_WEAPON);
+    salvo_id weapon = handle_id(lua_touserdata(L, -1));
+    if (weapon && !shot_weapons_reserve(handle->world->sim)) return false;
+    shot_set_weapon(handle->world->sim, handle->id, weapon);
+    return true;
+}
+
 static void dress_selves(lua_State *L, struct handle *handle) {
     int index = lua_gettop(L);
     for (unsigned part = 0; handle->compiled && part < handle->compiled->part_count;
@@ -187,6 +197,8 @@ void finish_saved_handles(lua_State *L, struct archive *archive, salvo_world *wo
             if (pass == 0 && is_live_timer)
                 archive_require(archive, finish_timer(L, (struct timer_handle *)handle),
                                 "a timer is malformed");
+            if (pass == 0 && handle->class == &projectile_class && !handle->is_released)
+                archive_require_memory(archive, finish_projectile(L, handle));
             if (pass == 1) dress_selves(L, handle);
             if (pass == 2 && is_object) tell_state_of_load(L);
         }

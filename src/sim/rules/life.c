@@ -204,7 +204,7 @@ void projectile_start(struct world *world, salvo_id projectile) {
 }
 
 void life_discard(struct world *world, struct projectile *p) {
-    if (p->watched && world->env.hooks.released)
+    if ((p->watched || p->has_weapon) && world->env.hooks.released)
         world->env.hooks.released(world->env.hooks.context, projectile_id(p));
     struct projectile_cold *cold = cold_of(world, p);
     if (cold) {
