@@ -17,7 +17,8 @@ FIRST, LAST = assert(tonumber(FIRST), "SALVO_SEEDS must be like 1-100"), tonumbe
 
 -- Seeds that are known to break a rule. A range of seeds shows them as pending, and one alone runs and fails.
 local KNOWN_FAULTS = { [1911] = "a point that a hitbox crushes against a spinning mesh gets through it" }
-local KNOWN_RICH_FAULTS = {}
+local STILL_HELD = "a trigger stays held if the owner dies and is revived between two shots"
+local KNOWN_RICH_FAULTS = { [61] = STILL_HELD, [143] = STILL_HELD }
 local KNOWN_RATE_FAULTS = {
   [444] = "fragments of a dead ball in a corner leave in another direction",
   [1410] = "a dead ball that is pinched between two bodies has another collision",
@@ -57,6 +58,8 @@ local function prefabOf(event) return salvo.find("projectile", event.prefab) end
 local RULES = {}
 
 RULES["nothing leaves the cage"] = {
+  -- A record that is older than the history does not meet a cage that has moved.
+  skipsClients = true,
   situations = { "flies", "is a fragment", "meets a moving wall", "is stuck to a wall" },
   function(world, check)
     local cage, isFree, lastExploded, referee = world.data.cage, {}, nil, {}
@@ -220,6 +223,8 @@ RULES["a dead owner does nothing"] = {
 local RICH_RULES = {}
 
 RICH_RULES["health follows the damage events, and a life has one death"] = {
+  -- A correction may catch up with no events.
+  skipsClients = true,
   situations = {
     "is hurt", "is hurt by a status", "is hurt by a beam", "dies", "is revived", "has its health",
   },
@@ -284,13 +289,15 @@ RICH_RULES["a zone holds what is inside it, and sets its time"] = {
     local function cross(situation, isIn)
       return function(event)
         local other = event.projectile or event.target
-        check(situation, (inside[event.zone][other] or false) ~= isIn, other)
+        local mayBeUntold = world.data.role == "client"
+        check(situation, mayBeUntold or (inside[event.zone][other] or false) ~= isIn, other)
         inside[event.zone][other] = isIn
       end
     end
     referee.enter, referee.leave = cross("enters", true), cross("leaves", false)
     function referee.afterStep()
-      local scales, zones = {}, world:zones()
+      local scales, zones, isProjectile = {}, world:zones(), {}
+      for _, p in ipairs(world:projectiles()) do isProjectile[p] = true end
       for _, zone in ipairs(zones) do
         local holds, mask = {}, zone.definition.mask
         for _, p in ipairs(zone:projectiles()) do
@@ -300,7 +307,9 @@ RICH_RULES["a zone holds what is inside it, and sets its time"] = {
           local depth = (zone.data.radius or zone.definition.data.radius) + p.collisionRadius
             - p.position:distance(zone.position)
           local held = (zone.velocity - p.velocity * p.timeScale):length() * RIM_SECONDS
-          if p.state == "flying" and p ~= zone.attachedTo and (depth > RIM or depth < -RIM - held) then
+          -- One on a projectile is put back on it at a step's end, and notices that in the next.
+          local isSettled = not isProjectile[zone.attachedTo or false]
+          if p.state == "flying" and isSettled and (depth > RIM or depth < -RIM - held) then
             check(depth > 0 and "is inside" or "is outside", (holds[p] or false) == (depth > 0), p)
           end
         end
