@@ -17,7 +17,7 @@ static const salvo_body_info *info_of(struct host *host, salvo_id id) {
 }
 
 START_TEST(it_has_the_fields_and_functions_of_its_definition) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_id imp = 0;
     ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
@@ -35,7 +35,7 @@ START_TEST(it_has_the_fields_and_functions_of_its_definition) {
 END_TEST
 
 START_TEST(the_def_overrides_them) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_body_def def = salvo_body_def_default();
     def.position.y = 5;
@@ -52,7 +52,7 @@ START_TEST(the_def_overrides_them) {
 END_TEST
 
 START_TEST(bad_arguments_are_named) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_id id = 1;
     ASSERT_FAILS(&host, salvo_target_add_named(host.world, "imps", NULL, &id), SALVO_ERROR_ARGUMENT,
@@ -83,7 +83,7 @@ START_TEST(any_allocation_can_fail) {
     salvo_status status = SALVO_ERROR_MEMORY;
     long failures = 0;
     for (; status != SALVO_OK; failures += 1 + failures / 64) {
-        struct host host;
+        struct host host = {0};
         salvo_engine_def def = host_def(&host);
         counting = def.allocator;
         def.allocator.resize = resize_until_spent;

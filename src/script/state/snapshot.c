@@ -69,7 +69,7 @@ salvo_status script_world_check_between_steps(const salvo_world *world, const ch
 }
 
 /* A dead owner's handle lasts only while something holds it, which a projectile does through a handle of its
- * own. */
+ * own. A pattern or the host can launch another for that owner at any later time. */
 static salvo_status meet_orphans(lua_State *L, salvo_world *world) {
     if (!world->has_lost_body) return SALVO_OK;
     world->found.count = 0;
@@ -78,7 +78,6 @@ static salvo_status meet_orphans(lua_State *L, salvo_world *world) {
         handle_push(L, world, world->found.items[i]);
         lua_pop(L, 1);
     }
-    world->has_lost_body = false;
     return SALVO_OK;
 }
 
