@@ -262,7 +262,29 @@ static void run_variant(enum variant variant, const struct settings *settings, s
     methods_destroy(methods, 2);
 }
 
+static void compare_threads(const struct settings *settings, struct report *report) {
+    size_t emitters = settings->quick ? 1 : EMITTER_COUNT, ticks = settings->quick ? 3 : 30;
+    printf("\nhell, curving, by the wall clock\n");
+    struct method methods[2];
+    for (uint32_t index = 0; index < 2; index++)
+        methods[index] = (struct method){index ? "Two threads" : "One thread",
+                                         hell_create(CURVING, emitters, index + 1),
+                                         hell_tick,
+                                         hell_destroy,
+                                         .ticks_per_round = ticks,
+                                         .wall_clock = true};
+    warm_up(methods, 2, settings->quick ? TURN_TICK : BULLET_TICKS);
+    measure(methods, 2, settings->rounds);
+    methods_print(methods, 2, "tick");
+    report->invalid |= salvo_world_hash(((struct hell *)methods[0].state)->world) !=
+                       salvo_world_hash(((struct hell *)methods[1].state)->world);
+    report_add(report, cost_ratio(&methods[0], &methods[1]), AT_LEAST, 1.6, "x",
+               "hell, curving: two threads against one");
+    methods_destroy(methods, 2);
+}
+
 void bench_hell(const struct settings *settings, struct report *report) {
     for (enum variant variant = 0; variant < VARIANT_COUNT; variant++)
         run_variant(variant, settings, report);
+    compare_threads(settings, report);
 }

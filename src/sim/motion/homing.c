@@ -1,4 +1,5 @@
-/* Turning towards an aim at a limited rate, without ever orbiting it. */
+/* Turning towards an aim at a limited rate, without ever orbiting it. homing_lanes.h is the same in vector
+ * instructions, and must change with it. */
 #include "geometry/math/elementary.h"
 #include "sim/motion/builtin_movement.h"
 #include "sim/motion/flight_change.h"

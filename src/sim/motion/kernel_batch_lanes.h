@@ -1,97 +1,110 @@
-/* bare_line.h and open_air.h over lanes. It is compiled once for each instruction set. */
+/* Moves lines between their blocks and a kernel's registers. It is compiled once for each instruction set. */
 #ifndef SALVO_SIM_MOTION_KERNEL_BATCH_LANES_H
 #define SALVO_SIM_MOTION_KERNEL_BATCH_LANES_H
 
-#include "sim/motion/bare_line.h"
 #include "sim/motion/kernel_batch.h"
-#include "sim/motion/kernel_lanes.h"
+#include "sim/motion/line_lanes.h"
 #include "sim/store/check.h"
 
-#define FOR_EACH_AXIS _Pragma("GCC unroll 3") for (int axis = 0; axis < 3; axis++)
+/* A batch's worth further on. Asking for it bit by bit, among the arithmetic, hides the wait for memory. */
+LANES_INLINE const struct page *page_ahead(const struct batch *batch, size_t *block) {
+    *block += KERNEL_BLOCK / LANES;
+    const struct page *page = *block < PAGE_BLOCKS ? batch->page : batch->next_page;
+    *block %= PAGE_BLOCKS;
+    return page;
+}
 
-LANES_INLINE void gather_lanes(struct batch *batch, const struct flight_block *block, size_t lane) {
-    kernel_register *registers = batch->registers;
-    size_t place = lane % LANES;
-    lanes elapsed = batch->time - lanes_load(block->start + place), velocity[3];
-    lane_bits pull = {0};
+LANES_INLINE uint64_t gather_lanes(kernel_register *registers, const struct page *page, size_t slot,
+                                   size_t lane, double time, double shown, uint32_t inputs_read) {
+    struct lanes_line line = lanes_line_at(page, slot, time);
     FOR_EACH_AXIS {
-        double *position = registers[KERNEL_POSITION + axis] + lane;
-        velocity[axis] = lanes_widen(block->velocity[axis] + place) + 0;
-        pull |= (lane_bits)lanes_widen(block->acceleration[axis] + place);
-        lanes_store(registers[KERNEL_VELOCITY + axis] + lane, velocity[axis]);
-        lanes_store(position, lanes_widen(block->position[axis] + place) + lanes_load(position) +
-                                  velocity[axis] * elapsed);
+        lanes_store(registers[KERNEL_VELOCITY + axis] + lane, line.velocity.axes[axis]);
+        lanes_store(registers[KERNEL_POSITION + axis] + lane, line.position.axes[axis]);
     }
-    lanes age = batch->world->state.clock.shown - lanes_load(registers[KERNEL_AGE] + lane);
+    lanes age = shown - (lanes)OF_RECORDS(&page->projectiles[slot], birth);
     lanes_store(registers[KERNEL_AGE] + lane, lanes_greater(lanes_all(0), age));
 
-    lanes square = velocity[0] * velocity[0] + velocity[1] * velocity[1] + velocity[2] * velocity[2];
-    batch->unusual |= lanes_flags(WHERE(pull != 0) | WHERE(square == 0)) << lane;
-    if (!(batch->kernel->program.inputs_read >> KERNEL_FORWARD & 7)) return;
-    lanes speed = lanes_sqrt(square);
-    FOR_EACH_AXIS {
-        lanes_store(registers[KERNEL_FORWARD + axis] + lane, velocity[axis] / speed);
+    lanes square = lanes_dot(line.velocity, line.velocity);
+    if (inputs_read >> KERNEL_FORWARD & 7) {
+        lanes speed = lanes_sqrt(square);
+        FOR_EACH_AXIS {
+            lanes_store(registers[KERNEL_FORWARD + axis] + lane, line.velocity.axes[axis] / speed);
+        }
     }
+    return lanes_flags(line.is_pulled | WHERE(square == 0)) << lane;
 }
 
 static void gather_batch(struct batch *batch) {
-    for (size_t lane = 0; lane < batch->count; lane += LANE_COUNT)
-        gather_lanes(batch, &batch->page->blocks[batch->blocks[lane / LANES]], lane);
-}
-
-LANES_INLINE lane_bits lanes_in_open_air(const struct open_air *air, const lanes *position, lanes reach) {
-    lanes room = lanes_greater(lanes_abs(position[0] - air->center.x) - air->half_size.x,
-                               lanes_greater(lanes_abs(position[1] - air->center.y) - air->half_size.y,
-                                             lanes_abs(position[2] - air->center.z) - air->half_size.z));
-    lanes distance = lanes_abs(position[0]) + lanes_abs(position[1]) + lanes_abs(position[2]);
-    lanes needed = OPEN_AIR_NEEDED(reach, distance);
-    lane_bits holds = WHERE(room > needed);
-    for (size_t i = 0; i < air->plane_count; i++) {
-        vector normal = air->planes[i].normal;
-        lanes height = position[0] * normal.x + position[1] * normal.y + position[2] * normal.z;
-        holds &= WHERE(height - air->planes[i].offset > needed);
-    }
-    return holds;
-}
-
-LANES_INLINE void scatter_lanes(struct batch *batch, struct flight_block *block, size_t lane) {
-    const struct kernel_program *program = &batch->kernel->program;
     kernel_register *registers = batch->registers;
-    size_t place = lane % LANES;
-    lanes position[3], velocity[3], speed = {0};
-    FOR_EACH_AXIS {
-        position[axis] = lanes_load(registers[KERNEL_POSITION + axis] + lane);
-        velocity[axis] = lanes_load(registers[program->velocity[axis]] + lane);
-        speed += lanes_abs(velocity[axis]);
+    const struct page *page = batch->page;
+    double time = batch->time, shown = batch->world->state.clock.shown;
+    uint32_t inputs_read = batch->kernel->program.inputs_read;
+    uint64_t unusual = 0;
+    for (size_t group = 0, count = batch->count / LANES; group < count; group++) {
+        size_t block = batch->blocks[group], index = block;
+        const struct page *ahead = page_ahead(batch, &index);
+        memory_prefetch(&ahead->blocks[index], sizeof(struct flight_block));
+#pragma GCC unroll 4
+        for (size_t place = 0; place < LANES; place += LANE_COUNT)
+            unusual |= gather_lanes(registers, page, block * LANES + place, group * LANES + place, time,
+                                    shown, inputs_read);
     }
-    lane_bits sound = WHERE(speed <= MAX_MAGNITUDE);
-    lane_bits steered = sound & WHERE(lanes_load(registers[program->steers] + lane) != 0);
-    batch->failed |= lanes_flags(~sound) << lane & batch->members;
-    batch->steered |= lanes_flags(steered) << lane & batch->members;
-    if (!batch->air) return;
+    batch->unusual |= unusual;
+}
 
-    lane_bits turned = steered & WHERE(speed >= SLOWEST_BARE_SPEED) &
-                       lanes_from_flags((batch->members & ~batch->unusual) >> lane);
-    batch->turned |= lanes_flags(turned) << lane;
+/* A copy of what scattering reads, which the compiler can see that no store to a page changes. */
+struct results {
+    const double *position, *age, *velocity[3], *steers;
+    uint64_t lines, failed, steered, turned;
+    double time, life_time;
+};
+
+LANES_INLINE void scatter_lanes(struct results *results, struct page *page, size_t slot, size_t lane,
+                                const struct open_air *air) {
+    struct lanes_turning turn;
     FOR_EACH_AXIS {
-        lanes_narrow_where(turned, block->velocity[axis] + place, velocity[axis]);
-        lanes_narrow_where(turned, block->position[axis] + place, position[axis]);
-        lanes_narrow(batch->residual[axis] + lane,
-                     position[axis] - lanes_widen(block->position[axis] + place));
+        turn.position.axes[axis] = lanes_load(results->position + (size_t)axis * KERNEL_BLOCK + lane);
+        turn.velocity.axes[axis] = lanes_load(results->velocity[axis] + lane);
     }
-    double span = batch->air->span;
-    lane_bits spared =
-        WHERE(lanes_load(registers[KERNEL_AGE] + lane) + span < (span > 0 ? batch->life_time : 0)) &
-        lanes_in_open_air(batch->air, position, speed * span + lanes_widen(block->radius + place));
-    lanes_narrow_where(turned, block->wake + place,
-                       lanes_select(spared, lanes_all(span), lanes_all(-INFINITY)));
-    lanes_store(block->start + place,
-                lanes_select(turned, lanes_all(batch->time), lanes_load(block->start + place)));
+    turn.speed = lanes_taxicab_length(turn.velocity);
+    lane_bits sound = WHERE(turn.speed <= MAX_MAGNITUDE);
+    lane_bits steered = sound & WHERE(lanes_load(results->steers + lane) != 0);
+    results->failed |= lanes_flags(~sound) << lane;
+    results->steered |= lanes_flags(steered) << lane;
+    if (!air) return;
+
+    turn.turned =
+        steered & WHERE(turn.speed >= SLOWEST_BARE_SPEED) & lanes_from_flags(results->lines >> lane);
+    turn.may_sleep = WHERE(lanes_load(results->age + lane) + air->span < results->life_time);
+    results->turned |= lanes_flags(turn.turned) << lane;
+    lanes_line_turn(page, slot, results->time, air, &turn);
 }
 
 static void scatter_batch(struct batch *batch) {
-    for (size_t lane = 0; lane < batch->count; lane += LANE_COUNT)
-        scatter_lanes(batch, &batch->page->blocks[batch->blocks[lane / LANES]], lane);
+    const struct kernel_program *program = &batch->kernel->program;
+    kernel_register *registers = batch->registers;
+    struct results results = {
+        (const double *)(registers + KERNEL_POSITION),
+        registers[KERNEL_AGE],
+        {registers[program->velocity[0]], registers[program->velocity[1]], registers[program->velocity[2]]},
+        registers[program->steers],
+        .lines = batch->members & ~batch->unusual,
+        .time = batch->time,
+        .life_time = batch->life_time};
+    struct page *page = batch->page;
+    const struct open_air *air = batch->air;
+    for (size_t group = 0, count = batch->count / LANES; group < count; group++) {
+        size_t block = batch->blocks[group], index = block;
+        const struct projectile *ahead = page_ahead(batch, &index)->projectiles;
+#pragma GCC unroll 4
+        for (size_t place = 0; place < LANES; place += LANE_COUNT) {
+            memory_prefetch(&ahead[index * LANES + place], LANE_COUNT * sizeof *ahead);
+            scatter_lanes(&results, page, block * LANES + place, group * LANES + place, air);
+        }
+    }
+    batch->failed = results.failed & batch->members;
+    batch->steered = results.steered & batch->members;
+    batch->turned = results.turned;
 }
 
 #endif

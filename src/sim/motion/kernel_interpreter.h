@@ -27,6 +27,9 @@ LANES_INLINE void interpret_lanes(const struct kernel_program *program, kernel_r
         case KERNEL_ADD: SHORT(OPERAND(0) + OPERAND(1));
         case KERNEL_SUBTRACT: SHORT(OPERAND(0) - OPERAND(1));
         case KERNEL_MULTIPLY: SHORT(OPERAND(0) * OPERAND(1));
+        case KERNEL_ADD_PRODUCT: SHORT(OPERAND(0) + OPERAND(1) * OPERAND(2));
+        case KERNEL_SUBTRACT_PRODUCT: SHORT(OPERAND(0) - OPERAND(1) * OPERAND(2));
+        case KERNEL_SUBTRACT_FROM_PRODUCT: SHORT(OPERAND(1) * OPERAND(2) - OPERAND(0));
         case KERNEL_DIVIDE: SHORT(OPERAND(0) / OPERAND(1));
         case KERNEL_NEGATE: SHORT(-OPERAND(0));
         case KERNEL_ABS: SHORT(lanes_abs(OPERAND(0)));

@@ -47,7 +47,11 @@ LANES_INLINE lanes lanes_select(lane_bits mask, lanes set, lanes clear) {
 }
 
 LANES_INLINE lanes lanes_greater(lanes a, lanes b) {
+#if defined(__AVX2__)
+    return _mm256_max_pd(a, b);
+#else
     return lanes_select(WHERE(a > b), a, b);
+#endif
 }
 
 /* A bit for each lane of a mask, and back. */
@@ -83,15 +87,21 @@ LANES_INLINE lanes lanes_widen(const float *source) {
 #endif
 }
 
-LANES_INLINE void lanes_narrow(float *target, lanes value) {
+/* Gives what it stored. */
+LANES_INLINE lanes lanes_narrow(float *target, lanes value) {
     narrow_lanes rounded = __builtin_convertvector(value, narrow_lanes);
     /* Without this GCC 12 would drop a rounding that is read back. */
+#if defined(__AVX2__)
+    __asm__("" : "+x"(rounded));
+#elif !defined(__clang__)
     __asm__("" : "+m"(rounded));
+#endif
     memcpy(target, &rounded, sizeof rounded);
+    return lanes_widen(target);
 }
 
-LANES_INLINE void lanes_narrow_where(lane_bits mask, float *target, lanes value) {
-    lanes_narrow(target, lanes_select(mask, value, lanes_widen(target)));
+LANES_INLINE lanes lanes_narrow_where(lane_bits mask, float *target, lanes value) {
+    return lanes_narrow(target, lanes_select(mask, value, lanes_widen(target)));
 }
 
 LANES_INLINE lanes lanes_abs(lanes value) {

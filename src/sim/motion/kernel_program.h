@@ -36,6 +36,10 @@ enum kernel_operation {
     KERNEL_EXP,
     KERNEL_LOG,
     KERNEL_POW,
+    /* a + b * c, a - b * c and b * c - a. Each rounds twice, and only spares storing the product. */
+    KERNEL_ADD_PRODUCT,
+    KERNEL_SUBTRACT_PRODUCT,
+    KERNEL_SUBTRACT_FROM_PRODUCT,
     KERNEL_OPERATION_COUNT
 };
 
@@ -65,6 +69,9 @@ struct kernel_program {
     const double *constants;
     const struct kernel_write *writes;
     size_t instruction_count, constant_count, write_count, field_count, register_count;
+    /* The first instructions read only constants, dt and fields that are not written, and no later one
+     * overwrites what they leave. So they need not be run again for a block in which those are the same. */
+    size_t steady_count;
     uint32_t inputs_read; /* A bit for each register before the first field. */
     /* The registers of the result. Where it is not finite the function would have failed, and the writes
      * mean nothing. */

@@ -6,10 +6,39 @@
 #include "sim/motion/steering.h"
 #include "sim/space/open_air.h"
 
+static inline bool may_hand_over(const struct prefab *prefab, const struct projectile *p) {
+    return prefab->steering_count > 1 || p->last_timed_steering == NO_STEERING;
+}
+
 static inline bool hands_over_by(const struct world *world, const struct prefab *prefab,
                                  const struct projectile *p, double time) {
-    bool has_more = prefab->steering_count > 1 || p->last_timed_steering == NO_STEERING;
-    return has_more && steering_next_activation(world, p) <= time;
+    return may_hand_over(prefab, p) && steering_next_activation(world, p) <= time;
+}
+
+static inline bool has_no_bits(vector value) {
+    uint64_t bits[3];
+    memcpy(bits, &value, sizeof bits);
+    return !(bits[0] | bits[1] | bits[2]);
+}
+
+/* Whether line_turn does all that flight_restart would, if the block has no acceleration. An aim, a timer or
+ * a fuse gives a projectile a cold record, but does not bend its path. */
+static inline bool record_is_line(const struct world *world, const struct projectile *p) {
+    if (p->next_event || p->posed || p->supported || p->state != SALVO_FLYING) return false;
+    const struct projectile_cold *cold = cold_of(world, p);
+    return !cold ||
+           (!cold->zones && !cold->carries_zone && !cold->arriving && cold->segment_duration == INFINITY &&
+            has_no_bits(cold->velocity_excess) && has_no_bits(cold->standing_acceleration) &&
+            cold->own_time.scale == 1 && cold->own_time.lost == 0 && !prefab_of(world, p)->layers);
+}
+
+/* For such a line: whether anything but a surface or its prefab's maxLifeTime may need it before `time`. */
+static inline bool must_stay_awake(const struct world *world, const struct prefab *prefab,
+                                   const struct projectile *p, double time) {
+    const struct projectile_cold *cold = cold_of(world, p);
+    return hands_over_by(world, prefab, p, time) ||
+           (cold && (cold->first_watch || cold->passing ||
+                     (cold->has_life_time && p->birth + cold->life_time <= time)));
 }
 
 /* Gives a bare line its new velocity at the start of a step. `speed` is at least that velocity's length. */

@@ -3,9 +3,15 @@
 #include "base/compiler.h"
 #include "sim/motion/builtin_movement.h"
 #include "sim/motion/flight_change.h"
+#include "sim/motion/homing_batch.h"
 #include "sim/motion/layers.h"
 #include "sim/motion/open_air_turn.h"
+#include "sim/motion/page_tasks.h"
 #include "sim/store/deferred.h"
+
+enum {
+    FEWEST_FOR_THREADS = 2048
+};
 
 static bool reacts(const struct steering *steering) {
     return steering && (steering->kind == STEERING_SCRIPT || movement_of(steering)->tick);
@@ -247,37 +253,117 @@ void steering_tick(struct world *world, struct projectile *p) {
         react(world, p, steering_of(world, p), p->steering, time, dt);
 }
 
-static void tick_at_start(struct world *world, struct projectile *p, const struct open_air *air) {
+static void tick_alone(struct world *world, struct projectile *p, const struct open_air *air) {
+    steering_tick(world, p);
+    open_air_spare(world, air, p);
+}
+
+static void tick_each_alone(struct world *world, const struct open_air *air, size_t word, uint64_t bits) {
+    for (; bits; bits &= bits - 1)
+        tick_alone(world, projectiles_at(&world->state.projectiles, (uint32_t)word * 64 + lowest_bit(bits)),
+                   air);
+}
+
+static void tick_at_start(struct world *world, struct projectile *p, const struct steering *steering,
+                          const struct open_air *air) {
     const struct flight_block *block = projectiles_block(&world->state.projectiles, p->slot);
-    const struct steering *steering = line_is_bare(block, p) ? steering_of(world, p) : NULL;
-    if (steering && steering->kind == STEERING_SCRIPT && world->state.clock.dt > INSTANT &&
-        block->start[p->slot % LANES] <= world->state.clock.step_start) {
+    if (steering && steering->kind == STEERING_SCRIPT && line_is_bare(block, p) &&
+        world->state.clock.dt > INSTANT && block->start[p->slot % LANES] <= world->state.clock.step_start) {
         p->quick_contacts = 0;
         ask_script(world, p, p->steering, world->state.clock.step_start, world->state.clock.dt, air);
     } else {
-        steering_tick(world, p);
-        open_air_spare(world, air, p);
+        tick_alone(world, p, air);
     }
 }
 
-void steering_tick_all(struct world *world) {
+/* Those that are steered on every tick, but not by a kernel. */
+static uint64_t untraced_bits(const struct projectile_store *store, size_t word) {
+    const struct page *page = store->pages.items[word / PAGE_WORDS];
+    return page->steered[word % PAGE_WORDS] & ~page->traced[word % PAGE_WORDS];
+}
+
+static void tick_word(struct world *world, const struct open_air *air, size_t word) {
     struct projectile_store *store = &world->state.projectiles;
-    struct open_air air = open_air_measure(world);
-    for (size_t word = 0; store->steered_count > 0 && word < store->pages.count * PAGE_WORDS; word++) {
-        struct page *page = store->pages.items[word / PAGE_WORDS];
-        uint64_t bits = page->steered[word % PAGE_WORDS] & ~page->traced[word % PAGE_WORDS];
-        for (; bits; bits &= bits - 1) {
-            struct projectile *p = &page->projectiles[word % PAGE_WORDS * 64 + lowest_bit(bits)];
-            projectiles_fetch_ahead(store, p->slot);
-            const struct projectile_cold *coming =
-                store->colds.count > 0 ? projectiles_cold_ahead(store, p) : NULL;
-            if (coming && coming->links[LINK_AIM].body)
-                memory_prefetch(bodies_at(&world->state.bodies, coming->links[LINK_AIM].body),
-                                offsetof(struct body, goal));
-            /* One that a script has just launched or handed over is steered from the queue instead. */
-            if (p->alive && !p->unsteered) tick_at_start(world, p, &air);
+    struct projectile *records = projectiles_at(store, (uint32_t)word * 64);
+    for (uint64_t bits = untraced_bits(store, word); bits;) {
+        struct projectile *p = &records[lowest_bit(bits)];
+        /* One that a script has just launched or handed over is steered from the queue instead. */
+        bool is_due = p->alive && !p->unsteered;
+        const struct steering *steering = is_due ? steering_of(world, p) : NULL;
+        if (only_homes(world, p, steering)) {
+            tick_each_alone(world, air, word, homing_tick_run(world, air, word, &bits));
+            continue;
+        }
+        bits &= bits - 1;
+        projectiles_fetch_ahead(store, p->slot);
+        const struct projectile_cold *coming =
+            store->colds.count > 0 ? projectiles_cold_ahead(store, p) : NULL;
+        if (coming && coming->links[LINK_AIM].body)
+            memory_prefetch(bodies_at(&world->state.bodies, coming->links[LINK_AIM].body),
+                            offsetof(struct body, goal));
+        if (is_due) tick_at_start(world, p, steering, air);
+    }
+}
+
+struct homing_pass {
+    struct world *world;
+    const struct open_air *air;
+    size_t first_scripted[MOST_PAGE_TASKS]; /* Each task's first page where a script may run, or SIZE_MAX. */
+};
+
+static void find_scripted(void *data, struct page_range range) {
+    struct homing_pass *pass = data;
+    const struct projectile_store *store = &pass->world->state.projectiles;
+    pass->first_scripted[range.task] = SIZE_MAX;
+    for (size_t word = range.first * PAGE_WORDS; word < range.end * PAGE_WORDS; word++) {
+        for (uint64_t bits = untraced_bits(store, word); bits; bits &= bits - 1) {
+            const struct projectile *p = projectiles_at(store, (uint32_t)word * 64 + lowest_bit(bits));
+            const struct prefab *prefab = prefab_of(pass->world, p);
+            if (p->steering != NO_STEERING && !prefab->layers &&
+                prefab->steerings[p->steering].kind == STEERING_HOMING)
+                continue;
+            pass->first_scripted[range.task] = word / PAGE_WORDS;
+            return;
         }
     }
+}
+
+static void home_pages(void *data, struct page_range range) {
+    const struct homing_pass *pass = data;
+    const struct projectile_store *store = &pass->world->state.projectiles;
+    for (size_t word = range.first * PAGE_WORDS; word < range.end * PAGE_WORDS; word++) {
+        uint64_t bits = untraced_bits(store, word);
+        uint64_t left_over = bits ? homing_tick_run(pass->world, pass->air, word, &bits) : 0;
+        store->pages.items[word / PAGE_WORDS]->left_over[word % PAGE_WORDS] = left_over | bits;
+    }
+}
+
+/* A script can change any projectile, so threads take only the pages before the first in which anything but
+ * homing is steered. Returns how many that is. */
+static size_t home_on_threads(struct world *world, const struct open_air *air) {
+    const struct projectile_store *store = &world->state.projectiles;
+    size_t page_count = store->pages.count, task_count = page_tasks_count(world, page_count);
+    if (task_count == 1 || store->steered_count - store->traced_count < FEWEST_FOR_THREADS) return 0;
+    struct homing_pass pass = {world, air, {0}};
+    page_tasks_run(world, page_count, find_scripted, &pass);
+    for (size_t task = 0; task < task_count; task++)
+        if (pass.first_scripted[task] < page_count) page_count = pass.first_scripted[task];
+    page_tasks_run(world, page_count, home_pages, &pass);
+    for (size_t word = 0; word < page_count * PAGE_WORDS; word++) {
+        uint64_t *left_over = &store->pages.items[word / PAGE_WORDS]->left_over[word % PAGE_WORDS];
+        tick_each_alone(world, air, word, *left_over);
+        *left_over = 0;
+    }
+    return page_count;
+}
+
+void steering_tick_all(struct world *world) {
+    const struct projectile_store *store = &world->state.projectiles;
+    if (store->steered_count == store->traced_count) return;
+    struct open_air air = open_air_measure(world);
+    for (size_t word = home_on_threads(world, &air) * PAGE_WORDS; word < store->pages.count * PAGE_WORDS;
+         word++)
+        tick_word(world, &air, word);
 }
 
 void steering_end_segment(struct world *world, struct projectile *p, double time) {

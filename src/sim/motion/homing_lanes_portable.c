@@ -1,0 +1,9 @@
+#include "base/compiler.h"
+
+#if HAS_EXTENSIONS
+#include "sim/motion/homing_lanes.h"
+
+void homing_steer_portable(struct homing_batch *batch) {
+    steer_batch(batch);
+}
+#endif
