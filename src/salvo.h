@@ -22,7 +22,8 @@ extern "C" {
 
 #define SALVO_VERSION "0.1.0"
 
-#if defined(__GNUC__)
+/* On Windows the build lists what the DLL exports, so one header serves it and the static library. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SALVO_API __attribute__((visibility("default")))
 #else
 #define SALVO_API
@@ -602,6 +603,17 @@ typedef struct salvo_draw_array {
     size_t stride; /* Bytes from one to the next, such as the size of an instance. [0: no gaps] */
 } salvo_draw_array;
 
+/* One prefab's projectiles: those from index `first` in each array. */
+typedef struct salvo_draw_group {
+    salvo_prefab prefab;
+    uint32_t first, count;
+} salvo_draw_group;
+
+typedef struct salvo_draw_groups {
+    const salvo_draw_group *items; /* In the order of their prefabs. Valid until the next grouped draw. */
+    size_t count;                  /* None is empty. */
+} salvo_draw_groups;
+
 typedef struct salvo_draw_def {
     size_t size;
     size_t capacity;                        /* How many projectiles each array has room for. */
@@ -611,6 +623,11 @@ typedef struct salvo_draw_def {
     salvo_draw_array positions, velocities; /* Three floats each. */
     salvo_draw_array rotations;             /* Four floats each: x, y, z, w. */
     salvo_draw_array previous_positions, previous_rotations; /* As in salvo_projectile_arrays. */
+    /* The time of `positions`, `rotations` and `velocities`, from 0 at the start of the last step to 1 at its
+     * end. One that was launched, bounced or stopped after that time is drawn where that happened. [1] */
+    double alpha;
+    salvo_prefab only;         /* Leaves out every other prefab. [0: none is left out] */
+    salvo_draw_groups *groups; /* If given, the arrays are sorted by prefab, and this is filled in. */
 } salvo_draw_def;
 SALVO_DEF(salvo_draw_def)
 
@@ -631,8 +648,8 @@ SALVO_API salvo_status salvo_projectile_read(salvo_world *world, salvo_id projec
 /* Filled when asked for, so a server pays nothing for them. Valid until the next such call. */
 SALVO_API salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_arrays **arrays);
 /* Writes what is asked for of every live projectile into the caller's memory, in the same order. If there are
- * more than the capacity it writes nothing, and fails with SALVO_ERROR_LIMIT. Either way `count` is how many
- * there are. */
+ * more than the capacity it writes nothing, and fails with SALVO_ERROR_LIMIT. Either way `count` and `groups`
+ * say how many there are. With no arrays it only counts, and needs no capacity. */
 SALVO_API salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count);
 
 typedef struct salvo_reflect_def {
@@ -741,9 +758,9 @@ SALVO_API salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon,
 /* The blade moves there over the next step. */
 SALVO_API salvo_status salvo_weapon_set_blade(salvo_world *world, salvo_id weapon, salvo_vec3 hilt,
                                               salvo_vec3 tip);
-/* A press fires a ready weapon at once, so set the eye first. */
 /* From now on it aims and hits as the world was this long ago, within the world's history. */
 SALVO_API salvo_status salvo_weapon_set_rewind(salvo_world *world, salvo_id weapon, double seconds);
+/* A press fires a ready weapon at once, so set the eye first. */
 SALVO_API salvo_status salvo_weapon_trigger(salvo_world *world, salvo_id weapon, uint32_t mode, bool down,
                                             bool *done);
 SALVO_API salvo_status salvo_weapon_reload(salvo_world *world, salvo_id weapon, uint32_t mode, bool *done);

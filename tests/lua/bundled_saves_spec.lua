@@ -18,6 +18,7 @@ local PLANS = {
   boss = { saves = { 200, 900 }, after = 120, sync = 40 },
   survivors = { saves = { 420 }, after = 60, sync = 15 },
   storm = { saves = { 3 }, after = 5, sync = 3 },
+  bulletml = { saves = { 10 }, after = 10, sync = 10 },
   level = { saves = { 10 }, after = 10, sync = 60, syncArguments = " -- ../levels/hall.obj 200" },
 }
 

@@ -43,8 +43,9 @@ static bool copy_texts(const salvo_engine *engine, struct report *report, const 
         report->size += strlen(texts[i]) + 1;
     char *next = report->message = memory_new(&engine->def.allocator, report->size, 1);
     for (size_t i = 0; next && i < COUNT_OF(texts); i++) {
-        *copies[i] = next;
-        next = stpcpy(next, texts[i]) + 1;
+        size_t size = strlen(texts[i]) + 1;
+        *copies[i] = memcpy(next, texts[i], size);
+        next += size;
     }
     return next != NULL;
 }
