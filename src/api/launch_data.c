@@ -39,7 +39,7 @@ static salvo_status create(lua_State *L, void *context) {
     salvo_status status =
         projectile_create(world->sim, creation->compiled, creation->def, 0, 0, creation->projectile);
     salvo_id id = *creation->projectile;
-    /* One with a weapon has been given a handle already, to hold that. */
+    /* One with a weapon may have been given a handle already, to hold that. */
     const struct handle *known = id ? handle_find(world, id) : NULL;
     handle_adopt(L, &p->handle, known ? 0 : id);
     if (known) {
@@ -47,6 +47,7 @@ static salvo_status create(lua_State *L, void *context) {
         handle_keep(L, HANDLE_DATA, data);
     } else if (id) {
         world_watch_object(world->sim, id);
+        if (creation->def->weapon) handle_keep_owner(L, &p->handle);
     }
     return status;
 }

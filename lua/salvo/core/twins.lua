@@ -7,10 +7,13 @@ local twins = {}
 
 ---@type { twin: lightuserdata, entries: table }[]
 local stock = {}
+local weaponTwin
 
 ---Call it before any script can have changed a stock component.
 function twins.rememberStock()
-  for name, twin in native.unorderedPairs(native.twins()) do
+  local byName = native.twins()
+  weaponTwin, byName.weapon = byName.weapon, nil
+  for name, twin in native.unorderedPairs(byName) do
     local entries = {}
     for key, value in native.unorderedPairs(registry.find("component", name).record.given) do
       if key ~= "doc" then entries[key] = value end
@@ -30,10 +33,13 @@ local function keepsAll(part, entries)
   return true
 end
 
+---@param kind string Of the definition that has the part.
 ---@param part salvo.Part
 ---@return lightuserdata?
-function twins.find(part)
-  if not part.configured or part.child then return nil end
+function twins.find(kind, part)
+  -- No script can reach the functions that a weapon's twin stands in for.
+  if kind == "weapon" and not part.configured then return weaponTwin end
+  if kind ~= "projectile" or not part.configured or part.child then return nil end
   for _, candidate in ipairs(stock) do
     if keepsAll(part, candidate.entries) then return candidate.twin end
   end

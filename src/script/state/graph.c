@@ -294,6 +294,10 @@ static void leave_out_what_looking_makes(const struct graph *graph, bool owners)
                 entry->key.as.integer == HANDLE_OWNER)
                 entry->is_unhashed =
                     handle->is_released || node_is_live_handle(value) || node_is_blank(graph, value);
+            /* The simulation knows a live projectile's weapon too. */
+            if (owners && handle && handle->class == &projectile_class &&
+                entry->key.as.integer == HANDLE_WEAPON)
+                entry->is_unhashed = !handle->is_released && node_is_live_handle(value);
         }
     }
 }

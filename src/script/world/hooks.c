@@ -16,6 +16,7 @@
 #include "script/world/targets.h"
 #include "script/world/timer_handle.h"
 #include "script/world/twin_call.h"
+#include "script/world/unmet_shots.h"
 #include "script/world/zones.h"
 #include "sim/projectile.h"
 #include "sim/store/check.h"
@@ -170,6 +171,7 @@ static bool steer(void *context, salvo_id projectile, unsigned steering, double 
 
 static void released(void *context, salvo_id object) {
     struct handle *handle = handle_find(context, object);
+    if (!handle) unmet_shot_keep_last_values(context, object);
     if (!handle || handle->is_released) return;
     kernels_release(handle);
     handle_release(handle);
