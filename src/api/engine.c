@@ -143,13 +143,13 @@ static salvo_status check_path(salvo_engine *engine, const char *path) {
 }
 
 salvo_status salvo_load(salvo_engine *engine, const char *path) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_load(engine, path));
     TRY(check_path(engine, path));
     return call_from_host(engine, BUDGET_NONE, call_loader, &(struct load){engine, "load", .texts = {path}});
 }
 
 salvo_status salvo_load_string(salvo_engine *engine, const char *source, const char *name) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_load_string(engine, source, name));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, source, "source"));
     return call_from_host(engine, BUDGET_NONE, call_loader,
@@ -157,7 +157,7 @@ salvo_status salvo_load_string(salvo_engine *engine, const char *source, const c
 }
 
 salvo_status salvo_reload(salvo_engine *engine, size_t *changed_files) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_reload(engine, changed_files));
     if (changed_files) *changed_files = 0;
     TRY(api_check_engine(engine));
     struct load load = {engine, .function = "reload"};
@@ -197,14 +197,14 @@ static salvo_status run(salvo_engine *engine, const char *path, const char *sour
 
 salvo_status salvo_run_file(salvo_engine *engine, const char *path, const char *const *arguments,
                             size_t argument_count) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_run_file(engine, path, arguments, argument_count));
     TRY(check_path(engine, path));
     return run(engine, path, NULL, arguments, argument_count);
 }
 
 salvo_status salvo_run_string(salvo_engine *engine, const char *source, const char *name,
                               const char *const *arguments, size_t argument_count) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_run_string(engine, source, name, arguments, argument_count));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, source, "source"));
     TRY(api_check_pointer(engine, name, "name"));
@@ -231,7 +231,7 @@ static salvo_status find_prefab(lua_State *L, void *context) {
 }
 
 salvo_status salvo_prefab_find(salvo_engine *engine, const char *name, salvo_prefab *prefab) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_prefab_find(engine, name, prefab));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, name, "name"));
     TRY(api_check_pointer(engine, prefab, "prefab"));
@@ -245,7 +245,7 @@ const char *salvo_prefab_name(const salvo_engine *engine, salvo_prefab prefab) {
 }
 
 salvo_status salvo_layer_mask(salvo_engine *engine, const char *layer, uint64_t *mask) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_layer_mask(engine, layer, mask));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, layer, "layer"));
     TRY(api_check_pointer(engine, mask, "mask"));

@@ -36,7 +36,7 @@ static salvo_status add_zone(lua_State *L, void *context) {
 }
 
 salvo_status salvo_zone_add(salvo_world *world, const char *name, const salvo_zone_def *def, salvo_id *zone) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_zone_add(world, name, def, zone));
     if (zone) *zone = 0;
     TRY(api_check_change(world));
     struct addition addition = {world, name, salvo_zone_def_default(), 0};
@@ -50,14 +50,14 @@ salvo_status salvo_zone_add(salvo_world *world, const char *name, const salvo_zo
 
 salvo_status salvo_zone_set_effects(salvo_world *world, salvo_id zone, salvo_vec3 acceleration, double pull,
                                     double time_scale) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_zone_set_effects(world, zone, acceleration, pull, time_scale));
     TRY(api_check_change(world));
     return zone_set_effects(world->sim, zone, (struct zone_effects){acceleration, pull, time_scale},
                             ZONE_ACCELERATION | ZONE_PULL | ZONE_TIME_SCALE);
 }
 
 salvo_status salvo_world_zones(salvo_world *world, const salvo_id **ids, size_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_zones(world, ids, count));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)ids, "ids"));
     TRY(api_check_pointer(world->engine, count, "count"));
