@@ -6,6 +6,7 @@
 #include "sim/body.h"
 #include "sim/projectile.h"
 #include "sim/rules/damage.h"
+#include "sim/store/world_data.h"
 
 static double number(const struct twin_call *call, int field) {
     return twin_field(call, field).number;
@@ -119,13 +120,12 @@ static bool piercing_collide(struct twin_call *call) {
     if (!call->collision->hit.is_target) return is_stopped_by_wall(call);
     double loss = number(call, PIERCING_LOSS);
     if (number(call, PIERCING_PIERCED) >= number(call, PIERCING_MAX) || loss == 1) return true;
-    if (!call->L) return false;
-    twin_count(call, "pierced");
+    if (!twin_count(call, PIERCING_PIERCED)) return false;
     call->collision->response = RESPONSE_NOTHING;
+    struct world *sim = call->world->sim;
+    /* Only a lack of memory can fail it. */
     if (1 - loss < 1)
-        script_check(
-            call->L, call->world->engine,
-            projectile_set_velocity(call->world->sim, call->id, vec_scale(call->velocity, 1 - loss)));
+        remember_failure(sim, projectile_set_velocity(sim, call->id, vec_scale(call->velocity, 1 - loss)) == SALVO_OK);
     return true;
 }
 
@@ -154,8 +154,7 @@ static bool ricochet_collide(struct twin_call *call) {
     if (hit->body) body_read(call->world->sim, hit->body, &body);
     double angle = vec_angle(vec_sub(call->velocity, body.velocity), hit->normal) / RADIANS_PER_DEGREE;
     if (angle - 90 > number(call, RICOCHET_ANGLE)) return true;
-    if (!call->L || twin_sibling_has(call, "Piercing", "wall")) return false;
-    twin_count(call, "bounces");
+    if (twin_sibling_has(call, "Piercing", "wall") || !twin_count(call, RICOCHET_BOUNCES)) return false;
     call->collision->response = RESPONSE_BOUNCE;
     return true;
 }

@@ -3,6 +3,7 @@
 #include "script/world/callback.h"
 #include "script/world/handle_state.h"
 #include "script/world/hit_value.h"
+#include "script/world/tallies.h"
 #include "sim/projectile.h"
 
 #include <string.h>
@@ -26,7 +27,10 @@ bool twin_flag(const struct twin_call *call, const char *key) {
 
 struct twin_value twin_field(const struct twin_call *call, int field) {
     const struct part *part = &call->compiled->parts[call->part];
-    if (!call->has_self) return part->twin_values[field];
+    if (!call->has_self) {
+        uint32_t count = tally_read(call->world, call->id, call->part, part->twin->fields[field]);
+        return count ? (struct twin_value){count, .is_true = true} : part->twin_values[field];
+    }
     lua_State *L = call->L;
     int type = twin_push(call, part->twin->fields[field]);
     /* The text lasts as long as `self` has it. */
@@ -59,7 +63,13 @@ void twin_set_flag(struct twin_call *call, const char *key, bool value) {
     twin_set(call, key);
 }
 
-void twin_count(struct twin_call *call, const char *key) {
+bool twin_count(struct twin_call *call, int field) {
+    const struct part *part = &call->compiled->parts[call->part];
+    const char *key = part->twin->fields[field];
+    if (!call->L)
+        return !part->twin_values[field].is_true && !projectile_is_ghost(call->id) &&
+               !handle_find(call->world, call->id) && tally_add(call->world, call->id, call->part, key);
+    twin_need_self(call);
     bool is_new = twin_push(call, key) == LUA_TNIL;
     lua_pushinteger(call->L, 1);
     if (is_new)
@@ -67,6 +77,7 @@ void twin_count(struct twin_call *call, const char *key) {
     else
         lua_arith(call->L, LUA_OPADD);
     twin_set(call, key);
+    return true;
 }
 
 bool twin_sibling_has(const struct twin_call *call, const char *component, const char *key) {
@@ -75,6 +86,7 @@ bool twin_sibling_has(const struct twin_call *call, const char *component, const
     for (unsigned part = 0; part < compiled->part_count; part++) {
         if (strcmp(compiled->parts[part].name, component) != 0) continue;
         if (!compiled->parts[part].twin) return true;
+        if (!L) return handle_find(call->world, call->id) != NULL;
         int top = lua_gettop(L);
         bool has = !lua_isnil(L, TWIN_HANDLE) &&
                    lua_getiuservalue(L, TWIN_HANDLE, HANDLE_FIRST_SELF + (int)part) != LUA_TNIL &&

@@ -36,6 +36,10 @@ bool twin_run_state_method(lua_State *L, const struct handle *timer, struct hand
 
 /* `self[key]` for the twin's field of that number. */
 struct twin_value twin_field(const struct twin_call *call, int field);
+/* Adds 1 to that, which counts as 0 while it is nil. Only a bare call can fail, and must then give way. */
+bool twin_count(struct twin_call *call, int field);
+/* Whether `self[key]` of the part that p:getComponent(component) gives may be other than nil. */
+bool twin_sibling_has(const struct twin_call *call, const char *component, const char *key);
 
 /* The rest is for twins that are not bare, and may raise. */
 
@@ -48,9 +52,5 @@ void twin_need_self(struct twin_call *call);
 /* Pops a value into `self[key]`. */
 void twin_set(struct twin_call *call, const char *key);
 void twin_set_flag(struct twin_call *call, const char *key, bool value);
-/* Adds 1 to `self[key]`, which counts as 0 while it is nil. */
-void twin_count(struct twin_call *call, const char *key);
-/* Whether `self[key]` of the part that p:getComponent(component) gives may be other than nil. */
-bool twin_sibling_has(const struct twin_call *call, const char *component, const char *key);
 
 #endif

@@ -21,11 +21,13 @@ bool unmet_shot_can_wait(salvo_world *world, salvo_id projectile, salvo_id weapo
 void unmet_shot_keep_last_values(salvo_world *world, salvo_id projectile) {
     salvo_id weapon = shot_weapon(world->sim, projectile);
     struct retained *recent = &world->recent;
-    if (!weapon || !remember_failure(world->sim, array_reserve(&world->engine->def.allocator, &recent->shots,
-                                                               recent->shots.count + 1)))
-        return;
+    struct tally tally = tally_take(world, projectile);
+    if (!weapon && !tally.projectile) return;
+    bool has_room = array_reserve(&world->engine->def.allocator, &recent->shots, recent->shots.count + 1);
+    if (!remember_failure(world->sim, has_room)) return;
     struct spent_shot *shot = &recent->shots.items[recent->shots.count++];
     shot->weapon = weapon;
+    shot->tally = tally;
     shot->last.generation = projectile_generation(world->sim, projectile);
     shot->last.handle = (struct handle){
         &projectile_class, world, projectile,
@@ -46,9 +48,9 @@ salvo_id unmet_shot_weapon(const salvo_world *world, salvo_id projectile) {
 }
 
 static void meet_spent(lua_State *L, salvo_world *world, struct retained *retained) {
-    for (; retained->shots.count > 0; retained->shots.count--, lua_pop(L, 3)) {
+    for (; retained->shots.count > 0; lua_pop(L, 3)) {
         struct spent_shot shot = retained->shots.items[retained->shots.count - 1];
-        handle_push(L, world, shot.last.last.owner);
+        handle_push(L, world, id_kind(shot.last.last.owner) == ID_BODY ? shot.last.last.owner : 0);
         handle_push(L, world, shot.weapon);
         struct projectile_handle *p =
             handle_prepare(L, world, &projectile_class, sizeof *p, shot.last.handle.compiled);
@@ -61,6 +63,8 @@ static void meet_spent(lua_State *L, salvo_world *world, struct retained *retain
         p->handle.is_released = true;
         p->handle.next_gone = retained->handles;
         retained->handles = &p->handle;
+        retained->shots.count--;
+        tally_write(L, &p->handle, shot.tally);
     }
 }
 

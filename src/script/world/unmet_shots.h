@@ -4,16 +4,17 @@
 #ifndef SALVO_SCRIPT_WORLD_UNMET_SHOTS_H
 #define SALVO_SCRIPT_WORLD_UNMET_SHOTS_H
 
-#include "script/world/handle.h"
+#include "script/world/tallies.h"
 
 struct spent_shot {
     struct projectile_handle last;
     salvo_id weapon;
+    struct tally tally;
 };
 
 /* Whether a projectile that has no handle can do without one. It never raises. */
 bool unmet_shot_can_wait(salvo_world *world, salvo_id projectile, salvo_id weapon);
-/* For a projectile that ends without a handle. It never raises. */
+/* For a projectile that ends without a handle, if it has a weapon or a tally. It never raises. */
 void unmet_shot_keep_last_values(salvo_world *world, salvo_id projectile);
 
 /* The weapon of a projectile that has no handle, alive or just ended, or 0. It never raises. */
