@@ -125,7 +125,8 @@ static bool piercing_collide(struct twin_call *call) {
     struct world *sim = call->world->sim;
     /* Only a lack of memory can fail it. */
     if (1 - loss < 1)
-        remember_failure(sim, projectile_set_velocity(sim, call->id, vec_scale(call->velocity, 1 - loss)) == SALVO_OK);
+        remember_failure(sim, projectile_set_velocity(sim, call->id, vec_scale(call->velocity, 1 - loss)) ==
+                                  SALVO_OK);
     return true;
 }
 

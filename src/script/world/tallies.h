@@ -1,6 +1,6 @@
 /* A count that a twin keeps for a projectile with no handle, such as Piercing's `pierced`. A handle and a
- * `self` would cost more than the whole hit. It moves into `self` when the handle is made, which every snapshot
- * sees to, so neither scripts nor saves know of it. */
+ * `self` would cost more than the whole hit. It moves into `self` when the handle is made, which every
+ * snapshot sees to, so neither scripts nor saves know of it. */
 #ifndef SALVO_SCRIPT_WORLD_TALLIES_H
 #define SALVO_SCRIPT_WORLD_TALLIES_H
 
