@@ -5,10 +5,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef _WIN32
+/* There Lua and Salvo are linked in. */
+int luaopen_salvo(lua_State *L);
+#endif
+
 int main(int count, char **arguments) {
     lua_State *lua = luaL_newstate();
     if (!lua) return EXIT_FAILURE;
     luaL_openlibs(lua);
+#ifdef _WIN32
+    luaL_getsubtable(lua, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+    lua_pushcfunction(lua, luaopen_salvo);
+    lua_setfield(lua, -2, "salvo");
+    if (luaL_dofile(lua, "tests/platforms/busted_modules.lua")) return EXIT_FAILURE;
+#endif
 
     lua_createtable(lua, count, 1);
     for (int index = 0; index < count; index++) {

@@ -136,6 +136,7 @@ static void put_fields_back(salvo_world *world, const struct world_fields *field
     const salvo_allocator *allocator = &world->engine->def.allocator;
     world->recent.handles = fields->recent.handles;
     world->last_step.handles = fields->last_step.handles;
+    world->recent.shots.count = world->last_step.shots.count = 0;
     world->objects_made = fields->objects_made;
     world->timers_made = fields->timers_made;
     (void)array_copy(allocator, &world->recent.payloads, &fields->recent.payloads);
