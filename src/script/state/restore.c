@@ -5,6 +5,7 @@
 #include "script/world/handle_state.h"
 #include "script/world/objects.h"
 #include "script/world/refresh.h"
+#include "script/world/tallies.h"
 #include "script/world/targets.h"
 #include "script/world/timer_handle.h"
 #include "sim/body.h"
@@ -137,6 +138,7 @@ static void put_fields_back(salvo_world *world, const struct world_fields *field
     world->recent.handles = fields->recent.handles;
     world->last_step.handles = fields->last_step.handles;
     world->recent.shots.count = world->last_step.shots.count = 0;
+    tallies_clear(world);
     world->objects_made = fields->objects_made;
     world->timers_made = fields->timers_made;
     (void)array_copy(allocator, &world->recent.payloads, &fields->recent.payloads);

@@ -129,6 +129,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     array_free(allocator, &world->last_step.payloads);
     array_free(allocator, &world->recent.shots);
     array_free(allocator, &world->last_step.shots);
+    array_free(allocator, &world->tallies);
     array_free(allocator, &world->runaways);
     array_free(allocator, &world->objects);
     array_free(allocator, &world->ticking);

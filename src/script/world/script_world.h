@@ -47,6 +47,7 @@ struct salvo_world {
     struct handle **buckets;
     size_t bucket_count, handle_count;
     struct retained recent, last_step;
+    ARRAY(struct tally) tallies; /* By slot. See tallies.h. */
 
     ARRAY(struct handle *) objects; /* Scripted ones in order of creation, with holes. */
     ARRAY(struct handle *) ticking; /* Those that want something at each step. */
