@@ -45,26 +45,31 @@ bool tree_build(const salvo_allocator *allocator, struct tree *tree, const struc
     return build(allocator, tree, boxes, count, false);
 }
 
-static struct box node_box(const struct tree_node *node) {
-    struct box box = box_empty();
-    for (int axis = 0; axis < 3; axis++)
-        for (int slot = 0; slot < TREE_WIDTH; slot++) {
-            box.low[axis] = glm_min(box.low[axis], node->bounds[axis][slot]);
-            box.high[axis] = glm_max(box.high[axis], node->bounds[3 + axis][slot]);
-        }
-    return box;
+/* The union is of each box's first four floats and its last four, which are one load each. */
+static struct box refit_node(struct tree *tree, uint32_t number, const struct box *boxes) {
+    struct tree_node *node = &tree->nodes.items[number];
+    struct bounds whole = {{INFINITY, INFINITY, INFINITY, INFINITY},
+                           {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    for (size_t slot = 0; slot < TREE_WIDTH && node->children[slot] != TREE_NO_CHILD; slot++) {
+        uint32_t child = node->children[slot];
+        struct box below;
+        const struct box *box = &below;
+        if (child & TREE_ITEM_BIT)
+            box = &boxes[child & ~TREE_ITEM_BIT];
+        else
+            below = refit_node(tree, child, boxes);
+        set_child_box(node, slot, box->low, box->high);
+        vec4 first, last;
+        memcpy(first, box, sizeof first);
+        memcpy(last, (const char *)(box + 1) - sizeof last, sizeof last);
+        bounds_include(&whole, first, last);
+    }
+    return (struct box){{whole.low[0], whole.low[1], whole.low[2]},
+                        {whole.high[1], whole.high[2], whole.high[3]}};
 }
 
-void tree_refit(struct tree *tree, const struct box *boxes) {
-    for (size_t number = tree->nodes.count; number-- > 0;) {
-        struct tree_node *node = &tree->nodes.items[number];
-        for (size_t slot = 0; slot < TREE_WIDTH && node->children[slot] != TREE_NO_CHILD; slot++) {
-            uint32_t child = node->children[slot];
-            struct box box =
-                child & TREE_ITEM_BIT ? boxes[child & ~TREE_ITEM_BIT] : node_box(&tree->nodes.items[child]);
-            set_child_box(node, slot, box.low, box.high);
-        }
-    }
+struct box tree_refit(struct tree *tree, const struct box *boxes) {
+    return tree->nodes.count > 0 ? refit_node(tree, 0, boxes) : box_empty();
 }
 
 bool tree_trim_nodes(const salvo_allocator *allocator, struct tree *tree) {

@@ -86,11 +86,21 @@ void sets_insert(struct world *world, struct body *body) {
     sets_note_motion(world, body);
 }
 
+/* Whether it goes in a straight line, and no faster than something in each of its sets already does. */
+static inline bool is_within_bounds(const struct body_index *index, const struct body *body) {
+    double top = body->membership[SET_MOVING] == NOT_IN_SET ? INFINITY : index->sets[SET_MOVING].top_speed;
+    if (body->membership[SET_TARGETS] != NOT_IN_SET) top = lesser(top, index->sets[SET_TARGETS].top_speed);
+    const struct motion *motion = &body->motion;
+    return vec_dot(motion->arc.velocity, motion->arc.velocity) < top * top && !body->is_swinging &&
+           vec_taxicab_length(motion->arc.acceleration) + vec_taxicab_length(motion->spin) == 0;
+}
+
 void sets_note_motion(struct world *world, struct body *body) {
     if (body->moves && body->membership[SET_STATIC] != NOT_IN_SET) {
         take_out(world, SET_STATIC, body);
         make_pending(world, SET_MOVING, body);
     }
+    if (is_within_bounds(&world->cache.index, body)) return;
     if (body->membership[SET_MOVING] != NOT_IN_SET) raise_bounds(world, SET_MOVING, body);
     if (body->membership[SET_TARGETS] != NOT_IN_SET) raise_bounds(world, SET_TARGETS, body);
 }
@@ -106,15 +116,38 @@ void sets_remove(struct world *world, struct body *body) {
         take_out(world, (enum set_name)name, body);
 }
 
+/* Whether its place in the set is a ball that goes in a straight line, as most of a crowd do. */
+static inline bool is_plain(const struct body *body, enum set_name name) {
+    return vec_taxicab_length(body->motion.arc.acceleration) == 0 &&
+           (name == SET_TARGETS ? vec_taxicab_length(body->center) == 0 : body->is_round);
+}
+
+static inline void span_axis(struct box *box, int axis, double start, double travel, double margin) {
+    double middle = start + travel / 2, half = fabs(travel) / 2 + margin;
+    half += 0x1p-22 * (fabs(middle) + half);
+    box->low[axis] = (float)(middle - half);
+    box->high[axis] = (float)(middle + half);
+}
+
+static inline void set_plain_box(struct box *box, const struct body *body, enum set_name name, double from,
+                                 double until) {
+    const struct arc *arc = &body->motion.arc;
+    double duration = until - from + 4 * INSTANT,
+           margin = BOX_MARGIN + (name == SET_TARGETS ? 0 : body->reach);
+    vector start = vec_add_scaled(arc->position, arc->velocity, from - 2 * INSTANT - body->since);
+    span_axis(box, 0, start.x, arc->velocity.x * duration, margin);
+    span_axis(box, 1, start.y, arc->velocity.y * duration, margin);
+    span_axis(box, 2, start.z, arc->velocity.z * duration, margin);
+}
+
 struct box body_box(const struct body *body, enum set_name name, double from, double until) {
+    if (is_plain(body, name)) {
+        struct box box;
+        set_plain_box(&box, body, name, from, until);
+        return box;
+    }
     from -= 2 * INSTANT;
     double duration = until + 2 * INSTANT - from;
-    const struct arc *arc = &body->motion.arc;
-    if (name == SET_MOVING && body->is_round && vec_is_zero(arc->acceleration)) {
-        vector start = vec_add_scaled(arc->position, arc->velocity, from - body->since);
-        vector end = vec_add_scaled(start, arc->velocity, duration);
-        return box_around(vec_min(start, end), vec_max(start, end), body->reach + BOX_MARGIN);
-    }
     struct motion motion = body_motion(body, from);
     if (name == SET_TARGETS) {
         vector start = body_center(body, from);
@@ -152,18 +185,25 @@ static inline void note_extent(struct world *world, enum set_name name, const st
 static void measure_members(struct world *world, enum set_name name) {
     struct body_set *set = &world->cache.index.sets[name];
     set->top_speed = set->top_acceleration = set->top_reach = 0;
-    set->bounds = box_empty();
+    double from = world->cache.index.from, until = world->cache.index.until;
     for (size_t i = 0; i < set->members.count; i++) {
         const struct body *body = bodies_fetch_in_turn(&world->state.bodies, set->members.items, i,
                                                        set->members.count, offsetof(struct body, goal));
         if (!set->members.items[i]) continue;
-        note_extent(world, name, body);
-        set->boxes.items[i] = box_of(world, name, body);
-        set->bounds = box_union(set->bounds, set->boxes.items[i]);
+        if (is_plain(body, name)) {
+            vector velocity = body->motion.arc.velocity;
+            if (vec_dot(velocity, velocity) >= set->top_speed * set->top_speed)
+                raise_bounds(world, name, body);
+            if (name == SET_TARGETS) set->top_reach = greater(set->top_reach, body->reach);
+            set_plain_box(&set->boxes.items[i], body, name, from, until);
+        } else {
+            note_extent(world, name, body);
+            set->boxes.items[i] = box_of(world, name, body);
+        }
     }
     for (size_t i = 0; i < set->unbounded.count; i++)
         note_extent(world, name, bodies_at(&world->state.bodies, set->unbounded.items[i].slot));
-    set->until = set->judged_until = world->cache.index.until;
+    set->until = set->judged_until = until;
 }
 
 static bool has_shifted_less(const struct box *old, const struct box *box, double distance) {
@@ -229,7 +269,7 @@ static bool are_sparser_than(const struct body_set *set, double spacing) {
 static bool may_lag(const struct world *world, enum set_name name) {
     const struct body_set *set = &world->cache.index.sets[name];
     size_t outnumbering =
-        name == SET_TARGETS ? world->state.projectiles.count / 4 : world->state.projectiles.count * 2;
+        name == SET_TARGETS ? world->state.projectiles.count / 4 : world->state.projectiles.count * 4;
     double lag = world->cache.index.until - set->until;
     return set->members.count > FEWEST_TO_LAG + outnumbering &&
            lag <= MOST_TICKS_OF_LAG * world->state.clock.dt &&

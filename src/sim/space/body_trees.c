@@ -102,12 +102,11 @@ void body_trees_build(struct world *world, enum set_name name, size_t first, boo
         if (batch < first && first - batch >= BATCH_RATIO * (set->members.count - first)) break;
         if (batch < first) first = batch;
     }
+    if (first == 0) set->wear = 0;
+    if (first == 0 || refits) set->bounds = box_empty();
     for (size_t i = 0; refits && i < set->tree_count; i++)
-        tree_refit(&set->trees[i].tree, set->boxes.items + set->trees[i].first);
-    if (first == 0) {
-        set->bounds = box_empty();
-        set->wear = 0;
-    }
+        set->bounds =
+            box_union(set->bounds, tree_refit(&set->trees[i].tree, set->boxes.items + set->trees[i].first));
     close_gaps(set, first);
     size_t built = add_batch(world, set, name, first);
     for (size_t i = built; i < set->members.count; i++) {

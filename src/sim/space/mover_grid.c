@@ -10,6 +10,8 @@
 enum {
     SAMPLES = 64,
     MOST_CELLS_ACROSS = 8, /* A box that spans more is tested on its own. */
+    /* Rounding may add cells, and list_cells writes past its end. */
+    ROOM_FOR_A_BOX = (MOST_CELLS_ACROSS + 3) * (MOST_CELLS_ACROSS + 3) * (MOST_CELLS_ACROSS + 3) + 4,
     FEWEST_SLOTS = 1 << 8,
     MOST_SLOTS = 1 << 27,
     BITS_PER_OCCUPANT = 32 /* When the table wraps, about one look in this many is a false alarm. */
@@ -53,20 +55,43 @@ static void choose_reaches(const struct world *world, struct mover_grid *map) {
     if (common + 1 < count) map->tiers[map->tier_count++].reach = (float)(1.1 * reaches[count - 1]);
 }
 
-static float longest_side(const struct box *box) {
+static inline float longest_side(const struct box *box) {
     float x = box->high[0] - box->low[0];
     float y = box->high[1] - box->low[1];
     float z = box->high[2] - box->low[2];
-    return (float)greater(x, greater(y, z));
+    y = y > z ? y : z;
+    return x > y ? x : y;
 }
 
 static bool is_empty(const struct box *box) {
     return box->low[0] > box->high[0];
 }
 
+struct census {
+    size_t count;
+    float typical, longest; /* Of the boxes' longest sides. */
+};
+
+static struct census take_census(const struct body_set *set) {
+    struct census census = {0};
+    float roots = 0;
+    for (size_t i = 0; i < set->boxes.count; i++) {
+        const struct box *box = &set->boxes.items[i];
+        if (is_empty(box)) continue;
+        float side = longest_side(box);
+        census.longest = census.longest > side ? census.longest : side;
+        /* The mean of roots, as one giant should not set the scale for all. */
+        roots += sqrtf(side);
+        census.count++;
+    }
+    float root = census.count > 0 ? roots / (float)census.count : 0;
+    census.typical = root * root;
+    return census;
+}
+
 /* Finer cells cost more to draw and pass fewer flights, so they pay when flights far outnumber bodies. */
 static double cells_across(size_t flights, size_t bodies) {
-    return clamp(sqrt(sqrt((double)flights / (double)bodies)) * 0.4, 1, 3);
+    return clamp(sqrt(sqrt((double)flights / (double)bodies)) * 0.4, 0.6, 3);
 }
 
 /* The cull's own formula, so that rounding treats both alike. */
@@ -106,31 +131,56 @@ static void lay_out(struct tier *tier, const struct box *bounds, double cell, do
     tier->head_mask = mask_for(lesser(cell_count, occupants * 2));
 }
 
-static bool draw(struct world *world, const struct tier *tier, float pad, uint32_t index) {
-    struct mover_grid *map = &world->cache.movers;
-    uint32_t low[3];
-    uint32_t across[3];
-    for (int axis = 0; axis < 3; axis++) {
-        low[axis] = cell_of(tier, map->boxes[index].low[axis] - pad, axis);
-        across[axis] = cell_of(tier, map->boxes[index].high[axis] + pad, axis) - low[axis] + 1;
+/* Adds an occupant for each cell of a box, with the cell's number in place of `next`. Returns the new end. */
+static inline struct occupant *list_cells(const struct tier *tier, float pad, const struct box *box,
+                                          uint32_t index, struct occupant *end) {
+    uint32_t x = cell_of(tier, box->low[0] - pad, 0), more_x = cell_of(tier, box->high[0] + pad, 0) - x;
+    uint32_t y = cell_of(tier, box->low[1] - pad, 1), more_y = cell_of(tier, box->high[1] + pad, 1) - y;
+    uint32_t z = cell_of(tier, box->low[2] - pad, 2), more_z = cell_of(tier, box->high[2] + pad, 2) - z;
+    uint32_t first = x + y * tier->stride_y + z * tier->stride_z;
+    /* The sizes of boxes cannot be predicted, so the usual ones are written in full and then cut short. */
+    if ((more_x | more_y | more_z) <= 1) {
+        for (uint32_t layer = 0; layer <= more_z; layer++, first += tier->stride_z) {
+            end[0] = (struct occupant){index, first};
+            end[1] = (struct occupant){index, first + 1};
+            end += 1 + more_x;
+            end[0] = (struct occupant){index, first + tier->stride_y};
+            end[1] = (struct occupant){index, first + tier->stride_y + 1};
+            end += more_y + (more_y & more_x);
+        }
+        return end;
     }
-    size_t count = map->occupants.count;
-    if (!array_reserve(world->env.allocator, &map->occupants,
-                       count + (size_t)across[0] * across[1] * across[2]))
-        return false;
-    struct tier local = *tier;
-    struct occupant *occupants = map->occupants.items;
-    for (uint32_t y = low[1]; y < low[1] + across[1]; y++) {
-        for (uint32_t z = low[2]; z < low[2] + across[2]; z++) {
-            uint32_t first = low[0] + y * local.stride_y + z * local.stride_z;
-            for (uint32_t cell = first; cell != first + across[0]; cell++) {
-                local.bits[(cell & local.bit_mask) / 32] |= 1U << cell % 32;
-                occupants[count] = (struct occupant){index, local.heads[cell & local.head_mask]};
-                local.heads[cell & local.head_mask] = (uint32_t)count++;
-            }
+    for (y = 0; y <= more_y; y++) {
+        for (z = 0; z <= more_z; z++) {
+            uint32_t cell = first + y * tier->stride_y + z * tier->stride_z;
+            for (x = 0; x <= more_x; x += 4)
+                for (uint32_t i = 0; i < 4; i++)
+                    end[x + i] = (struct occupant){index, cell + x + i};
+            end += 1 + more_x;
         }
     }
-    map->occupants.count = count;
+    return end;
+}
+
+static bool draw(struct world *world, struct tier tier, float pad, size_t box_count) {
+    struct mover_grid *map = &world->cache.movers;
+    size_t first = map->occupants.count;
+    for (uint32_t index = 0; index < box_count; index++) {
+        const struct box *box = &map->boxes[index];
+        if (is_empty(box) || longest_side(box) > map->largest_drawn) continue;
+        if (!array_reserve(world->env.allocator, &map->occupants, map->occupants.count + ROOM_FOR_A_BOX))
+            return false;
+        struct occupant *occupants = map->occupants.items;
+        map->occupants.count =
+            (size_t)(list_cells(&tier, pad, box, index, occupants + map->occupants.count) - occupants);
+    }
+    struct occupant *occupants = map->occupants.items;
+    for (size_t i = first, count = map->occupants.count; i < count; i++) {
+        uint32_t cell = occupants[i].next;
+        tier.bits[(cell & tier.bit_mask) / 32] |= 1U << cell % 32;
+        occupants[i].next = tier.heads[cell & tier.head_mask];
+        tier.heads[cell & tier.head_mask] = (uint32_t)i;
+    }
     return true;
 }
 
@@ -139,7 +189,17 @@ static void add_large(struct mover_grid *map, struct box box) {
     map->large[map->large_count - 1] = box_union(map->large[map->large_count - 1], box);
 }
 
-static bool draw_all(struct world *world, size_t box_count) {
+static void set_large_apart(struct mover_grid *map, size_t box_count) {
+    map->bounds = box_empty();
+    for (const struct box *box = map->boxes; box < map->boxes + box_count; box++) {
+        if (longest_side(box) > map->largest_drawn)
+            add_large(map, *box);
+        else
+            map->bounds = box_union(map->bounds, *box);
+    }
+}
+
+static bool draw_all(struct world *world, size_t box_count, struct census census) {
     struct mover_grid *map = &world->cache.movers;
     float pads[MAX_TIERS];
     for (size_t i = 0; i < map->tier_count; i++) {
@@ -147,20 +207,10 @@ static bool draw_all(struct world *world, size_t box_count) {
         map->largest_drawn =
             lesser(map->largest_drawn, MOST_CELLS_ACROSS / map->tiers[i].cells_per_metre - 2 * pads[i]);
     }
-    struct box bounds = box_empty();
     map->occupants.count = 1;
-    for (uint32_t index = 0; index < box_count; index++) {
-        const struct box *box = &map->boxes[index];
-        if (is_empty(box)) continue;
-        if (longest_side(box) > map->largest_drawn) {
-            add_large(map, *box);
-            continue;
-        }
-        bounds = box_union(bounds, *box);
-        for (size_t i = 0; i < map->tier_count; i++)
-            if (!draw(world, &map->tiers[i], pads[i], index)) return false;
-    }
-    map->bounds = bounds;
+    for (size_t i = 0; i < map->tier_count; i++)
+        if (!draw(world, map->tiers[i], pads[i], box_count)) return false;
+    if (census.longest > map->largest_drawn) set_large_apart(map, box_count);
     return true;
 }
 
@@ -168,14 +218,14 @@ static size_t bit_words(const struct tier *tier) {
     return tier->bit_mask / 32 + 1;
 }
 
-static bool draw_tiers(struct world *world, size_t box_count, size_t body_count, double typical_side) {
+static bool draw_tiers(struct world *world, size_t box_count, struct census census) {
     struct mover_grid *map = &world->cache.movers;
     choose_reaches(world, map);
-    double across = cells_across(world->state.projectiles.count, body_count);
-    double occupants = (double)body_count * (across + 1) * (across + 1) * (across + 1);
+    double across = cells_across(world->state.projectiles.count, census.count);
+    double occupants = (double)census.count * (across + 1) * (across + 1) * (across + 1);
     size_t word_count = 0;
     for (struct tier *tier = map->tiers; tier < map->tiers + map->tier_count; tier++) {
-        lay_out(tier, &map->bounds, (typical_side + 2 * tier->reach) / across, occupants);
+        lay_out(tier, &map->bounds, (census.typical + 2 * tier->reach) / across, occupants);
         word_count += bit_words(tier) + tier->head_mask + 1;
     }
     if (word_count == 0 || !array_reserve(world->env.allocator, &map->words, word_count)) return false;
@@ -185,7 +235,7 @@ static bool draw_tiers(struct world *world, size_t box_count, size_t body_count,
         tier->heads = words + bit_words(tier);
         words = tier->heads + tier->head_mask + 1;
     }
-    return draw_all(world, box_count);
+    return draw_all(world, box_count, census);
 }
 
 /* False if the set has an unbounded body that the cull cannot rule out. */
@@ -226,20 +276,12 @@ static void draw_map(struct world *world) {
                 box_around(vec_from_floats(set->bounds.low), vec_from_floats(set->bounds.high), drift);
         return;
     }
-    size_t body_count = 0;
-    double root_sides = 0;
-    for (size_t i = 0; i < set->boxes.count; i++) {
-        if (is_empty(&set->boxes.items[i])) continue;
-        /* The mean of roots, as one giant should not set the scale for all. */
-        root_sides += sqrtf(longest_side(&set->boxes.items[i]));
-        body_count++;
-    }
-    map->any = body_count > 0 || has_others;
+    struct census census = take_census(set);
+    map->any = census.count > 0 || has_others;
     /* With few flights, it is cheaper for each to ask the tree. */
-    if (body_count == 0 || map->unbounded || world->state.projectiles.count < SAMPLES + body_count / 2)
+    if (census.count == 0 || map->unbounded || world->state.projectiles.count < SAMPLES + census.count / 8)
         return;
-    double typical_root = root_sides / (double)body_count;
-    if (!draw_tiers(world, set->boxes.count, body_count, typical_root * typical_root)) map->tier_count = 0;
+    if (!draw_tiers(world, set->boxes.count, census)) map->tier_count = 0;
 }
 
 /* Returns what it added. */
