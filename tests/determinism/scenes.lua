@@ -44,7 +44,7 @@ salvo.projectile "pebble" {
 local function requireEveryStockComponent()
   local used = { Launcher = true }
   -- These leave flights alone, and only add and multiply.
-  for _, name in ipairs { "ApplyStatus", "Armor", "Shield" } do used[name] = true end
+  for _, name in ipairs { "ApplyStatus", "Armor", "Grazing", "Shield" } do used[name] = true end
   for _, prefab in ipairs(salvo.definitions "projectile") do
     for _, part in ipairs { prefab, table.unpack(prefab.children or {}) } do
       for _, component in ipairs(part.components or {}) do used[component.name] = true end
