@@ -2,8 +2,6 @@
  * part of tree_walk_lanes.h, and needs the same definitions. */
 #include "geometry/bvh/tree_packet.h"
 
-#include <string.h>
-
 /* Covers rounding to floats and the operations of a test, relative to the sum of the numbers in it. */
 #define SIEVE_ERROR 0x1p-20F
 /* Keeps products finite. */
@@ -18,14 +16,9 @@ struct sieve {
     vector position;
     axes velocity, bend;
     float radius, travel_error;
+    bool is_straight;
     unsigned forced; /* All ones if the numbers are too large to test. */
 };
-
-static inline lanes lanes_load(const float *floats) {
-    lanes loaded;
-    memcpy(&loaded, floats, sizeof loaded);
-    return loaded;
-}
 
 static inline lanes lanes_of(float value) {
     return value - (lanes){0};
@@ -51,6 +44,7 @@ static inline void sieve_along(struct sieve *sieve, const struct arc *arc, doubl
     sieve->position = arc->position;
     sieve->velocity = axes_of(vec_scale(arc->velocity, duration));
     sieve->bend = axes_of(vec_scale(arc->acceleration, duration * duration / 2));
+    sieve->is_straight = axes_sum(axes_abs(sieve->bend)) == 0;
     sieve->radius = (float)radius;
     float travel = axes_sum(axes_abs(sieve->velocity) + axes_abs(sieve->bend));
     sieve->travel_error = SIEVE_ERROR * travel;
@@ -88,6 +82,31 @@ sift_near(const struct sieve *sieve, const struct tree_packet *packet, int first
         lanes_max(beyond_edge(packet, first, 0, point),
                   lanes_max(beyond_edge(packet, first, 1, point), beyond_edge(packet, first, 2, point)));
     return lanes_at_most(lanes_max(lanes_abs(height), beyond * (1.0F / PACKET_UNIT)), lanes_of(reach));
+}
+
+/* The same as sift_along, for a ball that goes straight. */
+__attribute__((always_inline)) static inline unsigned
+sift_straight(const struct sieve *sieve, const struct tree_packet *packet, int first, float limit) {
+    axes start;
+    float reach = enter_packet(sieve, packet, sieve->radius, &start) + sieve->travel_error;
+    lanes depth = lanes_load(packet->offsets + first) - along_normals(packet, first, start);
+    lanes per_slope = 1 / along_normals(packet, first, sieve->velocity);
+    lanes one = (depth - reach) * per_slope, other = (depth + reach) * per_slope;
+    lanes enter = lanes_max(lanes_min(one, other), lanes_of(0)),
+          leave = lanes_min(lanes_max(one, other), lanes_of(limit));
+    lanes entry[3], exit[3];
+#pragma GCC unroll 3
+    for (int axis = 0; axis < 3; axis++) {
+        entry[axis] = start[axis] + sieve->velocity[axis] * enter;
+        exit[axis] = start[axis] + sieve->velocity[axis] * leave;
+    }
+    unsigned reached = lanes_at_most(enter, leave);
+#pragma GCC unroll 3
+    for (int edge = 0; edge < 3; edge++)
+        reached &= lanes_at_most(
+            lanes_min(beyond_edge(packet, first, edge, entry), beyond_edge(packet, first, edge, exit)),
+            lanes_of(reach * (float)PACKET_UNIT));
+    return reached;
 }
 
 /* Finds when the ball is near each triangle's plane, and whether it is beyond one edge for all that time. */

@@ -1,5 +1,5 @@
 /* The walks, written once for any vector width. The file that includes this defines the type `lanes`,
- * LANE_COUNT, lanes_from_shorts, lanes_min, lanes_max and lanes_at_most, which gives a bit a lane. */
+ * LANE_COUNT, lanes_load, lanes_from_shorts, lanes_min, lanes_max and lanes_at_most, which gives a bit a lane. */
 #include "geometry/bvh/tree_sift.h"
 
 #include <float.h>
@@ -16,8 +16,8 @@ struct pending {
 
 /* A box that moves along a line as the fraction goes from 0 to 1. */
 struct ray {
-    axes lead, trail, inverse;
-    axes_bits near_row, far_row;
+    lanes lead[3], trail[3], inverse[3];
+    size_t near[3], far[3]; /* Where in a node's bounds the rows are that it meets first and last. */
 };
 
 struct spot {
@@ -47,22 +47,29 @@ static inline void aim_ray(struct ray *ray, const struct sieve *sieve) {
     }
     axes_bits backwards = (axes_bits)travel >> 31, sign = backwards & INT32_MIN;
     margin = (axes)((axes_bits)margin | sign);
-    ray->lead = start + margin;
-    ray->trail = start - margin;
-    ray->inverse = 1 / (axes)((axes_bits)(axes_abs(travel) + 1e-20F) | sign);
-    ray->near_row = (axes_bits){0, 1, 2, 0} + (backwards & 3);
-    ray->far_row = (axes_bits){3, 4, 5, 3} - (backwards & 3);
+    axes lead = start + margin, trail = start - margin;
+    axes inverse = 1 / (axes)((axes_bits)(axes_abs(travel) + 1e-20F) | sign);
+#pragma GCC unroll 3
+    for (size_t axis = 0; axis < 3; axis++) {
+        size_t shift = (size_t)(backwards[axis] & 3 * TREE_WIDTH);
+        ray->lead[axis] = lanes_of(lead[axis]);
+        ray->trail[axis] = lanes_of(trail[axis]);
+        ray->inverse[axis] = lanes_of(inverse[axis]);
+        ray->near[axis] = axis * TREE_WIDTH + shift;
+        ray->far[axis] = (3 + axis) * TREE_WIDTH - shift;
+    }
 }
 
 static inline unsigned ray_test(const struct ray *ray, const struct tree_node *node, int first, float limit,
                                 float *keys) {
+    const float *bounds = (const float *)node->bounds + first;
     lanes enter[3], leave[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         enter[axis] =
-            (lanes_load(node->bounds[ray->near_row[axis]] + first) - ray->lead[axis]) * ray->inverse[axis];
+            (lanes_load(bounds + ray->near[axis]) - ray->lead[axis]) * ray->inverse[axis];
         leave[axis] =
-            (lanes_load(node->bounds[ray->far_row[axis]] + first) - ray->trail[axis]) * ray->inverse[axis];
+            (lanes_load(bounds + ray->far[axis]) - ray->trail[axis]) * ray->inverse[axis];
     }
     lanes last_in = lanes_max(lanes_max(enter[0], enter[1]), lanes_max(enter[2], lanes_of(0)));
     lanes first_out = lanes_min(lanes_min(leave[0], leave[1]), lanes_min(leave[2], lanes_of(limit)));
@@ -107,6 +114,12 @@ static inline uint32_t take_nearest(const struct tree_node *node, const float *k
                                     struct pending **top) {
     int slot = __builtin_ctz(reached);
     if (!(reached &= reached - 1)) return node->children[slot];
+    if (!(reached & (reached - 1))) {
+        /* Which of two is nearer cannot be predicted, so it is chosen without a branch. */
+        int other = __builtin_ctz(reached), swap = (slot ^ other) & -(keys[other] <= keys[slot]);
+        *(*top)++ = (struct pending){node->children[other ^ swap], keys[other ^ swap]};
+        return node->children[slot ^ swap];
+    }
     struct pending *bottom = *top, *end = bottom;
     *end++ = (struct pending){node->children[slot], keys[slot]};
     do {
@@ -132,8 +145,9 @@ __attribute__((always_inline)) static inline unsigned
 sift_packet(const struct walk *walk, const struct tree_packet *packet, double reach, float limit) {
     unsigned reached = 0;
     for (int first = 0; first < TREE_WIDTH && first < (int)packet->count; first += LANE_COUNT)
-        reached |= (walk->is_ray ? sift_along(&walk->sieve, packet, first, limit)
-                                 : sift_near(&walk->sieve, packet, first, (float)lesser(reach, SIEVE_MAX)))
+        reached |= (!walk->is_ray ? sift_near(&walk->sieve, packet, first, (float)lesser(reach, SIEVE_MAX))
+                    : walk->sieve.is_straight ? sift_straight(&walk->sieve, packet, first, limit)
+                                              : sift_along(&walk->sieve, packet, first, limit))
                    << first;
     return (reached | walk->sieve.forced) & ((1U << packet->count) - 1);
 }

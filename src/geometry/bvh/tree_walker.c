@@ -5,6 +5,12 @@
 typedef float lanes __attribute__((vector_size(16)));
 typedef int32_t lane_bits __attribute__((vector_size(16)));
 
+static inline lanes lanes_load(const float *floats) {
+    lanes loaded;
+    memcpy(&loaded, floats, sizeof loaded);
+    return loaded;
+}
+
 static inline lanes lanes_from_shorts(const int16_t *shorts) {
     return __builtin_convertvector(((lane_bits){shorts[0], shorts[1], shorts[2], shorts[3]}), lanes);
 }
@@ -49,7 +55,7 @@ bool processor_has_avx2(void) {
 }
 
 const struct tree_walker *tree_walker_for(bool use_avx2) {
-    static const struct tree_walker portable = {walk_along, walk_near};
+    static const struct tree_walker portable = {walk_along, walk_near, NULL};
 #ifdef SALVO_HAVE_AVX2
     if (use_avx2 && processor_has_avx2()) return &tree_walker_avx2;
 #endif

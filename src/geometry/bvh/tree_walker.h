@@ -2,7 +2,7 @@
 #ifndef SALVO_GEOMETRY_BVH_TREE_WALKER_H
 #define SALVO_GEOMETRY_BVH_TREE_WALKER_H
 
-#include "geometry/bvh/tree.h"
+#include "geometry/bvh/tree_rays.h"
 
 /* Returns how far the walk must still look, which never grows: a time along an arc, or a distance from a
  * point. Items at exactly that limit are still visited. A negative limit ends the walk. */
@@ -14,6 +14,7 @@ struct tree_walker {
     void (*along)(const struct tree *tree, const struct arc *arc, double duration, double radius,
                   tree_visit *visit, void *context);
     void (*near)(const struct tree *tree, vector point, double distance, tree_visit *visit, void *context);
+    tree_walk_rays *rays; /* NULL if it would be no quicker than `along` for each. */
 };
 
 /* Whether it has AVX2, FMA, BMI1 and BMI2, all of which the _avx2.c files are compiled for. */

@@ -7,6 +7,7 @@
 #define LANE_COUNT 8
 typedef float lanes __attribute__((vector_size(32)));
 
+#define lanes_load _mm256_loadu_ps
 #define lanes_min _mm256_min_ps
 #define lanes_max _mm256_max_ps
 
@@ -20,4 +21,4 @@ static inline unsigned lanes_at_most(lanes a, lanes b) {
 
 #include "geometry/bvh/tree_walk_lanes.h"
 
-const struct tree_walker tree_walker_avx2 = {walk_along, walk_near};
+const struct tree_walker tree_walker_avx2 = {walk_along, walk_near, tree_walk_rays_avx2};

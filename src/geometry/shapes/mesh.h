@@ -16,6 +16,10 @@ struct mesh {
     size_t triangle_count;
 };
 
+static inline const float *mesh_corner(const struct mesh *mesh, size_t triangle, size_t corner) {
+    return mesh->triangles + 9 * triangle + 3 * corner;
+}
+
 struct mesh_source {
     const float *vertices;
     size_t vertex_count;

@@ -149,51 +149,55 @@ double first_touch(const struct mover *mover, const struct primitive *primitive,
     return advance(mover, primitive, 0, tolerance, time, limit, &separation);
 }
 
-static void meet_face(const struct mover *mover, const struct primitive *triangle, double side, double time,
-                      struct meeting *meeting) {
-    vector center = arc_position(&mover->corners[0], time);
+static inline void meet_face(const struct arc *arc, double radius, const struct primitive *triangle, double side,
+                             double time, struct meeting *meeting) {
+    vector center = arc_position(arc, time);
     vector normal = side < 0 ? vec_negate(triangle->normal) : triangle->normal;
     double height = vec_dot(vec_sub(center, triangle->a), normal);
     meeting->time = time;
-    meeting->separation =
-        (struct separation){height - mover->radius, normal, vec_add_scaled(center, normal, -height), true};
+    set_separation(&meeting->separation, center, normal, height, true);
+    meeting->separation.gap = height - radius;
 }
 
-static bool try_crossing(const struct mover *mover, const struct primitive *triangle, double side,
+static inline bool try_crossing(const struct arc *arc, double radius, const struct primitive *triangle, double side,
                          double time, double limit, struct meeting *meeting) {
     if (!(time <= limit)) return false;
-    struct separation separation;
-    vector center = arc_position(&mover->corners[0], time);
-    separate_point(triangle, &center, &separation);
-    if (!separation.on_face && separation.gap > CONTACT_DEPTH) return false;
-    meet_face(mover, triangle, side, time, meeting);
+    vector center = arc_position(arc, time);
+    unsigned passed = edges_passed(triangle, center);
+    if (passed) {
+        struct separation separation;
+        separate_from_triangle(triangle, &center, passed, &separation);
+        if (!separation.on_face && separation.gap > CONTACT_DEPTH) return false;
+    }
+    meet_face(arc, radius, triangle, side, time, meeting);
     return true;
 }
 
 /* A point cannot overlap a triangle, so it hits where it crosses the plane, which an arc can do twice. One
  * that ends the sweep within `skin` of the plane hits at the end, because the next sweep could not tell its
  * side. */
-static void cross_triangle(const struct mover *mover, const struct primitive *triangle,
-                           const struct contact_rules *rules, double limit, struct meeting *meeting) {
-    struct descent descent = descent_to(triangle, &mover->corners[0]);
+bool cross_triangle(const struct arc *arc, double radius, const struct primitive *triangle,
+                    const struct contact_rules *rules, double limit, struct meeting *meeting) {
+    struct descent descent = descent_to(triangle, arc);
     double rate = descent.rate, acceleration = descent.acceleration;
     double time = 0;
     if (descent.height >= rules->skin / 2) {
         time = fall_time(descent.height, rate, acceleration);
-        if (try_crossing(mover, triangle, descent.side, time, limit, meeting)) return;
+        if (try_crossing(arc, radius, triangle, descent.side, time, limit, meeting)) return true;
     }
     bool returns = false;
     if (time <= rules->duration) {
         double leaving = rate + acceleration * time;
         returns = leaving * acceleration < 0 && leaving * leaving > 2 * fabs(acceleration) * rules->skin;
-        if (!returns || try_crossing(mover, triangle, descent.side * copysign(1, leaving),
-                                     time - 2 * leaving / acceleration, limit, meeting))
-            return;
+        if (!returns) return false;
+        if (try_crossing(arc, radius, triangle, descent.side * copysign(1, leaving),
+                         time - 2 * leaving / acceleration, limit, meeting))
+            return true;
     }
     double end = rules->duration, end_rate = rate + acceleration * end;
     double end_height = descent.height + (rate + end_rate) / 2 * end;
-    if (fabs(end_height) < rules->skin && (returns ? end_rate * acceleration > 0 : end_rate < 0))
-        try_crossing(mover, triangle, descent.side * -copysign(1, end_rate), end, limit, meeting);
+    return fabs(end_height) < rules->skin && (returns ? end_rate * acceleration > 0 : end_rate < 0) &&
+           try_crossing(arc, radius, triangle, descent.side * -copysign(1, end_rate), end, limit, meeting);
 }
 
 /* Most hits land squarely on a face, too fast for there to be any doubt that they go deeper. */
@@ -249,7 +253,7 @@ void first_meeting(const struct mover *mover, const struct primitive *primitive,
     double time = 0;
     bool on_triangle = is_ball_and_triangle(mover, primitive);
     if (on_triangle && mover->radius < least_radius) {
-        cross_triangle(mover, primitive, rules, limit, meeting);
+        cross_triangle(&mover->corners[0], mover->radius, primitive, rules, limit, meeting);
         return;
     }
     if (on_triangle) {
@@ -259,7 +263,7 @@ void first_meeting(const struct mover *mover, const struct primitive *primitive,
         if (is_plain_hit(descent.rate + descent.acceleration * time, descent.acceleration, time,
                          rules->shared_overlap) &&
             !edges_passed(primitive, arc_position(&mover->corners[0], time))) {
-            meet_face(mover, primitive, descent.side, time, meeting);
+            meet_face(&mover->corners[0], mover->radius, primitive, descent.side, time, meeting);
             return;
         }
     }
@@ -268,7 +272,7 @@ void first_meeting(const struct mover *mover, const struct primitive *primitive,
     if (meeting->start_overlap > rules->inside_depth)
         meeting->time = 0;
     else if (on_triangle && mover->radius - meeting->start_overlap < least_radius)
-        cross_triangle(mover, primitive, rules, limit, meeting);
+        cross_triangle(&mover->corners[0], mover->radius, primitive, rules, limit, meeting);
     else
         meet_by_advancing(mover, primitive, rules->shared_overlap, time, limit, meeting);
 }

@@ -49,6 +49,11 @@ double first_touch(const struct mover *mover, const struct primitive *primitive,
 void first_meeting(const struct mover *mover, const struct primitive *primitive,
                    const struct contact_rules *rules, double limit, struct meeting *meeting);
 
+/* The same for a ball that is no more than a point. The meeting is set only if there is one, and its
+ * start_overlap not at all. */
+bool cross_triangle(const struct arc *arc, double radius, const struct primitive *triangle,
+                    const struct contact_rules *rules, double limit, struct meeting *meeting);
+
 /* When the gap first reaches `clearance`; infinite if that is after `duration`. */
 double first_parting(const struct mover *mover, const struct primitive *primitive, double clearance,
                      double duration);

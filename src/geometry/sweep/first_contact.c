@@ -157,6 +157,23 @@ static inline bool stays_beyond(double place, double rate, double acceleration, 
     return height_bound(fabs(place), side * rate, side * acceleration, duration) > bound;
 }
 
+/* Whether the whole line of the arc's chord stays clear of the whole line of a capsule's axis. */
+static inline bool passes_by(const struct arc *arc, const salvo_shape *capsule, const quaternion *rotation,
+                             double reach, double duration) {
+    vector a = capsule->as.ends.a, axis = vec_sub(capsule->as.ends.b, a);
+    if (!quat_is_identity(*rotation)) {
+        a = quat_rotate(*rotation, a);
+        axis = quat_rotate(*rotation, axis);
+    }
+    vector bend = vec_scale(arc->acceleration, duration * duration / 2);
+    vector chord = vec_add_scaled(bend, arc->velocity, duration), across = vec_cross(chord, axis);
+    double apart = vec_dot(vec_sub(arc->position, a), across), size = vec_dot(across, across);
+    reach += capsule->radius + vec_taxicab_length(bend) / 4 +
+             1e-10 * (vec_taxicab_length(chord) + vec_taxicab_length(arc->position) + capsule->reach);
+    /* Rounding decides the direction across two lines that are nearly parallel. */
+    return apart * apart > reach * reach * size && size > 1e-6 * vec_dot(chord, chord) * vec_dot(axis, axis);
+}
+
 /* Most sweeps miss by far. The arc is relative to a shape that does not spin. */
 __attribute__((always_inline)) static inline bool plainly_misses(const struct probe *probe, struct arc arc,
                                                                  const salvo_shape *shape,
@@ -176,6 +193,7 @@ __attribute__((always_inline)) static inline bool plainly_misses(const struct pr
         return vec_length(vec_add_scaled(arc.position, chord, nearest)) >
                shape->radius + reach + vec_length(bend) / 4;
     }
+    if (shape->kind == SHAPE_CAPSULE && passes_by(&arc, shape, rotation, reach, duration)) return true;
     if (shape->reach == INFINITY || !quat_is_identity(*rotation)) return false;
     vector place = vec_sub(arc.position, shape->center), extent = shape->extent;
     unsigned beyond = stays_beyond(place.x, arc.velocity.x, arc.acceleration.x, extent.x + reach, duration);

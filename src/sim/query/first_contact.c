@@ -19,7 +19,15 @@ double triangles_under(const salvo_shape *shape, double radius) {
     return count;
 }
 
-static double sweep_body(void *context, const struct body *body) {
+double search_offer(struct first_contact *search, const struct body *body, const struct contact *contact) {
+    if (!search->body || contact->time < search->contact.time || body->serial <= search->body->serial) {
+        search->body = body;
+        search->contact = *contact;
+    }
+    return contact->time;
+}
+
+double search_body(void *context, const struct body *body) {
     struct first_contact *search = context;
     search->visits++;
     double limit = search->body ? search->contact.time : search->duration;
@@ -29,11 +37,7 @@ static double sweep_body(void *context, const struct body *body) {
 
     struct contact contact;
     struct body_span span = {body, search->time, search->duration, search->frozen};
-    if (!body_first_contact(search->probe, &span, limit, &contact)) return limit;
-    if (search->body && contact.time == limit && search->body->serial < body->serial) return limit;
-    search->body = body;
-    search->contact = contact;
-    return contact.time;
+    return body_first_contact(search->probe, &span, limit, &contact) ? search_offer(search, body, &contact) : limit;
 }
 
 void search_first_contact(struct first_contact *search, enum set_name name) {
@@ -41,7 +45,7 @@ void search_first_contact(struct first_contact *search, enum set_name name) {
     double duration = search->body ? search->contact.time : search->duration;
     set_walk_along(search->world, name, &search->probe->arc, duration, probe_reach(search->probe),
                    search->time + (search->frozen ? 0 : duration),
-                   &(struct visitor){sweep_body, search, search->filter->mask, 0});
+                   &(struct visitor){search_body, search, search->filter->mask, 0});
 }
 
 bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time) {
@@ -59,11 +63,11 @@ bool search_foreseen(struct first_contact *search, struct foreseen foreseen, dou
     return true;
 }
 
-salvo_hit hit_from_contact(const struct world *world, const struct body *body,
-                           const struct contact *contact) {
+static inline salvo_hit hit_of(const struct world *world, const struct body *body, const struct contact *contact, double fraction) {
     name_id material = contact->material || !body ? contact->material : body->material;
     return (salvo_hit){.point = contact->point,
                        .normal = contact->normal,
+.fraction = fraction,
                        .body = body ? body->id : 0,
                        .user_id = body ? body->user_id : 0,
                        .part = text_of(world, contact->part),
@@ -72,4 +76,12 @@ salvo_hit hit_from_contact(const struct world *world, const struct body *body,
                        .started_inside = contact->started_inside,
                        .has_triangle = contact->triangle > 0,
                        .triangle = contact->triangle > 0 ? contact->triangle - 1 : 0};
+}
+
+salvo_hit hit_from_contact(const struct world *world, const struct body *body, const struct contact *contact) {
+    return hit_of(world, body, contact, 0);
+}
+
+void search_describe(const struct first_contact *search, salvo_hit *hit) {
+    *hit = hit_of(search->world, search->body, &search->contact, search->contact.time);
 }

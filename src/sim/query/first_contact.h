@@ -19,6 +19,12 @@ struct first_contact {
 
 /* The sets must be prepared. */
 void search_first_contact(struct first_contact *search, enum set_name name);
+/* Its parts, which return the time that it has still to beat. The context is a search, and a contact that is
+ * offered must not be after that time. */
+double search_body(void *context, const struct body *body);
+double search_offer(struct first_contact *search, const struct body *body, const struct contact *contact);
+/* For a search of duration 1 that has found something. */
+void search_describe(const struct first_contact *search, salvo_hit *hit);
 /* Stands for the search of the static set if it finds a contact. The look ahead ended at `clear_time`. */
 bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time);
 salvo_hit hit_from_contact(const struct world *world, const struct body *body, const struct contact *contact);

@@ -41,8 +41,7 @@ salvo_status world_sweep_in_step(struct world *world, const salvo_sweep_def *def
     world->env.work += WORK_PER_QUERY + 2 * WORK_PER_VISIT * (uint64_t)search.visits +
                        WORK_PER_TRIANGLE * (uint64_t)search.triangles;
     if (search.body) {
-        *hit = hit_from_contact(world, search.body, &search.contact);
-        hit->fraction = search.contact.time;
+        search_describe(&search, hit);
         *found = true;
     }
     return world->env.settings.sweep ? sweep_host(world, def, time, hit, found) : SALVO_OK;

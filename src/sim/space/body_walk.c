@@ -127,3 +127,52 @@ void set_walk_near(const struct world *world, enum set_name name, vector point, 
         past_walk(world, name,
                   (struct walk_path){&(struct arc){.position = point}, walk.limit, 0, until, true}, visitor);
 }
+
+struct ray_walk {
+    const struct body_store *bodies;
+    enum set_name name;
+    const uint32_t *members;
+    const struct many_visitor *visitor;
+};
+
+static void visit_members(void *context, const struct tree_find *finds, size_t count) {
+    const struct ray_walk *walk = context;
+    struct body_find solids[MOST_RAYS];
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct body *body = bodies_at(walk->bodies, walk->members[finds[i].item]);
+        solids[kept] = (struct body_find){finds[i].ray, body};
+        kept += body->membership[walk->name] == IN_TREE && !body->zone;
+    }
+    walk->visitor->visit(walk->visitor->context, solids, kept);
+}
+
+static void visit_with_all(const struct ray_walk *walk, uint32_t slot, enum membership membership, size_t count) {
+    const struct body *body = bodies_at(walk->bodies, slot);
+    if (body->membership[walk->name] != membership || body->zone) return;
+    struct body_find finds[MOST_RAYS];
+    for (uint32_t ray = 0; ray < count; ray++)
+        finds[ray] = (struct body_find){ray, body};
+    walk->visitor->visit(walk->visitor->context, finds, count);
+}
+
+void set_walk_rays(const struct world *world, enum set_name name, struct tree_ray *rays, size_t count,
+                   const struct many_visitor *visitor) {
+    const struct body_set *set = &world->cache.index.sets[name];
+    struct ray_walk walk = {&world->state.bodies, name, NULL, visitor};
+    double slack = slack_of(set, world->state.clock.shown);
+    for (size_t i = 0; i < count; i++)
+        rays[i].radius = slack;
+    for (size_t i = 0; i < set->pending.count; i++)
+        visit_with_all(&walk, set->pending.items[i], PENDING, count);
+    for (const struct body_tree *tree = set->trees; tree < set->trees + set->tree_count; tree++) {
+        if (!(tree->layers & visitor->layers)) continue;
+        walk.members = set->members.items + tree->first;
+        if (tree->tree.item_count == 1)
+            visit_with_all(&walk, walk.members[0], IN_TREE, count);
+        else
+            world->env.catalog->walker->rays(&tree->tree, rays, count, visit_members, &walk);
+    }
+    for (size_t i = 0; i < set->unbounded.count; i++)
+        visit_with_all(&walk, set->unbounded.items[i].slot, IN_TREE, count);
+}

@@ -32,4 +32,20 @@ void set_walk_trees_along(const struct world *world, const struct arc *arc, doub
 void set_walk_planes_along(const struct world *world, const struct arc *arc, double duration, double radius,
                            const struct visitor *visitor);
 
+struct body_find {
+    uint32_t ray;
+    const struct body *body;
+};
+
+/* `visit` may lower the rays' limits, and change the list. No ray is in that twice. */
+struct many_visitor {
+    void (*visit)(void *context, struct body_find *finds, size_t count);
+    void *context;
+    uint64_t layers;
+};
+
+/* set_walk_along for up to MOST_RAYS at the present instant. It sets their radius. The walker must have `rays`. */
+void set_walk_rays(const struct world *world, enum set_name name, struct tree_ray *rays, size_t count,
+                   const struct many_visitor *visitor);
+
 #endif
