@@ -15,7 +15,7 @@ $(sort $(MAKECMDGOALS)): in-order
 	@:
 in-order:
 	$(if $(filter clean,$(MAKECMDGOALS)),rm -rf $(BUILD))
-	$(if $(filter setup,$(MAKECMDGOALS)),@sh tools/setup.sh $(filter lint fuzz bench hosts check-% test-demo,$(LATER_GOALS)))
+	$(if $(filter setup,$(MAKECMDGOALS)),@sh tools/setup.sh $(filter lint fuzz bench hosts check-% package package-% test-demo,$(LATER_GOALS)))
 	$(if $(LATER_GOALS),@$(MAKE) $(LATER_GOALS))
 
 else
@@ -23,6 +23,7 @@ else
 .PHONY: all help FORCE
 all:
 
+include tools/mk/sources.mk
 include tools/mk/config.mk
 include tools/mk/library.mk
 include tools/mk/bulletml.mk
@@ -34,6 +35,7 @@ include tools/mk/bench.mk
 include tools/mk/embed.mk
 include tools/mk/install.mk
 include tools/mk/release.mk
+include tools/mk/platforms.mk
 include tools/mk/lint.mk
 
 help:

@@ -1,5 +1,6 @@
 #include "geometry/sweep/scan.h"
 
+#include "base/compiler.h"
 #include "geometry/shapes/heightfield_walk.h"
 #include "geometry/shapes/mesh.h"
 
@@ -68,8 +69,8 @@ static inline bool stays_clear(const struct scan *scan, const struct mover *move
     return lowest * fabs(lowest) > reach * reach * vec_dot(normal, normal);
 }
 
-__attribute__((always_inline)) static inline double
-visit_corners(const struct shape_walk *walk, uint32_t item, vector a, vector b, vector c) {
+ALWAYS_INLINE static inline double visit_corners(const struct shape_walk *walk, uint32_t item, vector a,
+                                                 vector b, vector c) {
     vector normal = vec_cross(vec_sub(b, a), vec_sub(c, a));
     if (!stays_clear(walk->scan, walk->mover, a, normal)) {
         struct primitive primitive = {

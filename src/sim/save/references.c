@@ -1,6 +1,7 @@
 #include "sim/save/references.h"
 
 #include "base/assert.h"
+#include "base/compiler.h"
 
 #include <string.h>
 
@@ -95,9 +96,9 @@ uint64_t reference_mask(struct references *references, const char *field, uint64
     struct archive *archive = references->archive;
     uint64_t rest = archive_flag(archive, field, mask >> 63) ? UINT64_MAX : 0;
     uint64_t exceptions = archive_reads(archive) ? 0 : mask ^ rest;
-    size_t count = archive_integer(archive, field, (uint64_t)__builtin_popcountll(exceptions), MAX_LAYERS);
+    size_t count = archive_integer(archive, field, count_bits(exceptions), MAX_LAYERS);
     for (size_t i = 0; i < count; i++) {
-        unsigned first = exceptions ? (unsigned)__builtin_ctzll(exceptions) : 0;
+        unsigned first = exceptions ? lowest_bit(exceptions) : 0;
         for (unsigned layer = first + 1; !archive_reads(archive) && layer < catalog->layer_count; layer++)
             if (exceptions >> layer & 1 && strcmp(layer_name(catalog, layer), layer_name(catalog, first)) < 0)
                 first = layer;

@@ -1,5 +1,6 @@
 #include "sim/step/broad_phase.h"
 
+#include "base/compiler.h"
 #include "sim/space/cull.h"
 #include "sim/space/mover_grid.h"
 #include "sim/step/dispatch.h"
@@ -60,7 +61,7 @@ static void cull_page(const struct pass *pass, size_t index, struct culled_page 
     for (size_t word = 0; word < PAGE_WORDS; word++) {
         uint64_t bits = culled->survivors.due[word] | (culled->survivors.near[word] & page->colliding[word]);
         for (; bits; bits &= bits - 1) {
-            size_t slot = word * 64 + (size_t)__builtin_ctzll(bits);
+            size_t slot = word * 64 + lowest_bit(bits);
             culled->slots[culled->count++] = (uint8_t)slot;
             projectile_prefetch(&page->projectiles[slot]);
         }
@@ -88,8 +89,7 @@ static void schedule_left_over(struct world *world) {
     for (size_t word = 0; word < world->state.projectiles.pages.count * PAGE_WORDS; word++) {
         struct page *page = world->state.projectiles.pages.items[word / PAGE_WORDS];
         for (uint64_t *bits = &page->left_over[word % PAGE_WORDS]; *bits; *bits &= *bits - 1) {
-            struct projectile *p =
-                &page->projectiles[word % PAGE_WORDS * 64 + (size_t)__builtin_ctzll(*bits)];
+            struct projectile *p = &page->projectiles[word % PAGE_WORDS * 64 + lowest_bit(*bits)];
             projectiles_fetch_ahead(&world->state.projectiles, p->slot);
             const struct projectile_cold *coming = projectiles_cold_ahead(&world->state.projectiles, p);
             if (coming && coming->first_watch)

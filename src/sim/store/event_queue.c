@@ -1,6 +1,7 @@
 #include "sim/store/event_queue.h"
 
 #include "base/assert.h"
+#include "base/compiler.h"
 
 #include <string.h>
 
@@ -72,9 +73,8 @@ static inline void sort_by_digit(const struct queue_entry *from, struct queue_en
         to[places[(key_of(&from[i], start) >> shift) % DIGIT_VALUES]++] = from[i];
 }
 
-__attribute__((always_inline)) static inline void sort(const salvo_allocator *allocator,
-                                                       struct event_queue *queue, size_t first,
-                                                       struct event_queue *spare, const double *start) {
+ALWAYS_INLINE static inline void sort(const salvo_allocator *allocator, struct event_queue *queue,
+                                      size_t first, struct event_queue *spare, const double *start) {
     struct queue_entry *entries = queue->entries.items + first;
     size_t count = queue->entries.count - first;
     if (count < FEWEST_FOR_DIGITS || !array_reserve(allocator, &spare->entries, queue->entries.capacity)) {
@@ -86,7 +86,7 @@ __attribute__((always_inline)) static inline void sort(const salvo_allocator *al
         differing |= key_of(&entries[i], start) ^ key_of(&entries[0], start);
     struct queue_entry *from = entries, *to = spare->entries.items;
     while (differing) {
-        unsigned shift = (unsigned)__builtin_ctzll(differing);
+        unsigned shift = lowest_bit(differing);
         differing &= ~((uint64_t)(DIGIT_VALUES - 1) << shift);
         sort_by_digit(from, to, count, start, shift);
         struct queue_entry *sorted = to;

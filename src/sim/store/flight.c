@@ -1,5 +1,6 @@
 #include "sim/store/flight.h"
 
+#include "base/compiler.h"
 #include "sim/store/links.h"
 #include "sim/store/past.h"
 
@@ -28,8 +29,8 @@ struct motion flight_seat(const struct world *world, const struct projectile *p,
 }
 
 /* Out of line, so that the rest do not pay for its stack frame. */
-__attribute__((noinline)) static struct arc carried_arc(const struct world *world, const struct projectile *p,
-                                                        double time) {
+NEVER_INLINE static struct arc carried_arc(const struct world *world, const struct projectile *p,
+                                           double time) {
     struct motion carrier = flight_seat(world, p, time);
     vector position =
         vec_add(carrier.arc.position, quat_rotate(carrier.rotation, cold_of(world, p)->attached_at));

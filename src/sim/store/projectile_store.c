@@ -1,5 +1,6 @@
 #include "sim/store/projectile_store.h"
 
+#include "base/compiler.h"
 #include "sim/store/marks.h"
 #include "sim/store/prefab.h"
 
@@ -55,7 +56,7 @@ static bool find_open_slot(struct projectile_store *store, uint32_t *slot) {
     for (size_t *word = &store->first_open_word; *word < store->pages.count * PAGE_WORDS; ++*word) {
         uint64_t open = ~store->pages.items[*word / PAGE_WORDS]->taken[*word % PAGE_WORDS];
         if (!open) continue;
-        *slot = (uint32_t)(*word * 64) + (uint32_t)__builtin_ctzll(open);
+        *slot = (uint32_t)(*word * 64) + lowest_bit(open);
         return true;
     }
     return false;
@@ -124,7 +125,7 @@ struct projectile *projectiles_next(const struct projectile_store *store, const 
     uint32_t slot = (previous ? previous->slot : GHOST_SLOT) + 1;
     while (slot / PAGE_SLOTS < store->pages.count) {
         uint64_t ahead = projectiles_page(store, slot)->taken[slot % PAGE_SLOTS / 64] >> slot % 64;
-        if (ahead) return projectiles_at(store, slot + (uint32_t)__builtin_ctzll(ahead));
+        if (ahead) return projectiles_at(store, slot + lowest_bit(ahead));
         slot += 64 - slot % 64;
     }
     return NULL;
