@@ -204,16 +204,18 @@ static void walk_alone(const struct wave *wave, uint32_t number) {
                            ray->radius, visit_alone, &(struct lone_walk){wave, number});
 }
 
-/* Gives each its next child, and lists it by what that is. The list may be either of the wave's own. In one
- * loop, each load would wait to learn where the stores before it go. */
-static inline void advance(struct wave *wave, struct cursor *const *cursors, size_t count, size_t items) {
+/* Gives each its next child, and lists it by what that is. In one loop,
+ * each load would wait to learn where the stores before it go. */
+static inline void advance(struct wave *wave, struct ray_list *list) {
+    size_t count = list->count;
+    list->count = 0;
     struct cursor *listed[MOST_RAYS];
     uint32_t children[MOST_RAYS];
     for (size_t i = 0; i < count; i++) {
-        pop(listed[i] = cursors[i]);
+        pop(listed[i] = list->cursors[i]);
         children[i] = listed[i]->child;
     }
-    size_t nodes = 0;
+    size_t nodes = wave->at_nodes.count, items = wave->at_items.count;
     for (size_t i = 0; i < count; i++) {
         wave->at_nodes.cursors[nodes] = wave->at_items.cursors[items] = listed[i];
         nodes += children[i] < TREE_ITEM_BIT;
@@ -235,7 +237,7 @@ static void open_nodes(struct wave *wave) {
             cursor->top = BOTTOM;
         }
     }
-    advance(wave, wave->at_nodes.cursors, count, wave->at_items.count);
+    advance(wave, &wave->at_nodes);
 }
 
 static size_t sift_packets(const struct wave *wave, struct tree_find *finds) {
@@ -270,7 +272,7 @@ static void visit_items(struct wave *wave) {
     if (found > 0) wave->visit(wave->context, finds, found);
     for (size_t i = 0; i < found; i++)
         wave->cursors[finds[i].ray].limit = limit_of(&wave->rays[finds[i].ray]);
-    advance(wave, cursors, count, 0);
+    advance(wave, &wave->at_items);
 }
 
 void tree_walk_rays_avx2(const struct tree *tree, const struct tree_ray *rays, size_t count,
@@ -292,8 +294,10 @@ void tree_walk_rays_avx2(const struct tree *tree, const struct tree_ray *rays, s
         }
     }
     while (wave.at_nodes.count + wave.at_items.count > 0) {
-        while (wave.at_nodes.count > 0)
+        /* The longer list has more to overlap. */
+        if (wave.at_nodes.count > wave.at_items.count)
             open_nodes(&wave);
-        visit_items(&wave);
+        else
+            visit_items(&wave);
     }
 }

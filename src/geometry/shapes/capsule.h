@@ -9,12 +9,6 @@ static void capsule_corners(const salvo_shape *shape, vector corners[MAX_CORNERS
     corners[1] = shape->as.ends.b;
 }
 
-static void capsule_separate_point(const salvo_shape *shape, const vector *point,
-                                   struct separation *separation) {
-    vector a = shape->as.ends.a, b = shape->as.ends.b;
-    separate_from_axis(*point, offset_from_segment(a, b, *point), vec_sub(b, a), shape->radius, separation);
-}
-
 static vector capsule_turned_extent(const salvo_shape *shape, quaternion rotation) {
     vector half = quat_rotate(rotation, vec_sub(shape->as.ends.b, shape->center));
     return vec_add(vec_abs(half), vec_all(shape->radius));
@@ -27,7 +21,6 @@ static const struct shape_type capsule_type = {
     .dimensions = {DIMENSION_A, DIMENSION_B, DIMENSION_RADIUS},
     .topology = {.corner_count = 2, .edge_count = 1, .edges = {{0, 1}}},
     .corners = capsule_corners,
-    .separate_point = capsule_separate_point,
     .turned_extent = capsule_turned_extent,
 };
 

@@ -56,8 +56,8 @@ NEVER_INLINE static void separate_point_as_hull(const struct primitive *primitiv
 void separate_point(const struct primitive *primitive, const vector *place, struct separation *separation) {
     if (primitive->kind == SHAPE_MESH)
         separate_from_triangle(primitive, place, edges_passed(primitive, *place), separation);
-    else if (primitive->kind == SHAPE_SPHERE)
-        separate_from_axis(*place, *place, vec_zero(), primitive->radius, separation);
+    else if (is_round(primitive))
+        separate_from_round(primitive, *place, separation);
     else if (primitive->shape->type->separate_point)
         primitive->shape->type->separate_point(primitive->shape, place, separation);
     else

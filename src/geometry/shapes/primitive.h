@@ -28,6 +28,21 @@ static inline unsigned edges_passed(const struct primitive *triangle, vector poi
     return ab | bc << 1 | ca << 2;
 }
 
+static inline bool is_round(const struct primitive *primitive) {
+    return primitive->kind == SHAPE_SPHERE || primitive->kind == SHAPE_CAPSULE;
+}
+
+ALWAYS_INLINE static inline void separate_from_round(const struct primitive *primitive, vector point,
+                                                     struct separation *separation) {
+    vector offset = point, along = vec_zero();
+    if (primitive->kind == SHAPE_CAPSULE) {
+        vector a = primitive->shape->as.ends.a, b = primitive->shape->as.ends.b;
+        offset = offset_from_segment(a, b, point);
+        along = vec_sub(b, a);
+    }
+    separate_from_axis(point, offset, along, primitive->radius, separation);
+}
+
 /* Its corners, without its radius. Not for a plane. */
 void primitive_hull(const struct primitive *primitive, struct hull *hull);
 /* How deep a point can be in it. */

@@ -2,6 +2,7 @@
 #ifndef SALVO_GEOMETRY_SHAPES_SEPARATION_H
 #define SALVO_GEOMETRY_SHAPES_SEPARATION_H
 
+#include "base/compiler.h"
 #include "geometry/math/vector.h"
 
 /* One thing lies behind the plane through `point` with this normal, and the other is `gap` in front of it. */
@@ -34,7 +35,7 @@ static inline vector offset_from_segment(vector a, vector b, vector point) {
 }
 
 /* For a point at `offset` from the nearest point of a segment that runs `along`, and has a radius. */
-static inline void separate_from_axis(vector point, vector offset, vector along, double radius,
+ALWAYS_INLINE static inline void separate_from_axis(vector point, vector offset, vector along, double radius,
                                       struct separation *separation) {
     /* On the axis, rounding alone would choose the direction, and might choose one along it. */
     if (vec_largest_magnitude(offset) < 1e-12 || !separate_by_offset(point, offset, radius, separation))

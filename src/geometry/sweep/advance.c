@@ -76,10 +76,30 @@ static inline double closing_time(const struct mover *mover, double time, vector
     return soonest;
 }
 
+/* `advance` for a ball and a sphere or a capsule, which most targets are. Each step waits for the last, so it
+ * pays to keep them all in registers. */
+static double advance_to_round(const struct mover *ball, const struct primitive *primitive, double level,
+                               double tolerance, double time, double end, struct separation *separation) {
+    const struct arc *arc = &ball->corners[0];
+    struct separation now = *separation;
+    for (int i = 0; i < MAX_ADVANCES && now.gap - level > tolerance; i++) {
+        double next = time + arc_fall_time(arc, time, now.normal, now.gap - level);
+        if (!(next <= end)) time = INFINITY;
+        if (!(next <= end) || next == time) break;
+        time = next;
+        separate_from_round(primitive, arc_position(arc, time), &now);
+        now.gap -= ball->radius;
+    }
+    *separation = now;
+    return time;
+}
+
 /* From `time` to when the gap is within `tolerance` of `level`, keeping `separation` up to date. Infinite if
  * that is after `end`. */
 static double advance(const struct mover *mover, const struct primitive *primitive, double level,
                       double tolerance, double time, double end, struct separation *separation) {
+    if (mover->count == 1 && is_round(primitive))
+        return advance_to_round(mover, primitive, level, tolerance, time, end, separation);
     for (int i = 0; i < MAX_ADVANCES && separation->gap - level > tolerance; i++) {
         double next = time + closing_time(mover, time, separation->normal, separation->gap - level);
         if (!(next <= end)) return INFINITY;
@@ -159,7 +179,7 @@ static inline void meet_face(const struct arc *arc, double radius, const struct 
     meeting->separation.gap = height - radius;
 }
 
-static inline bool try_crossing(const struct arc *arc, double radius, const struct primitive *triangle, double side,
+ALWAYS_INLINE static inline bool try_crossing(const struct arc *arc, double radius, const struct primitive *triangle, double side,
                          double time, double limit, struct meeting *meeting) {
     if (!(time <= limit)) return false;
     vector center = arc_position(arc, time);
