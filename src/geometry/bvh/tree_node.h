@@ -21,7 +21,7 @@ struct tree_node {
     uint32_t children[TREE_WIDTH];
 };
 
-/* Between tree_sort_triangles and tree_pack_triangles, an item encodes up to eight consecutive triangles. */
+/* In a tree of triangles that has no packets, an item encodes up to eight consecutive triangles. */
 static inline uint32_t tree_run(size_t first, size_t count) {
     return (uint32_t)(first * TREE_WIDTH + count - 1);
 }

@@ -17,22 +17,22 @@ enum {
 
 struct builder {
     struct tree *tree;
-    const float *triangles;
+    const struct triangles *triangles;
 };
 
-static vector corner_of(const float *triangles, size_t triangle, size_t corner) {
-    return vec_from_floats(triangles + 9 * triangle + 3 * (corner % 3));
+static vector corner_of(const struct triangles *triangles, size_t triangle, size_t corner) {
+    return vec_from_floats(triangle_corner(triangles, triangle, corner % 3));
 }
 
 /* Its length is twice the triangle's area. */
-static vector area_normal(const float *triangles, size_t triangle) {
+static vector area_normal(const struct triangles *triangles, size_t triangle) {
     vector a = corner_of(triangles, triangle, 0);
     return vec_cross(vec_sub(corner_of(triangles, triangle, 1), a),
                      vec_sub(corner_of(triangles, triangle, 2), a));
 }
 
 /* A unit vector along the longest edge. */
-static vector direction_of(const float *triangles, size_t triangle) {
+static vector direction_of(const struct triangles *triangles, size_t triangle) {
     vector longest = vec_zero();
     for (size_t i = 0; i < 3; i++) {
         vector edge = vec_sub(corner_of(triangles, triangle, i + 1), corner_of(triangles, triangle, i));
@@ -41,7 +41,7 @@ static vector direction_of(const float *triangles, size_t triangle) {
     return vec_unit_or(longest, vec(1, 0, 0));
 }
 
-static struct bounds bounds_in_frame(const float *triangles, size_t triangle, quaternion frame) {
+static struct bounds bounds_in_frame(const struct triangles *triangles, size_t triangle, quaternion frame) {
     vector low = vec_all(INFINITY), high = vec_all(-INFINITY);
     for (size_t i = 0; i < 3; i++) {
         vector corner = quat_rotate(frame, corner_of(triangles, triangle, i));
@@ -53,7 +53,7 @@ static struct bounds bounds_in_frame(const float *triangles, size_t triangle, qu
                            {box.high[0], box.high[1], box.high[2], 0}};
 }
 
-static bool is_sliver(const float *triangles, size_t triangle, quaternion frame) {
+static bool is_sliver(const struct triangles *triangles, size_t triangle, quaternion frame) {
     struct bounds bounds = bounds_in_frame(triangles, triangle, frame);
     return half_area(&bounds) > SLIVER_RATIO * vec_length(area_normal(triangles, triangle)) / 2;
 }
@@ -81,7 +81,7 @@ static double total_area(const struct tree *tree) {
 }
 
 /* Returns the area of the boxes of the leaves of slivers below a node. */
-static double weigh_slivers(const struct tree *tree, const float *triangles, uint32_t number,
+static double weigh_slivers(const struct tree *tree, const struct triangles *triangles, uint32_t number,
                             bool *is_crowded) {
     const struct tree_node *node = &tree->nodes.items[number];
     struct bounds whole = no_bounds;
@@ -215,11 +215,12 @@ static bool build(const salvo_allocator *allocator, struct builder *builder) {
     return tree_trim_nodes(allocator, tree);
 }
 
-bool tree_orient_triangles(const salvo_allocator *allocator, struct tree *tree, const float *triangles) {
+bool tree_orient_triangles(const salvo_allocator *allocator, struct tree *tree) {
+    const struct triangles *triangles = &tree->triangles;
     bool is_crowded = false;
     if (tree->nodes.count > 0) weigh_slivers(tree, triangles, 0, &is_crowded);
     if (!is_crowded) return true;
-    struct tree oriented = {.item_count = tree->item_count};
+    struct tree oriented = {.triangles = *triangles, .item_count = tree->item_count};
     struct builder builder = {&oriented, triangles};
     bool built = build(allocator, &builder),
          is_better = built && total_area(&oriented) < total_area(tree) / 2;

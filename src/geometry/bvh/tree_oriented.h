@@ -6,8 +6,8 @@
 
 #include "geometry/bvh/tree.h"
 
-/* Call it between tree_sort_triangles and tree_pack_triangles, with the triangles in their sorted order,
- * which it keeps. It leaves a tree alone that would gain nothing. False if memory runs out. */
-bool tree_orient_triangles(const salvo_allocator *allocator, struct tree *tree, const float *triangles);
+/* Call it before tree_pack_triangles. It keeps the triangles' order.
+ * It leaves a tree alone that would gain nothing. False if memory runs out. */
+bool tree_orient_triangles(const salvo_allocator *allocator, struct tree *tree);
 
 #endif

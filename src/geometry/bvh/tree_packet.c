@@ -14,10 +14,10 @@ static void set_edge(struct tree_packet *packet, size_t lane, size_t edge, const
         vec_dot(outwards, corners[0]), greater(vec_dot(outwards, corners[1]), vec_dot(outwards, corners[2])));
 }
 
-static void set_triangle(struct tree_packet *packet, size_t lane, const float *triangle) {
+static void set_triangle(struct tree_packet *packet, size_t lane, const vector triangle[3]) {
     vector origin = vec_from_floats(packet->origin), corners[3];
     for (size_t i = 0; i < 3; i++)
-        corners[i] = vec_from_floats(triangle + 3 * i);
+        corners[i] = triangle[i];
     vector normal = vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
     normal = vec_scale(normal, 1 / vec_length(normal));
     for (size_t i = 0; i < 3; i++)
@@ -32,14 +32,14 @@ static void set_triangle(struct tree_packet *packet, size_t lane, const float *t
 
 static void fill_packet(struct tree_packet *packet, const struct tree *tree, uint32_t run) {
     *packet = (struct tree_packet){.first = (uint32_t)run_first(run), .count = (uint32_t)run_count(run)};
-    const float *triangles[TREE_WIDTH];
+    vector triangles[TREE_WIDTH][3];
     vector low = vec_all(INFINITY), high = vec_all(-INFINITY);
     for (size_t lane = 0; lane < packet->count; lane++) {
-        size_t place = packet->first + lane;
-        triangles[lane] = tree->triangles + 9 * (tree->order.count > 0 ? tree->order.items[place] : place);
+        uint32_t triangle = tree_triangle_at(tree, packet->first + (uint32_t)lane);
         for (size_t i = 0; i < 3; i++) {
-            low = vec_min(low, vec_from_floats(triangles[lane] + 3 * i));
-            high = vec_max(high, vec_from_floats(triangles[lane] + 3 * i));
+            triangles[lane][i] = vec_from_floats(triangle_corner(&tree->triangles, triangle, i));
+            low = vec_min(low, triangles[lane][i]);
+            high = vec_max(high, triangles[lane][i]);
         }
     }
     vec_to_floats(vec_scale(vec_add(low, high), 0.5), packet->origin);
@@ -53,8 +53,7 @@ static bool is_run(uint32_t child) {
     return child & TREE_ITEM_BIT && child != TREE_NO_CHILD;
 }
 
-bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree, const float *triangles) {
-    tree->triangles = triangles;
+bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree) {
     size_t runs = 0;
     for (size_t number = 0; number < tree->nodes.count; number++)
         for (size_t slot = 0; slot < TREE_WIDTH; slot++)

@@ -7,6 +7,9 @@
 /* Edge normals are stored as 16-bit integers, scaled to at most this length. */
 #define PACKET_UNIT 32767
 
+/* Covers rounding to floats and the operations of a test, relative to the sum of the numbers in it. */
+#define PACKET_ERROR 0x1p-20F
+
 /* In a tree of triangles a node's items are packets: the planes that bound up to eight triangles, which a
  * walk tests all at once. A triangle is within the packet's rounding of its own plane, and behind those of
  * its edges. */
@@ -19,8 +22,8 @@ struct tree_packet {
     float edge_offsets[3][TREE_WIDTH];
 };
 
-/* Finishes a tree that tree_sort_triangles began. The triangles are in its order, nine floats each, and all
- * have an area. They must outlive the tree. False if memory runs out. */
-bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree, const float *triangles);
+/* Makes every packet of a tree of triangles, which otherwise each walk must. That is quicker, and takes over 50
+ * bytes a triangle. They must all have an area. False if memory runs out. */
+bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree);
 
 #endif

@@ -2,14 +2,13 @@
  * step in turn, and no step has a branch, so the processor works on several at once. */
 #include "geometry/bvh/tree_rays.h"
 
-#include "geometry/bvh/tree_packet.h"
+#include "geometry/bvh/tree_unpack.h"
 #include "geometry/bvh/tree_walker.h"
 
 #include <immintrin.h>
 
 /* As in the walk of one ray. */
 #define BOX_ERROR 0x1p-21F
-#define PLANE_ERROR 0x1p-20F
 
 enum {
     /* A ray that needs more starts again on its own. */
@@ -66,7 +65,7 @@ static inline void start(struct cursor *cursor, const struct tree_ray *ray) {
     _mm_storeu_si128((__m128i *)cursor->near, _mm_add_epi32(rows, shift));
     _mm_storeu_si128((__m128i *)cursor->far, _mm_sub_epi32(_mm_add_epi32(rows, half), shift));
     _mm_storeu_ps(cursor->travel, travel);
-    cursor->reach = (float)ray->radius * (1 + PLANE_ERROR) + PLANE_ERROR * sum_of(length);
+    cursor->reach = (float)ray->radius * (1 + PACKET_ERROR) + PACKET_ERROR * sum_of(length);
     cursor->limit = limit_of(ray);
     cursor->child = 0;
     cursor->top = BOTTOM;
@@ -158,7 +157,7 @@ static inline unsigned sift(const struct cursor *cursor, const struct tree_ray *
     __m128 offset = _mm256_cvtpd_ps(
         _mm256_sub_pd(_mm256_setr_pd(ray->origin.x, ray->origin.y, ray->origin.z, 0),
                       _mm256_cvtps_pd(_mm_setr_ps(packet->origin[0], packet->origin[1], packet->origin[2], 0))));
-    __m256 reach = _mm256_set1_ps(cursor->reach + PLANE_ERROR * (sum_of(magnitudes(offset)) + packet->size));
+    __m256 reach = _mm256_set1_ps(cursor->reach + PACKET_ERROR * (sum_of(magnitudes(offset)) + packet->size));
     const __m256 origin[] = {_mm256_broadcastss_ps(offset), _mm256_broadcastss_ps(_mm_movehdup_ps(offset)),
                              _mm256_broadcastss_ps(_mm_movehl_ps(offset, offset))};
     const __m256 travel[] = {_mm256_set1_ps(cursor->travel[0]), _mm256_set1_ps(cursor->travel[1]),
@@ -246,7 +245,8 @@ static size_t sift_packets(const struct wave *wave, struct tree_find *finds) {
     size_t count = wave->at_items.count, found = 0;
     for (size_t i = 0; i < count; i++) {
         const struct cursor *cursor = wave->at_items.cursors[i];
-        const struct tree_packet *packet = &wave->tree->packets.items[cursor->child & ~TREE_ITEM_BIT];
+        struct tree_packet room;
+        const struct tree_packet *packet = packet_of(wave->tree, cursor->child & ~TREE_ITEM_BIT, &room);
         reached[i] = sift(cursor, &wave->rays[cursor->ray], packet);
         firsts[i] = packet->first;
     }
@@ -264,7 +264,7 @@ static void visit_items(struct wave *wave) {
     struct tree_find finds[MOST_RAYS * TREE_WIDTH + 1];
     struct cursor *const *cursors = wave->at_items.cursors;
     size_t count = wave->at_items.count, found = 0;
-    if (wave->tree->triangles)
+    if (wave->tree->triangles.vertices)
         found = sift_packets(wave, finds);
     else
         for (; found < count; found++)

@@ -2,8 +2,6 @@
  * part of tree_walk_lanes.h, and needs the same definitions. */
 #include "geometry/bvh/tree_packet.h"
 
-/* Covers rounding to floats and the operations of a test, relative to the sum of the numbers in it. */
-#define SIEVE_ERROR 0x1p-20F
 /* Keeps products finite. */
 #define SIEVE_MAX 1e25F
 
@@ -47,7 +45,7 @@ static inline void sieve_along(struct sieve *sieve, const struct arc *arc, doubl
     sieve->is_straight = axes_sum(axes_abs(sieve->bend)) == 0;
     sieve->radius = (float)radius;
     float travel = axes_sum(axes_abs(sieve->velocity) + axes_abs(sieve->bend));
-    sieve->travel_error = SIEVE_ERROR * travel;
+    sieve->travel_error = PACKET_ERROR * travel;
     sieve->forced = travel + sieve->radius < SIEVE_MAX ? 0 : ~0U;
 }
 
@@ -55,7 +53,7 @@ static inline void sieve_along(struct sieve *sieve, const struct arc *arc, doubl
 static inline float enter_packet(const struct sieve *sieve, const struct tree_packet *packet, float radius,
                                  axes *start) {
     *start = axes_of(vec_sub(sieve->position, vec_from_floats(packet->origin)));
-    return radius + SIEVE_ERROR * (axes_sum(axes_abs(*start)) + (packet->size + radius));
+    return radius + PACKET_ERROR * (axes_sum(axes_abs(*start)) + (packet->size + radius));
 }
 
 static inline lanes along_normals(const struct tree_packet *packet, int first, axes v) {

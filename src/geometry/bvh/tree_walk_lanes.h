@@ -1,6 +1,7 @@
 /* The walks, written once for any vector width. The file that includes this defines the type `lanes`,
  * LANE_COUNT, lanes_load, lanes_from_shorts, lanes_min, lanes_max and lanes_at_most, which gives a bit a lane. */
 #include "geometry/bvh/tree_sift.h"
+#include "geometry/bvh/tree_unpack.h"
 
 #include <float.h>
 #include <string.h>
@@ -157,9 +158,11 @@ __attribute__((always_inline)) static inline double
 visit_item(const struct tree *tree, const struct walk *walk, uint32_t item, double reach, float limit,
            const uint32_t *order, tree_visit *visit, void *context) {
     if (!walk->has_triangles) return visit(context, item);
-    const struct tree_packet *packet = &tree->packets.items[item];
+    struct tree_packet room;
+    const struct tree_packet *packet = packet_of(tree, item, &room);
     fetch(packet, sizeof *packet);
-    if (!order) fetch(tree->triangles + 9 * (size_t)packet->first, sizeof(float[TREE_WIDTH][9]));
+    if (!order && !tree->triangles.indices)
+        fetch(tree->triangles.vertices + 9 * (size_t)packet->first, sizeof(float[TREE_WIDTH][9]));
     for (unsigned reached = sift_packet(walk, packet, reach, limit); reached && reach >= 0;
          reached &= reached - 1) {
         uint32_t place = packet->first + (uint32_t)__builtin_ctz(reached);
@@ -254,7 +257,7 @@ static void walk_along(const struct tree *tree, const struct arc *arc, double du
     walk.per_second = 1 / greater(duration, 1e-300);
     sieve_along(&walk.sieve, arc, duration, radius);
     aim_ray(&walk.ray, &walk.sieve);
-    if (tree->packets.count == 0) {
+    if (!tree->triangles.vertices) {
         walk.has_triangles = false;
         walk_tree(tree, &walk, NULL, duration, visit, context);
         return;
@@ -272,7 +275,7 @@ static void walk_near(const struct tree *tree, vector point, double distance, tr
     struct walk walk;
     walk.is_ray = false;
     walk.per_second = 0;
-    walk.has_triangles = tree->packets.count > 0;
+    walk.has_triangles = tree->triangles.vertices != NULL;
     vec_to_floats(point, walk.spot.center);
     walk.spot.error = FLOAT_ERROR * vec_largest_magnitude(point) + 1e-15;
     walk.sieve.position = point;

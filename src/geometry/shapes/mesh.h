@@ -4,10 +4,15 @@
 
 #include "geometry/shapes/shape.h"
 
+/* A mesh with more is kept lean, in a third of the memory: it shares its vertices, and has no packets. */
+#define MOST_PACKED_TRIANGLES (1 << 18)
+
 /* Triangles without area come last, and are not in the tree. */
 struct mesh {
     struct tree tree;
-    float *triangles;   /* Nine floats each. */
+    struct triangles triangles;
+    size_t vertex_count;
+    float *drawn; /* If there are indices: nine floats a triangle, made when they are first asked for. */
     name_id *materials; /* One a triangle, or NULL. */
     /* Where each of the source's triangles went. Ties between triangles go by their order here, so a save
      * holds them in the source's order, from which a build arrives at this one again. */
@@ -17,7 +22,7 @@ struct mesh {
 };
 
 static inline const float *mesh_corner(const struct mesh *mesh, size_t triangle, size_t corner) {
-    return mesh->triangles + 9 * triangle + 3 * corner;
+    return triangle_corner(&mesh->triangles, triangle, corner);
 }
 
 struct mesh_source {
@@ -33,6 +38,9 @@ salvo_status shape_mesh_from_source(const struct shape_maker *maker, const struc
                                     salvo_shape **shape);
 salvo_status shape_mesh(const struct shape_maker *maker, const float *vertices, size_t vertex_count,
                         const uint32_t *indices, size_t triangle_count, salvo_shape **shape);
+/* The first, with the choice that it makes by size left to the caller. No result depends on it. */
+salvo_status shape_mesh_kept_as(const struct shape_maker *maker, const struct mesh_source *source, bool is_lean,
+                                salvo_shape **shape);
 /* `materials` has a name or NULL for each triangle, or is NULL itself. It replaces the source's. */
 salvo_status shape_mesh_with_materials(const struct shape_maker *maker, struct mesh_source source,
                                        const char *const *materials, salvo_shape **shape);

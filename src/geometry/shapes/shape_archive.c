@@ -37,7 +37,7 @@ static size_t size_of(const salvo_shape *shape) {
 
 /* Corners and triangles are numbered as in the mesh's source. */
 static const float *corner_of(const struct mesh *mesh, size_t corner) {
-    return mesh->triangles + 9 * (size_t)mesh->places[corner / 3] + 3 * (corner % 3);
+    return mesh_corner(mesh, mesh->places[corner / 3], corner % 3);
 }
 
 static name_id material_of(const struct mesh *mesh, size_t triangle) {

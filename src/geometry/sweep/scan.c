@@ -83,9 +83,9 @@ ALWAYS_INLINE static inline double visit_corners(const struct shape_walk *walk, 
 
 static double visit_triangle(void *context, uint32_t item) {
     const struct shape_walk *walk = context;
-    const float *corners = walk->shape->as.mesh->triangles + 9 * (size_t)item;
-    return visit_corners(walk, item, vec_from_floats(corners), vec_from_floats(corners + 3),
-                         vec_from_floats(corners + 6));
+    const struct mesh *mesh = walk->shape->as.mesh;
+    return visit_corners(walk, item, vec_from_floats(mesh_corner(mesh, item, 0)), vec_from_floats(mesh_corner(mesh, item, 1)),
+                         vec_from_floats(mesh_corner(mesh, item, 2)));
 }
 
 static double visit_ground(void *context, uint32_t item) {

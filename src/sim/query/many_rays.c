@@ -81,16 +81,9 @@ static void search_together(struct volley *volley, size_t count) {
     set_walk_rays(volley->world, SET_MOVING, volley->paths, count, &visitor);
 }
 
-static void search_in_turn(struct volley *volley, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        search_first_contact(&volley->rays[i].search, SET_STATIC);
-        search_first_contact(&volley->rays[i].search, SET_MOVING);
-    }
-}
-
 size_t world_sweep_rays(struct world *world, const salvo_sweep_def *defs, size_t count, const salvo_hit **hits,
                         salvo_hit **room) {
-    if (world->env.settings.sweep || world->frame.past.is_active) return 0;
+    if (!world->env.catalog->walker->rays || world->env.settings.sweep || world->frame.past.is_active) return 0;
     size_t taken = 0;
     while (taken < count && taken < MOST_RAYS && is_plain_ray(&defs[taken]))
         taken++;
@@ -100,9 +93,7 @@ size_t world_sweep_rays(struct world *world, const salvo_sweep_def *defs, size_t
     for (size_t i = 0; i < taken; i++)
         aim(&volley, i, &defs[i]);
     sets_prepare(world, SET_MOVING);
-    (world->env.catalog->walker->rays ? search_together : search_in_turn)(&volley, taken);
-    /* The visits depend on the processor, and a script's budget must not. */
-    world->env.work += (WORK_PER_QUERY + 4 * WORK_PER_VISIT) * (uint64_t)taken;
+    search_together(&volley, taken);
     for (size_t i = 0; i < taken; i++) {
         const struct first_contact *search = &volley.rays[i].search;
         hits[i] = search->body ? *room : NULL;
