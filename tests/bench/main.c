@@ -16,6 +16,7 @@ static const struct benchmark {
     {"reload", bench_reload},   {"start", bench_start},     {"weapons", bench_weapons},
     {"growth", bench_growth},   {"match", bench_match},     {"rollback", bench_rollback},
     {"history", bench_history}, {"zones", bench_zones},     {"upgrades", bench_upgrades},
+    {"hell", bench_hell},       {"homing", bench_homing},
 };
 
 #define BENCHMARK_COUNT (sizeof benchmarks / sizeof benchmarks[0])
