@@ -22,8 +22,8 @@ struct tree_packet {
     float edge_offsets[3][TREE_WIDTH];
 };
 
-/* Makes every packet of a tree of triangles, which otherwise each walk must. That is quicker, and takes over 50
- * bytes a triangle. They must all have an area. False if memory runs out. */
+/* Makes every packet of a tree of triangles, which otherwise each walk must. That is quicker, and takes over
+ * 50 bytes a triangle. They must all have an area. False if memory runs out. */
 bool tree_pack_triangles(const salvo_allocator *allocator, struct tree *tree);
 
 #endif

@@ -18,12 +18,13 @@ enum {
 
 struct cursor {
     float inverse[4], lead[4], trail[4]; /* The last two are multiplied by the first. */
-    uint32_t near[4], far[4];            /* Where in a node's bounds the rows are that it meets first and last. */
+    uint32_t near[4], far[4]; /* Where in a node's bounds the rows are that it meets first and last. */
     float travel[4];
     float reach, limit;
     uint32_t ray, child, top;
     /* The stack grows down, from an entry that ends the walk. A key is the bits of a fraction, which sort as
-     * integers do. A pop reads eight keys, so near the bottom it reads some of the children, and ignores them. */
+     * integers do. A pop reads eight keys, so near the bottom it reads some of the children, and ignores
+     * them. */
     int32_t keys[STACK_SIZE];
     uint32_t children[STACK_SIZE];
 };
@@ -125,7 +126,8 @@ static inline void pop(struct cursor *cursor) {
     __m256i limit = _mm256_or_si256(_mm256_castps_si256(_mm256_set1_ps(cursor->limit)), _mm256_set1_epi32(7));
     const char *keys = (const char *)cursor + offsetof(struct cursor, keys) + cursor->top * sizeof(int32_t);
     __m256i beyond = _mm256_cmpgt_epi32(_mm256_loadu_si256((const __m256i *)keys), limit);
-    uint32_t taken = cursor->top + _tzcnt_u32(~(unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(beyond)) | 0x80);
+    uint32_t taken =
+        cursor->top + _tzcnt_u32(~(unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(beyond)) | 0x80);
     cursor->child = cursor->children[taken];
     cursor->top = taken + 1;
 }
@@ -154,9 +156,9 @@ static inline __m256 beyond_edge(const struct tree_packet *packet, int edge, con
 /* A bit for each triangle that the ray may reach, as in tree_sift.h. */
 static inline unsigned sift(const struct cursor *cursor, const struct tree_ray *ray,
                             const struct tree_packet *packet) {
-    __m128 offset = _mm256_cvtpd_ps(
-        _mm256_sub_pd(_mm256_setr_pd(ray->origin.x, ray->origin.y, ray->origin.z, 0),
-                      _mm256_cvtps_pd(_mm_setr_ps(packet->origin[0], packet->origin[1], packet->origin[2], 0))));
+    __m128 offset = _mm256_cvtpd_ps(_mm256_sub_pd(
+        _mm256_setr_pd(ray->origin.x, ray->origin.y, ray->origin.z, 0),
+        _mm256_cvtps_pd(_mm_setr_ps(packet->origin[0], packet->origin[1], packet->origin[2], 0))));
     __m256 reach = _mm256_set1_ps(cursor->reach + PACKET_ERROR * (sum_of(magnitudes(offset)) + packet->size));
     const __m256 origin[] = {_mm256_broadcastss_ps(offset), _mm256_broadcastss_ps(_mm_movehdup_ps(offset)),
                              _mm256_broadcastss_ps(_mm_movehl_ps(offset, offset))};

@@ -10,7 +10,8 @@ struct triangles {
     uint32_t *indices; /* Three a triangle, or NULL if each has three vertices of its own. */
 };
 
-static inline const float *triangle_corner(const struct triangles *triangles, size_t triangle, size_t corner) {
+static inline const float *triangle_corner(const struct triangles *triangles, size_t triangle,
+                                           size_t corner) {
     size_t number = 3 * triangle + corner;
     return triangles->vertices + 3 * (triangles->indices ? triangles->indices[number] : number);
 }

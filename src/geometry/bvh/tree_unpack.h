@@ -17,7 +17,8 @@ static inline float largest_lane(const float row[TREE_WIDTH]) {
                   larger(larger(row[4], row[5]), larger(row[6], row[7])));
 }
 
-static inline void gather_corners(const struct tree *tree, struct tree_packet *packet, packet_corners corners) {
+static inline void gather_corners(const struct tree *tree, struct tree_packet *packet,
+                                  packet_corners corners) {
     for (uint32_t lane = 0; lane < TREE_WIDTH; lane++) {
         uint32_t triangle = tree_triangle_at(tree, packet->first + (lane < packet->count ? lane : 0));
 #pragma GCC unroll 3
@@ -67,7 +68,8 @@ static inline float set_faces(struct tree_packet *restrict packet, packet_corner
     return largest_lane(strays);
 }
 
-static inline void set_edges(struct tree_packet *restrict packet, packet_corners corners, float scale, int edge) {
+static inline void set_edges(struct tree_packet *restrict packet, packet_corners corners, float scale,
+                             int edge) {
     int end = (edge + 1) % 3;
     int32_t normals[3][TREE_WIDTH];
     for (int lane = 0; lane < TREE_WIDTH; lane++) {
@@ -82,9 +84,9 @@ static inline void set_edges(struct tree_packet *restrict packet, packet_corners
         x = (float)(normals[0][lane] = (int32_t)(x * unit));
         y = (float)(normals[1][lane] = (int32_t)(y * unit));
         z = (float)(normals[2][lane] = (int32_t)(z * unit));
-        packet->edge_offsets[edge][lane] =
-            larger(corner_height(corners, 0, lane, x, y, z),
-                   larger(corner_height(corners, 1, lane, x, y, z), corner_height(corners, 2, lane, x, y, z)));
+        packet->edge_offsets[edge][lane] = larger(
+            corner_height(corners, 0, lane, x, y, z),
+            larger(corner_height(corners, 1, lane, x, y, z), corner_height(corners, 2, lane, x, y, z)));
     }
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++)
@@ -94,7 +96,8 @@ static inline void set_edges(struct tree_packet *restrict packet, packet_corners
 
 /* In floats, a thin triangle's normal may be far out. That is safe, because every plane is measured from the
  * corners, and the packet's size, by which a walk judges rounding, grows to cover them. */
-NEVER_INLINE static void unpack_run(const struct tree *tree, uint32_t run, struct tree_packet *restrict packet) {
+NEVER_INLINE static void unpack_run(const struct tree *tree, uint32_t run,
+                                    struct tree_packet *restrict packet) {
     packet_corners corners;
     packet->first = (uint32_t)run_first(run);
     packet->count = (uint32_t)run_count(run);

@@ -1,5 +1,6 @@
 /* The walks, written once for any vector width. The file that includes this defines the type `lanes`,
- * LANE_COUNT, lanes_load, lanes_from_shorts, lanes_min, lanes_max and lanes_at_most, which gives a bit a lane. */
+ * LANE_COUNT, lanes_load, lanes_from_shorts, lanes_min, lanes_max and lanes_at_most, which gives a bit a
+ * lane. */
 #include "geometry/bvh/tree_sift.h"
 #include "geometry/bvh/tree_unpack.h"
 
@@ -67,10 +68,8 @@ static inline unsigned ray_test(const struct ray *ray, const struct tree_node *n
     lanes enter[3], leave[3];
 #pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
-        enter[axis] =
-            (lanes_load(bounds + ray->near[axis]) - ray->lead[axis]) * ray->inverse[axis];
-        leave[axis] =
-            (lanes_load(bounds + ray->far[axis]) - ray->trail[axis]) * ray->inverse[axis];
+        enter[axis] = (lanes_load(bounds + ray->near[axis]) - ray->lead[axis]) * ray->inverse[axis];
+        leave[axis] = (lanes_load(bounds + ray->far[axis]) - ray->trail[axis]) * ray->inverse[axis];
     }
     lanes last_in = lanes_max(lanes_max(enter[0], enter[1]), lanes_max(enter[2], lanes_of(0)));
     lanes first_out = lanes_min(lanes_min(leave[0], leave[1]), lanes_min(leave[2], lanes_of(limit)));

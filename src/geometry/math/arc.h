@@ -36,7 +36,8 @@ static inline struct arc arc_rotated(const struct arc *arc, quaternion rotation)
 /* When a height of at least 0 first falls through 0; infinite if it never does. */
 static inline double fall_time(double height, double rate, double acceleration) {
     /* The root of a square is exact, so this gives the same bits sooner. */
-    if (acceleration == 0 && rate < -1e-100 && rate > -1e100 && height < INFINITY) return 2 * height / (-rate - rate);
+    if (acceleration == 0 && rate < -1e-100 && rate > -1e100 && height < INFINITY)
+        return 2 * height / (-rate - rate);
     double discriminant = rate * rate - 2 * acceleration * height;
     if (rate < 0) return discriminant < 0 ? INFINITY : 2 * height / (sqrt(discriminant) - rate);
     return acceleration < 0 ? (rate + sqrt(discriminant)) / -acceleration : INFINITY;

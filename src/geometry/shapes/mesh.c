@@ -81,7 +81,8 @@ static bool bound_triangle(const struct mesh_source *source, size_t triangle, st
     return vec_largest_magnitude(vec_cross(vec_sub(b, a), vec_sub(c, a))) > 1e-12 * size * size + 1e-30;
 }
 
-static bool copy_corners(const salvo_allocator *allocator, struct mesh *mesh, const struct mesh_source *source) {
+static bool copy_corners(const salvo_allocator *allocator, struct mesh *mesh,
+                         const struct mesh_source *source) {
     mesh->vertex_count = 3 * mesh->triangle_count;
     float *vertices = mesh->triangles.vertices = memory_new(allocator, mesh->vertex_count, 3 * sizeof(float));
     for (size_t i = 0; vertices && i < mesh->vertex_count; i++)
@@ -89,11 +90,12 @@ static bool copy_corners(const salvo_allocator *allocator, struct mesh *mesh, co
     return vertices != NULL;
 }
 
-/* Numbers the vertices by first use, so that neighbours in space are neighbours in memory. `numbers` has a zero
- * for each of the source's. */
-static bool number_corners(const salvo_allocator *allocator, struct mesh *mesh, const struct mesh_source *source,
-                           uint32_t *numbers) {
-    uint32_t *indices = mesh->triangles.indices = memory_new(allocator, mesh->triangle_count, 3 * sizeof *indices);
+/* Numbers the vertices by first use, so that neighbours in space are neighbours in memory. `numbers` has a
+ * zero for each of the source's. */
+static bool number_corners(const salvo_allocator *allocator, struct mesh *mesh,
+                           const struct mesh_source *source, uint32_t *numbers) {
+    uint32_t *indices = mesh->triangles.indices =
+        memory_new(allocator, mesh->triangle_count, 3 * sizeof *indices);
     if (!indices) return false;
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) {
         uint32_t *number = &numbers[source->indices[3 * (size_t)mesh->origins[i / 3] + i % 3]];
@@ -102,11 +104,13 @@ static bool number_corners(const salvo_allocator *allocator, struct mesh *mesh, 
     }
     float *vertices = mesh->triangles.vertices = memory_new(allocator, mesh->vertex_count, 3 * sizeof(float));
     for (size_t i = 0; vertices && i < source->vertex_count; i++)
-        if (numbers[i]) memcpy(vertices + 3 * (size_t)(numbers[i] - 1), source->vertices + 3 * i, 3 * sizeof(float));
+        if (numbers[i])
+            memcpy(vertices + 3 * (size_t)(numbers[i] - 1), source->vertices + 3 * i, 3 * sizeof(float));
     return vertices != NULL;
 }
 
-static bool share_corners(const salvo_allocator *allocator, struct mesh *mesh, const struct mesh_source *source) {
+static bool share_corners(const salvo_allocator *allocator, struct mesh *mesh,
+                          const struct mesh_source *source) {
     uint32_t *numbers = memory_new(allocator, source->vertex_count, sizeof *numbers);
     bool shared = numbers && number_corners(allocator, mesh, source, numbers);
     memory_free(allocator, numbers, source->vertex_count, sizeof *numbers);
@@ -129,11 +133,12 @@ static bool fill_mesh(const salvo_allocator *allocator, struct mesh *mesh, const
     bool shares = is_lean && source->vertex_count < 2 * source->triangle_count;
     if (!(shares ? share_corners : copy_corners)(allocator, mesh, source)) return false;
     mesh->tree.triangles = mesh->triangles;
-    return tree_orient_triangles(allocator, &mesh->tree) && (is_lean || tree_pack_triangles(allocator, &mesh->tree));
+    return tree_orient_triangles(allocator, &mesh->tree) &&
+           (is_lean || tree_pack_triangles(allocator, &mesh->tree));
 }
 
-static bool build_mesh(const salvo_allocator *allocator, struct mesh *mesh,
-                       const struct mesh_source *source, bool is_lean) {
+static bool build_mesh(const salvo_allocator *allocator, struct mesh *mesh, const struct mesh_source *source,
+                       bool is_lean) {
     size_t count = mesh->triangle_count = source->triangle_count;
     mesh->places = memory_new(allocator, count, sizeof *mesh->places);
     mesh->origins = memory_new(allocator, count, sizeof *mesh->origins);
@@ -141,9 +146,8 @@ static bool build_mesh(const salvo_allocator *allocator, struct mesh *mesh,
     struct workspace work = {memory_new(allocator, count, sizeof *work.boxes),
                              memory_new(allocator, count, sizeof *work.sources),
                              memory_new(allocator, count, sizeof *work.order)};
-    bool built = mesh->places && mesh->origins &&
-                 (mesh->materials || !source->materials) && work.boxes && work.sources && work.order &&
-                 fill_mesh(allocator, mesh, source, is_lean, &work);
+    bool built = mesh->places && mesh->origins && (mesh->materials || !source->materials) && work.boxes &&
+                 work.sources && work.order && fill_mesh(allocator, mesh, source, is_lean, &work);
     memory_free(allocator, work.boxes, count, sizeof *work.boxes);
     memory_free(allocator, work.sources, count, sizeof *work.sources);
     memory_free(allocator, work.order, count, sizeof *work.order);
@@ -168,8 +172,8 @@ static salvo_shape measure_mesh(struct mesh *mesh) {
     return model;
 }
 
-salvo_status shape_mesh_kept_as(const struct shape_maker *maker, const struct mesh_source *source, bool is_lean,
-                                    salvo_shape **shape) {
+salvo_status shape_mesh_kept_as(const struct shape_maker *maker, const struct mesh_source *source,
+                                bool is_lean, salvo_shape **shape) {
     TRY(check_source(maker->error, source));
     struct mesh *mesh = memory_new(maker->allocator, 1, sizeof *mesh);
     if (!mesh) return error_out_of_memory(maker->error);

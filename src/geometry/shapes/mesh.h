@@ -39,8 +39,8 @@ salvo_status shape_mesh_from_source(const struct shape_maker *maker, const struc
 salvo_status shape_mesh(const struct shape_maker *maker, const float *vertices, size_t vertex_count,
                         const uint32_t *indices, size_t triangle_count, salvo_shape **shape);
 /* The first, with the choice that it makes by size left to the caller. No result depends on it. */
-salvo_status shape_mesh_kept_as(const struct shape_maker *maker, const struct mesh_source *source, bool is_lean,
-                                salvo_shape **shape);
+salvo_status shape_mesh_kept_as(const struct shape_maker *maker, const struct mesh_source *source,
+                                bool is_lean, salvo_shape **shape);
 /* `materials` has a name or NULL for each triangle, or is NULL itself. It replaces the source's. */
 salvo_status shape_mesh_with_materials(const struct shape_maker *maker, struct mesh_source source,
                                        const char *const *materials, salvo_shape **shape);

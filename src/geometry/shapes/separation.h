@@ -36,7 +36,7 @@ static inline vector offset_from_segment(vector a, vector b, vector point) {
 
 /* For a point at `offset` from the nearest point of a segment that runs `along`, and has a radius. */
 ALWAYS_INLINE static inline void separate_from_axis(vector point, vector offset, vector along, double radius,
-                                      struct separation *separation) {
+                                                    struct separation *separation) {
     /* On the axis, rounding alone would choose the direction, and might choose one along it. */
     if (vec_largest_magnitude(offset) < 1e-12 || !separate_by_offset(point, offset, radius, separation))
         set_separation(separation, point, vec_perpendicular(along), -radius, false);

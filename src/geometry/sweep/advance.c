@@ -169,8 +169,8 @@ double first_touch(const struct mover *mover, const struct primitive *primitive,
     return advance(mover, primitive, 0, tolerance, time, limit, &separation);
 }
 
-static inline void meet_face(const struct arc *arc, double radius, const struct primitive *triangle, double side,
-                             double time, struct meeting *meeting) {
+static inline void meet_face(const struct arc *arc, double radius, const struct primitive *triangle,
+                             double side, double time, struct meeting *meeting) {
     vector center = arc_position(arc, time);
     vector normal = side < 0 ? vec_negate(triangle->normal) : triangle->normal;
     double height = vec_dot(vec_sub(center, triangle->a), normal);
@@ -179,8 +179,9 @@ static inline void meet_face(const struct arc *arc, double radius, const struct 
     meeting->separation.gap = height - radius;
 }
 
-ALWAYS_INLINE static inline bool try_crossing(const struct arc *arc, double radius, const struct primitive *triangle, double side,
-                         double time, double limit, struct meeting *meeting) {
+ALWAYS_INLINE static inline bool try_crossing(const struct arc *arc, double radius,
+                                              const struct primitive *triangle, double side, double time,
+                                              double limit, struct meeting *meeting) {
     if (!(time <= limit)) return false;
     vector center = arc_position(arc, time);
     unsigned passed = edges_passed(triangle, center);

@@ -19,7 +19,8 @@ struct volley {
 };
 
 enum {
-    /* Triangles are set up this many at a time, so that the processor can overlap their roots and divisions. */
+    /* Triangles are set up this many at a time, so that the processor can overlap their roots and divisions.
+     */
     BATCH = 16
 };
 
@@ -30,7 +31,8 @@ static inline void set_triangle(struct primitive *triangle, const struct mesh *m
     *triangle = (struct primitive){SHAPE_MESH, 0, NULL, a, b, c, vec_scale(normal, 1 / vec_length(normal))};
 }
 
-static inline void meet_triangle(struct volley *volley, struct tree_find find, const struct primitive *triangle) {
+static inline void meet_triangle(struct volley *volley, struct tree_find find,
+                                 const struct primitive *triangle) {
     struct local_ray *ray = &volley->rays[find.ray];
     double *limit = &volley->paths[find.ray].limit;
     struct contact_rules rules = {.duration = 1, .skin = ray->skin};
@@ -63,7 +65,8 @@ void sweep_mesh_rays(const struct tree_walker *walker, const salvo_shape *mesh, 
     struct volley volley;
     volley.mesh = mesh->as.mesh;
     for (size_t i = 0; i < count; i++) {
-        struct arc line = {vec_sub(rays[i].line->position, pose->position), rays[i].line->velocity, vec_zero()};
+        struct arc line = {vec_sub(rays[i].line->position, pose->position), rays[i].line->velocity,
+                           vec_zero()};
         /* Adding zero changes the sign of a zero as the sweep of one does. */
         if (!quat_is_identity(pose->rotation))
             line = arc_rotated(&(struct arc){vec_add(line.position, vec_zero()), line.velocity, vec_zero()},
@@ -74,7 +77,8 @@ void sweep_mesh_rays(const struct tree_walker *walker, const salvo_shape *mesh, 
         volley.rays[i].meetings[0].time = INFINITY;
         volley.rays[i].first = 0;
         volley.rays[i].triangle = 0;
-        volley.paths[i] = (struct tree_ray){line.position, line.velocity, 2 * CONTACT_DEPTH + skin, rays[i].limit};
+        volley.paths[i] =
+            (struct tree_ray){line.position, line.velocity, 2 * CONTACT_DEPTH + skin, rays[i].limit};
     }
     walker->rays(&volley.mesh->tree, volley.paths, count, meet_triangles, &volley);
     struct pose placed = {vec_add(pose->position, vec_zero()), pose->rotation};

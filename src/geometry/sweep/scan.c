@@ -84,7 +84,8 @@ ALWAYS_INLINE static inline double visit_corners(const struct shape_walk *walk, 
 static double visit_triangle(void *context, uint32_t item) {
     const struct shape_walk *walk = context;
     const struct mesh *mesh = walk->shape->as.mesh;
-    return visit_corners(walk, item, vec_from_floats(mesh_corner(mesh, item, 0)), vec_from_floats(mesh_corner(mesh, item, 1)),
+    return visit_corners(walk, item, vec_from_floats(mesh_corner(mesh, item, 0)),
+                         vec_from_floats(mesh_corner(mesh, item, 1)),
                          vec_from_floats(mesh_corner(mesh, item, 2)));
 }
 

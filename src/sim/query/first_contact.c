@@ -37,7 +37,8 @@ double search_body(void *context, const struct body *body) {
 
     struct contact contact;
     struct body_span span = {body, search->time, search->duration, search->frozen};
-    return body_first_contact(search->probe, &span, limit, &contact) ? search_offer(search, body, &contact) : limit;
+    return body_first_contact(search->probe, &span, limit, &contact) ? search_offer(search, body, &contact)
+                                                                     : limit;
 }
 
 void search_first_contact(struct first_contact *search, enum set_name name) {
@@ -63,11 +64,12 @@ bool search_foreseen(struct first_contact *search, struct foreseen foreseen, dou
     return true;
 }
 
-static inline salvo_hit hit_of(const struct world *world, const struct body *body, const struct contact *contact, double fraction) {
+static inline salvo_hit hit_of(const struct world *world, const struct body *body,
+                               const struct contact *contact, double fraction) {
     name_id material = contact->material || !body ? contact->material : body->material;
     return (salvo_hit){.point = contact->point,
                        .normal = contact->normal,
-.fraction = fraction,
+                       .fraction = fraction,
                        .body = body ? body->id : 0,
                        .user_id = body ? body->user_id : 0,
                        .part = text_of(world, contact->part),
@@ -78,7 +80,8 @@ static inline salvo_hit hit_of(const struct world *world, const struct body *bod
                        .triangle = contact->triangle > 0 ? contact->triangle - 1 : 0};
 }
 
-salvo_hit hit_from_contact(const struct world *world, const struct body *body, const struct contact *contact) {
+salvo_hit hit_from_contact(const struct world *world, const struct body *body,
+                           const struct contact *contact) {
     return hit_of(world, body, contact, 0);
 }
 

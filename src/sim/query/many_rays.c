@@ -18,7 +18,8 @@ struct volley {
     struct ray rays[MOST_RAYS];
 };
 
-static void sweep_mesh(struct volley *volley, const struct body *body, const uint32_t *numbers, size_t count) {
+static void sweep_mesh(struct volley *volley, const struct body *body, const uint32_t *numbers,
+                       size_t count) {
     struct mesh_ray rays[MOST_RAYS];
     for (size_t i = 0; i < count; i++) {
         rays[i].line = &volley->rays[numbers[i]].probe.arc;
@@ -61,9 +62,13 @@ static bool is_plain_ray(const salvo_sweep_def *def) {
 static void aim(struct volley *volley, size_t number, const salvo_sweep_def *def) {
     const struct world *world = volley->world;
     struct ray *ray = &volley->rays[number];
-    ray->probe = (struct probe){
-        {def->origin, def->translation, vec_zero()}, def->radius, NULL, quat_identity(), world->env.catalog->walker};
-    ray->filter = (struct filter){.mask = def->mask, .ignored = {def->ignore, 0}, .only_cover = def->only_cover};
+    ray->probe = (struct probe){{def->origin, def->translation, vec_zero()},
+                                def->radius,
+                                NULL,
+                                quat_identity(),
+                                world->env.catalog->walker};
+    ray->filter =
+        (struct filter){.mask = def->mask, .ignored = {def->ignore, 0}, .only_cover = def->only_cover};
     ray->search = (struct first_contact){.world = world,
                                          .probe = &ray->probe,
                                          .filter = &ray->filter,
@@ -81,9 +86,10 @@ static void search_together(struct volley *volley, size_t count) {
     set_walk_rays(volley->world, SET_MOVING, volley->paths, count, &visitor);
 }
 
-size_t world_sweep_rays(struct world *world, const salvo_sweep_def *defs, size_t count, const salvo_hit **hits,
-                        salvo_hit **room) {
-    if (!world->env.catalog->walker->rays || world->env.settings.sweep || world->frame.past.is_active) return 0;
+size_t world_sweep_rays(struct world *world, const salvo_sweep_def *defs, size_t count,
+                        const salvo_hit **hits, salvo_hit **room) {
+    if (!world->env.catalog->walker->rays || world->env.settings.sweep || world->frame.past.is_active)
+        return 0;
     size_t taken = 0;
     while (taken < count && taken < MOST_RAYS && is_plain_ray(&defs[taken]))
         taken++;

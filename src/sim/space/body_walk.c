@@ -147,7 +147,8 @@ static void visit_members(void *context, const struct tree_find *finds, size_t c
     walk->visitor->visit(walk->visitor->context, solids, kept);
 }
 
-static void visit_with_all(const struct ray_walk *walk, uint32_t slot, enum membership membership, size_t count) {
+static void visit_with_all(const struct ray_walk *walk, uint32_t slot, enum membership membership,
+                           size_t count) {
     const struct body *body = bodies_at(walk->bodies, slot);
     if (body->membership[walk->name] != membership || body->zone) return;
     struct body_find finds[MOST_RAYS];

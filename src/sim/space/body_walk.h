@@ -44,7 +44,8 @@ struct many_visitor {
     uint64_t layers;
 };
 
-/* set_walk_along for up to MOST_RAYS at the present instant. It sets their radius. The walker must have `rays`. */
+/* set_walk_along for up to MOST_RAYS at the present instant. It sets their radius. The walker must have
+ * `rays`. */
 void set_walk_rays(const struct world *world, enum set_name name, struct tree_ray *rays, size_t count,
                    const struct many_visitor *visitor);
 
