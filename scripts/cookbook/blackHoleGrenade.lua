@@ -34,5 +34,5 @@ salvo.weapon "blackHoleLauncher" {
   doc = "Lobs grenades that open black holes.",
   fireRate = 0.5, clipSize = 2, maxAmmo = 10,
   launchers = { salvo.Launcher { projectilePrefab = "blackHoleGrenade", offset = { 0.2, -0.15, 0.7 } } },
-  view = { label = "Black hole launcher", color = { 0.45, 0.2, 0.8 }, model = "launcher" },
+  view = { label = "Black hole launcher", color = { 0.45, 0.2, 0.8 }, model = "launcher", drawsFire = true },
 }

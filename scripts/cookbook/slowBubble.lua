@@ -25,5 +25,5 @@ salvo.weapon "bubbleGun" {
   doc = "Blows bubbles that slow enemy shots.",
   fireRate = 0.5, clipSize = 2, maxAmmo = 10,
   launchers = { salvo.Launcher { projectilePrefab = "slowBubble", offset = { 0.2, -0.15, 0.7 } } },
-  view = { label = "Bubble gun", color = { 0.4, 0.9, 1 }, model = "launcher" },
+  view = { label = "Bubble gun", color = { 0.4, 0.9, 1 }, model = "launcher", drawsFire = true },
 }
