@@ -22,7 +22,8 @@ extern "C" {
 
 #define SALVO_VERSION "0.1.0"
 
-#if defined(__GNUC__)
+/* On Windows the build lists what the DLL exports, so one header serves it and the static library. */
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SALVO_API __attribute__((visibility("default")))
 #else
 #define SALVO_API

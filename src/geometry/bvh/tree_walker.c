@@ -1,6 +1,10 @@
 /* The walker for any processor, four lanes wide, and the choice between walkers. */
 #include "geometry/bvh/tree_walker.h"
 
+#include "base/compiler.h"
+
+#if HAS_EXTENSIONS
+
 #define LANE_COUNT 4
 typedef float lanes __attribute__((vector_size(16)));
 typedef int32_t lane_bits __attribute__((vector_size(16)));
@@ -45,6 +49,8 @@ static inline unsigned lanes_at_most(lanes a, lanes b) {
 
 #include "geometry/bvh/tree_walk_lanes.h"
 
+#endif
+
 bool processor_has_avx2(void) {
 #ifdef SALVO_HAVE_AVX2
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
@@ -55,10 +61,15 @@ bool processor_has_avx2(void) {
 }
 
 const struct tree_walker *tree_walker_for(bool use_avx2) {
+#if HAS_EXTENSIONS
     static const struct tree_walker portable = {walk_along, walk_near, NULL};
 #ifdef SALVO_HAVE_AVX2
     if (use_avx2 && processor_has_avx2()) return &tree_walker_avx2;
 #endif
     (void)use_avx2;
     return &portable;
+#else
+    (void)use_avx2;
+    return &tree_walker_plain;
+#endif
 }

@@ -8,6 +8,7 @@
 #include "script/state/undo.h"
 #include "script/world/handle_state.h"
 #include "script/world/objects.h"
+#include "script/world/unmet_shots.h"
 #include "sim/predict.h"
 #include "sim/store/keys.h"
 
@@ -63,7 +64,9 @@ static void set_field(lua_State *L, void *userdata, int field) {
     } else if (field == OBJECT_TEAM) {
         object->team = keep_team(L, world, 3);
     } else {
-        optional_handle(L, world, 3, "owner");
+        salvo_id owner = handle_owner(L, 1);
+        if (handle_id(optional_handle(L, world, 3, "owner")) != owner && owner)
+            unmet_shots_meet(L, &object->handle);
         lua_setiuservalue(L, 1, HANDLE_OWNER);
     }
 }
@@ -107,6 +110,7 @@ static int remove_object(lua_State *L) {
     if (!handle_may_end(L, &object->handle) || world_is_predicting(world->sim) || object->is_leaving)
         return 0;
     if (object->handle.is_scene) script_error(L, "a scene ends only with its world");
+    unmet_shots_meet(L, &object->handle);
     object->is_leaving = true;
     object_call_state(&object->handle, "onRemove", NULL);
     world->objects.items[object->position] = NULL;

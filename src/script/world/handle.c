@@ -2,9 +2,11 @@
 
 #include "script/runtime/arguments.h"
 #include "script/world/handle_state.h"
+#include "script/world/unmet_shots.h"
 #include "sim/body.h"
 #include "sim/predict.h"
 #include "sim/projectile.h"
+#include "sim/store/shot_weapons.h"
 #include "sim/zone.h"
 
 enum {
@@ -209,18 +211,24 @@ static struct projectile_handle *push_dead_projectile(lua_State *L, salvo_world 
     return projectile;
 }
 
-/* A projectile's handle refers to its owner's from the start. Otherwise what `p.owner` shows of a dead owner
- * would depend on whether the collector had taken that handle yet. */
+/* A projectile's handle refers to its owner's and its weapon's from the start. Otherwise what `p.owner` shows
+ * of a dead owner would depend on whether the collector had taken that handle yet. */
 void handle_keep_owner(lua_State *L, struct handle *projectile) {
     salvo_projectile_info *info = &((struct projectile_handle *)projectile)->last;
     projectile_read(projectile->world->sim, projectile->id, info);
+    handle_push(L, projectile->world, shot_weapon(projectile->world->sim, projectile->id));
+    lua_setiuservalue(L, -2, HANDLE_WEAPON);
     if (id_kind(info->owner) != ID_BODY) return;
     handle_push(L, projectile->world, info->owner);
     lua_setiuservalue(L, -2, HANDLE_OWNER);
 }
 
 static struct handle *push_new_projectile(lua_State *L, salvo_world *world, salvo_id id) {
-    if (!projectile_is_alive(world->sim, id)) return &push_dead_projectile(L, world, id)->handle;
+    if (!projectile_is_alive(world->sim, id)) {
+        unmet_shots_meet_spent(L, world);
+        struct handle *spent = push_known(L, world, id);
+        return spent ? spent : &push_dead_projectile(L, world, id)->handle;
+    }
     struct compiled_def *compiled = compiled_def_at(world->engine, projectile_prefab(world->sim, id));
     struct projectile_handle *projectile =
         handle_prepare(L, world, &projectile_class, sizeof *projectile, compiled);
