@@ -234,7 +234,7 @@ START_TEST(a_lean_mesh_is_the_same_mesh) {
         struct probe probe = {arc_from(&arc, -0.5), shot % 4 ? 0 : 0.05, .walker = reference_walker()};
         struct contact wanted, got;
         REQUIRE(sweep_first_contact(&probe, packed, &still, 1, 1, &wanted), "shot %d misses its mark", shot);
-        probe.walker = tree_walker_for(shot % 2 != shot / 4 % 2);
+        probe.walker = shot % 5 == 0 ? &tree_walker_plain : tree_walker_for(shot % 5 > 2);
         REQUIRE(sweep_first_contact(&probe, lean, &still, 1, 1, &got) &&
                     contacts_are_identical(&got, &wanted),
                 "shot %d has another hit", shot);

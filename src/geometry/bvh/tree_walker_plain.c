@@ -68,13 +68,15 @@ static double key_of(const struct walk *walk, const struct ray *ray, const struc
 
 static void visit_item(struct walk *walk, uint32_t item) {
     const struct tree *tree = walk->tree;
-    if (tree->packets.count == 0) {
+    if (!tree->triangles.vertices) {
         walk->limit = walk->visit(walk->context, item);
         return;
     }
-    const struct tree_packet *packet = &tree->packets.items[item];
-    for (uint32_t place = packet->first; place < packet->first + packet->count && walk->limit >= 0; place++)
-        walk->limit = walk->visit(walk->context, tree->frames.count > 0 ? tree->order.items[place] : place);
+    bool is_packed = tree->packets.count > 0;
+    uint32_t first = is_packed ? tree->packets.items[item].first : (uint32_t)run_first(item);
+    uint32_t end = first + (is_packed ? tree->packets.items[item].count : (uint32_t)run_count(item));
+    for (uint32_t place = first; place < end && walk->limit >= 0; place++)
+        walk->limit = walk->visit(walk->context, tree_triangle_at(tree, place));
 }
 
 /* It calls itself at most TREE_MAX_DEPTH deep. */

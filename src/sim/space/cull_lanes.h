@@ -236,10 +236,15 @@ static inline void test_occupants(const struct cull *cull, const struct page *pa
         for (; occupied; occupied &= occupied - 1) {
             size_t slot = word * 64 + lowest_bit(occupied);
             slots[count] = (uint8_t)slot;
-            occupants[count++] = tier.heads[lookups->cells[slot] & tier.head_mask];
+            occupants[count] = lookups->cells[slot] & tier.head_mask;
+            memory_fetch(&tier.heads[occupants[count++]]);
         }
     }
     const struct mover_grid *movers = cull->movers;
+    for (size_t i = 0; i < count; i++) {
+        occupants[i] = tier.heads[occupants[i]];
+        memory_fetch(&movers->occupants.items[occupants[i]]);
+    }
     while (count > 0) {
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
