@@ -107,10 +107,14 @@ salvo_status salvo_world_sweep(salvo_world *world, const salvo_sweep_def *def, c
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)hit, "hit"));
     *hit = NULL;
-    salvo_sweep_def whole = salvo_sweep_def_default();
-    TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
+    salvo_sweep_def whole;
+    if (!def || def->size != sizeof whole) {
+        whole = salvo_sweep_def_default();
+        TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
+        def = &whole;
+    }
     bool found = false;
-    TRY(world_sweep(world->sim, &whole, &world->hit, &found));
+    TRY(world_sweep(world->sim, def, &world->hit, &found));
     if (found) *hit = &world->hit;
     return SALVO_OK;
 }
