@@ -15,7 +15,7 @@ salvo.projectile "sawBlade" {
   onCollision = function(_, _, hit)
     if hit.target then hit.response = "nothing" end
   end,
-  view = { color = { 0.8, 0.85, 0.9 }, size = 0.8, trail = 0.2, model = "blades", slot = false },
+  view = { color = { 0.8, 0.85, 0.9 }, size = 0.8, model = "disc", slot = false },
 }
 
 salvo.weapon "sawLauncher" {

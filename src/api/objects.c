@@ -5,6 +5,7 @@
 #include "script/runtime/call.h"
 #include "script/world/targets.h"
 #include "sim/body.h"
+#include "sim/instances.h"
 #include "sim/projectile.h"
 
 #include <inttypes.h>
@@ -236,7 +237,7 @@ salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_
 }
 
 void salvo_draw_def_init(salvo_draw_def *def, size_t size) {
-    api_write_def(def, size, &(salvo_draw_def){0}, sizeof *def);
+    api_write_def(def, size, &(salvo_draw_def){.alpha = 1}, sizeof *def);
 }
 
 salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count) {
@@ -246,5 +247,8 @@ salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, siz
     TRY(api_check_pointer(world->engine, count, "count"));
     salvo_draw_def whole = salvo_draw_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
-    return projectiles_draw(world->sim, whole, count);
+    if (whole.only > world->engine->launchables.count)
+        return error_set(&world->engine->catalog.error, SALVO_ERROR_ARGUMENT,
+                         "only must be a prefab from salvo_prefab_find, got %u", (unsigned)whole.only);
+    return instances_draw(world->sim, whole, count);
 }

@@ -112,8 +112,104 @@ START_TEST(each_array_alone_is_the_same_as_in_the_call_for_all) {
         size_t count = 0;
         OK(salvo_world_draw(host.world, &def, &count));
         ck_assert_uint_eq(count, all->count);
-        ck_assert_int_eq(memcmp(unaligned + 1, expected[i], count * (i < 2 ? 3 : 4) * sizeof(float)), 0);
+        for (size_t k = 0; k < count * (i < 2 ? 3 : 4); k++) {
+            float drawn;
+            memcpy(&drawn, unaligned + 1 + k * sizeof drawn, sizeof drawn);
+            ck_assert_float_eq_tol(drawn, expected[i][k], 1e-6F * (1 + fabsf(expected[i][k])));
+        }
     }
+}
+END_TEST
+
+START_TEST(a_time_within_the_step_is_on_the_arc) {
+    static float positions[SHOTS][3], velocities[SHOTS][3], rotations[SHOTS][4];
+    static uint64_t user_ids[SHOTS];
+    salvo_prefab prefab;
+    salvo_id ids[SHOTS];
+    fire_shells(&prefab, 0, ids);
+    host_run(&host, 2, 0.5);
+    salvo_draw_def def = salvo_draw_def_default();
+    def.capacity = SHOTS;
+    def.positions.first = positions;
+    def.velocities.first = velocities;
+    def.rotations.first = rotations;
+    def.user_ids.first = user_ids;
+    def.alpha = _i / 4.0;
+    size_t count = 0;
+    OK(salvo_world_draw(host.world, &def, &count));
+    ck_assert_uint_eq(count, SHOTS * 2 / 3);
+    double time = 0.5 + 0.5 * def.alpha;
+    for (size_t i = 0; i < count; i++) {
+        double speed = (double)(UINT64_MAX - user_ids[i] + 1);
+        ck_assert_double_eq_tol(positions[i][0], speed * time, 1e-4);
+        ck_assert_double_eq_tol(positions[i][1], -50 - 5 * time * time, 1e-4);
+        ck_assert_double_eq_tol(velocities[i][1], -10 * time, 1e-4);
+        /* The height of -z, once it is turned. */
+        const float *q = rotations[i];
+        ck_assert_double_eq_tol(2 * (q[3] * q[0] - q[1] * q[2]), -10 * time / hypot(speed, 10 * time), 1e-5);
+    }
+    def.alpha = _i ? 1.01 : NAN;
+    ASSERT_FAILS(&host, salvo_world_draw(host.world, &def, &count), SALVO_ERROR_ARGUMENT, "alpha");
+}
+END_TEST
+
+START_TEST(nothing_is_drawn_before_its_launch_or_inside_what_stopped_it) {
+    add_ball((salvo_vec3){6, 0, 0});
+    host_launch(&host, "dart");
+    host_run(&host, 1, 1);
+    host_launch(&host, "dart");
+    float positions[2][3];
+    salvo_draw_def def = salvo_draw_def_default();
+    def.capacity = 2;
+    def.positions.first = positions;
+    def.alpha = 0.25;
+    size_t count = 0;
+    OK(salvo_world_draw(host.world, &def, &count));
+    ck_assert_double_eq_tol(positions[0][0], 5, 0.1);
+    ck_assert_float_eq(positions[1][0], 0);
+}
+END_TEST
+
+START_TEST(each_prefab_can_be_drawn_together_or_alone) {
+    static salvo_prefab prefabs[2 * SHOTS];
+    static salvo_id drawn[2 * SHOTS], alone[SHOTS];
+    static float positions[2 * SHOTS][3];
+    salvo_prefab shell, dart;
+    salvo_id ids[SHOTS];
+    fire_shells(&shell, 0, ids);
+    OK(salvo_prefab_find(host.engine, "dart", &dart));
+    /* They fill the holes between the shells. */
+    for (int i = 0; i < SHOTS / 2; i++)
+        host_launch(&host, "dart");
+    salvo_draw_groups groups;
+    salvo_draw_def def = salvo_draw_def_default();
+    def.groups = &groups;
+    size_t count = 0, next = 0;
+    OK(salvo_world_draw(host.world, &def, &count));
+    ck_assert_uint_eq(count, SHOTS * 2 / 3 + SHOTS / 2);
+    ck_assert_uint_eq(groups.count, 2);
+    def.capacity = count;
+    def.prefabs.first = prefabs;
+    def.ids.first = drawn;
+    def.positions.first = positions;
+    OK(salvo_world_draw(host.world, &def, &count));
+    ck_assert_uint_lt(groups.items[0].prefab, groups.items[1].prefab);
+    for (const salvo_draw_group *group = groups.items; group < groups.items + groups.count; group++) {
+        ck_assert_uint_eq(group->first, next);
+        ck_assert_uint_eq(group->count, group->prefab == shell ? SHOTS * 2 / 3 : SHOTS / 2);
+        for (; next < group->first + group->count; next++)
+            ck_assert(prefabs[next] == group->prefab &&
+                      positions[next][1] == (group->prefab == dart ? 0 : -50));
+        salvo_draw_def one = salvo_draw_def_default();
+        one.only = group->prefab;
+        one.capacity = group->count;
+        one.ids.first = alone;
+        OK(salvo_world_draw(host.world, &one, &count));
+        ck_assert_uint_eq(count, group->count);
+        ck_assert_int_eq(memcmp(alone, drawn + group->first, count * sizeof *alone), 0);
+    }
+    def.only = 9999;
+    ASSERT_FAILS(&host, salvo_world_draw(host.world, &def, &count), SALVO_ERROR_ARGUMENT, "prefab");
 }
 END_TEST
 
@@ -178,6 +274,9 @@ Suite *test_suite(void) {
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, an_instance_buffer_gets_what_was_asked_for_and_no_more);
     tcase_add_test(tests, each_array_alone_is_the_same_as_in_the_call_for_all);
+    tcase_add_loop_test(tests, a_time_within_the_step_is_on_the_arc, 0, 5);
+    tcase_add_test(tests, nothing_is_drawn_before_its_launch_or_inside_what_stopped_it);
+    tcase_add_test(tests, each_prefab_can_be_drawn_together_or_alone);
     tcase_add_test(tests, a_buffer_that_is_too_small_is_left_alone);
     tcase_add_test(tests, many_bodies_are_swept_to_their_places);
     tcase_add_test(tests, moving_many_stops_at_one_that_is_gone);
