@@ -28,6 +28,7 @@ benchmark_function bench_scripted, bench_hell, bench_homing;
 benchmark_function bench_zones;
 benchmark_function bench_growth;
 benchmark_function bench_upgrades;
+benchmark_function bench_churn, bench_hitscan;
 
 void bench_curve(const struct settings *settings);
 

@@ -21,14 +21,22 @@ files.sightings = {}
 
 local listings = {}
 
+-- Gives the start that makes a path absolute, or "", and the rest. Both have only forward slashes.
+local function splitRoot(path)
+  if not native.isWindows then return path:match "^(/?)(.*)" end
+  path = path:gsub("\\", "/")
+  local root = path:match "^%a:/" or path:match "^//[^/]+/" or path:match "^/?"
+  return root, path:sub(#root + 1)
+end
+
 ---@param path string
 ---@return string # Without "." or doubled slashes. ".." stays, because it may follow a link.
 function files.tidy(path)
-  local parts = {}
-  for part in path:gmatch "[^/]+" do
+  local parts, root, rest = {}, splitRoot(path)
+  for part in rest:gmatch "[^/]+" do
     if part ~= "." then parts[#parts + 1] = part end
   end
-  local tidy = (path:sub(1, 1) == "/" and "/" or "") .. table.concat(parts, "/")
+  local tidy = root .. table.concat(parts, "/")
   return tidy == "" and "." or tidy
 end
 
@@ -37,16 +45,19 @@ end
 function files.parent(path)
   if path == "." then return ".." end
   if path == ".." or path:sub(-3) == "/.." then return path .. "/.." end
-  return path:match "^(.+)/" or path:sub(1, 1) == "/" and "/" or "."
+  local root, rest = splitRoot(path)
+  local parent = root .. (rest:match "^(.+)/" or "")
+  return parent == "" and "." or parent
 end
 
 ---@param folder string
 ---@param path string
 ---@return string
 function files.join(folder, path)
-  if path:sub(1, 1) == "/" then return files.tidy(path) end
-  for part in path:gmatch "[^/]+" do
-    folder = part == ".." and files.parent(folder) or folder .. "/" .. part
+  local root, rest = splitRoot(path)
+  if root ~= "" then return files.tidy(path) end
+  for part in rest:gmatch "[^/]+" do
+    folder = part == ".." and files.parent(folder) or folder:gsub("/?$", "/", 1) .. part
   end
   return files.tidy(folder)
 end
@@ -141,6 +152,8 @@ local BACKUP_ENDINGS = { "~", ".bak", "___jb_old___" }
 ---@return boolean
 function files.isBeingSaved(path, text)
   if text then return text == "" and native.isRecent(path) end
+  -- There an editor may lock the file while it writes.
+  if native.isWindows and native.isRecent(path) then return true end
   for _, ending in ipairs(BACKUP_ENDINGS) do
     if native.isRecent(path .. ending) then return true end
   end

@@ -160,6 +160,23 @@ static void read_kernel(lua_State *L, struct compiled_def *compiled, unsigned pa
     lua_rawseti(L, NEW_TABLE, compiled_def_entry(part, PART_KERNEL));
 }
 
+static void read_twin_values(lua_State *L, salvo_engine *engine, struct compiled_def *compiled, unsigned part,
+                             int values) {
+    const char *const *fields = compiled->parts[part].twin ? compiled->parts[part].twin->fields : NULL;
+    size_t count = 0;
+    while (fields && fields[count])
+        count++;
+    struct twin_value *copies = count > 0 ? lua_newuserdatauv(L, count * sizeof *copies, 0) : NULL;
+    if (copies) lua_rawseti(L, NEW_TABLE, compiled_def_entry(part, PART_TWIN_VALUES));
+    for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
+        int type = lua_getfield(L, values, fields[i]);
+        copies[i] = (struct twin_value){lua_tonumber(L, -1),
+                                        type == LUA_TSTRING ? kept_field(L, engine, values, fields[i]) : NULL,
+                                        lua_toboolean(L, -1)};
+    }
+    compiled->parts[part].twin_values = copies;
+}
+
 static void read_part(lua_State *L, salvo_engine *engine, struct compiled_def *compiled, unsigned part) {
     int top = lua_gettop(L), description = top + 1, values = top + 2;
     lua_geti(L, ARGUMENT_PARTS, part + 1);
@@ -167,6 +184,7 @@ static void read_part(lua_State *L, salvo_engine *engine, struct compiled_def *c
     compiled->parts[part].name = kept_field(L, engine, description, "name");
     lua_getfield(L, description, "twin");
     compiled->parts[part].twin = lua_touserdata(L, -1);
+    read_twin_values(L, engine, compiled, part, values);
     name_id name;
     script_check(L, engine, catalog_name(&engine->catalog, compiled->parts[part].name, &name));
     compiled->parts[part].account = (uint16_t)(1 + name % PART_ACCOUNTS);

@@ -28,9 +28,11 @@ static inline unsigned first_part(part_set parts) {
 }
 
 struct twin;
+struct twin_value;
 
 struct part {
     const struct twin *twin; /* NULL unless it is an unchanged stock component that has one. */
+    const struct twin_value *twin_values;
     const char *name;
     uint16_t account; /* For its memory in the sandbox. A component has the same one in every definition. */
     uint8_t steering; /* Its index in the prefab, or NO_STEERING. It keeps one for ever once it has it. */
@@ -61,6 +63,7 @@ enum {
     PART_METATABLE = MESSAGE_COUNT,
     PART_VALUES,
     PART_KERNEL,
+    PART_TWIN_VALUES,
     PART_STRIDE
 };
 

@@ -30,6 +30,7 @@ enum world_field {
 struct retained {
     struct handle *handles; /* Linked through next_gone. */
     ARRAY(int) payloads;
+    ARRAY(struct spent_shot) shots; /* See unmet_shots.h. A snapshot first gives them handles. */
 };
 
 struct salvo_world {

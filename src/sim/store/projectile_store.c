@@ -117,6 +117,7 @@ void projectiles_free(const salvo_allocator *allocator, struct projectile_store 
     array_free(allocator, &store->pages);
     pool_free(allocator, &store->colds, sizeof(struct projectile_cold));
     array_free(allocator, &store->mark_buckets);
+    array_free(allocator, &store->weapons);
     pool_free(allocator, &store->marks, sizeof(struct mark));
     pool_free(allocator, &store->tunings, sizeof(struct steering));
 }
