@@ -46,7 +46,7 @@ func _find(world: SalvoWorld, names: PackedStringArray) -> void:
 	_prefabs.clear()
 	for name in names:
 		var prefab: int = world.engine.prefab_find(name)
-		if world.engine.prefab_name(prefab) == name:
+		if prefab != 0:
 			_prefabs.append(prefab)
 	if not world.scripts_reloaded.is_connected(_forget):
 		world.scripts_reloaded.connect(_forget)

@@ -319,13 +319,21 @@ func _emit(event: Dictionary) -> void:
 	var type: int = event.type
 	var body: SalvoMember = _by_id.get(event.body)
 	var source: SalvoMember = _by_id.get(event.source)
+	var is_of_weapon := type == SalvoEngine.EVENT_FIRE or type == SalvoEngine.EVENT_ANIM
+	if is_of_weapon and not source and engine.exists(event.source):
+		source = _by_id.get(_inventory_of(event.source))
 	event.body_node = body
 	event.source_node = source
 	_convert(event)
-	var member := source if type == SalvoEngine.EVENT_FIRE or type == SalvoEngine.EVENT_ANIM else body
+	var member := source if is_of_weapon else body
 	if member:
 		member.receive(event)
 	emit_signal(SIGNALS[type], event)
+
+
+func _inventory_of(weapon: int) -> int:
+	var inventory: Variant = get_value("inventory", weapon)
+	return inventory if inventory else 0
 
 
 func _resume(ids: Dictionary[int, int]) -> void:

@@ -36,20 +36,24 @@ static void shape_heightfield(struct call *call) {
     if (def.cells && cell_count != (def.columns - 1) * (def.rows - 1))
         call_fail(call, "there must be %zu cells, got %zu", (def.columns - 1) * (def.rows - 1), cell_count);
     salvo_shape *shape = NULL;
-    if (call_is_ready(call, NEEDS_ENGINE)) call_check(call, salvo_shape_heightfield(call->self->engine, &def, &shape));
+    if (call_is_ready(call, NEEDS_ENGINE))
+        call_check(call, salvo_shape_heightfield(call->self->engine, &def, &shape));
     call->result = variant_int(handle_add(call, &type_shape, shape));
 }
 
 /* Seven floats a part: a position and a quaternion. */
 static void body_pose(struct call *call) {
-    enum { FLOATS = 7 };
+    enum {
+        FLOATS = 7
+    };
     salvo_id body = 0;
     size_t count;
     salvo_pose_def def = salvo_pose_def_default();
     take(call, "body", &type_uint64_t, &body);
     def.positions = take_floats(call, "parts", &count);
     take(call, "teleport", &type_bool, &def.teleport);
-    if (count == 0 || count % FLOATS != 0) call_fail(call, "parts must have 7 numbers each, got %zu in all", count);
+    if (count == 0 || count % FLOATS != 0)
+        call_fail(call, "parts must have 7 numbers each, got %zu in all", count);
     if (call_is_ready(call, NEEDS_WORLD)) {
         def.count = count / FLOATS;
         def.rotations = def.positions + 3;
@@ -87,7 +91,8 @@ static void world_snapshot(struct call *call) {
     void *old = NULL;
     read_variant(call, "snapshot", &type_snapshot, given, (void *)&old);
     salvo_snapshot *snapshot = old;
-    if (!call_is_ready(call, NEEDS_WORLD) || !call_check(call, salvo_world_snapshot(call->self->world, &snapshot)))
+    if (!call_is_ready(call, NEEDS_WORLD) ||
+        !call_check(call, salvo_world_snapshot(call->self->world, &snapshot)))
         call->result = variant_int(0);
     else
         call->result = old ? variant_copy(given) : variant_int(handle_add(call, &type_snapshot, snapshot));

@@ -42,7 +42,8 @@ const variant *call_next(struct call *call) {
 
 bool call_is_ready(struct call *call, enum needs needs) {
     if (call->argument_count > call->arguments_taken)
-        call_fail(call, "it takes at most %zu arguments, got %zu", call->arguments_taken, call->argument_count);
+        call_fail(call, "it takes at most %zu arguments, got %zu", call->arguments_taken,
+                  call->argument_count);
     if (needs != NEEDS_NOTHING && !call->self->engine) call_fail(call, "there is no engine yet");
     if (needs == NEEDS_WORLD && !call->self->world) call_fail(call, "there is no world yet");
     if (needs == REPLACES_WORLD && call->self->depth > 1)
@@ -52,7 +53,8 @@ bool call_is_ready(struct call *call, enum needs needs) {
 
 bool call_check(struct call *call, salvo_status status) {
     salvo_engine *engine = call->self->engine;
-    if (status != SALVO_OK) call_fail(call, "%s", engine ? salvo_engine_error(engine) : salvo_status_text(status));
+    if (status != SALVO_OK)
+        call_fail(call, "%s", engine ? salvo_engine_error(engine) : salvo_status_text(status));
     return status == SALVO_OK;
 }
 

@@ -36,9 +36,7 @@ struct instance {
     struct call answer; /* Holds what a callback last gave to Salvo. */
     unsigned depth;     /* Of calls inside calls. */
     struct drawn *drawn;
-    size_t drawn_count, drawn_capacity;
-    bool has_previous;
-    bool is_drawn; /* No other method has been called since `drawn` was filled. */
+    size_t drawn_capacity;
 };
 
 enum needs {

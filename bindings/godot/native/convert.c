@@ -56,7 +56,8 @@ static void read_integer(struct call *call, const char *name, size_t size, const
         memcpy(into, &(uint32_t){(uint32_t)number}, size);
 }
 
-static void read_value(struct call *call, const char *name, const variant *from, salvo_value *value, int depth);
+static void read_value(struct call *call, const char *name, const variant *from, salvo_value *value,
+                       int depth);
 
 static salvo_entry *read_entries(struct call *call, const char *name, const variant *table, size_t *count,
                                  int depth) {
@@ -67,7 +68,8 @@ static salvo_entry *read_entries(struct call *call, const char *name, const vari
     *count = variant_count(&values);
     salvo_entry *entries = call_allocate(call, *count, sizeof *entries);
     for (size_t i = 0; i < *count && entries && !call->problem; i++) {
-        if (has_keys && !is_text(variant_item(&keys, i))) call_fail(call, "the keys of %s must be strings", name);
+        if (has_keys && !is_text(variant_item(&keys, i)))
+            call_fail(call, "the keys of %s must be strings", name);
         if (has_keys) entries[i].key = read_text(call, name, variant_item(&keys, i));
         read_value(call, entries[i].key ? entries[i].key : name, variant_item(&values, i), &entries[i].value,
                    depth + 1);
@@ -77,7 +79,8 @@ static salvo_entry *read_entries(struct call *call, const char *name, const vari
     return entries;
 }
 
-static void read_value(struct call *call, const char *name, const variant *from, salvo_value *value, int depth) {
+static void read_value(struct call *call, const char *name, const variant *from, salvo_value *value,
+                       int depth) {
     const struct type *type = NULL;
     switch (variant_type(from)) {
     case TYPE(NIL): value->type = SALVO_NIL; return;
@@ -88,7 +91,9 @@ static void read_value(struct call *call, const char *name, const variant *from,
     case TYPE(STRING_NAME): value->type = SALVO_STRING, type = &type_text; break;
     case TYPE(VECTOR3): value->type = SALVO_VECTOR, type = &type_vec3; break;
     case TYPE(QUATERNION): value->type = SALVO_ROTATION, type = &type_quat; break;
-    case TYPE(RID): *value = (salvo_value){SALVO_OBJECT, .as.object = *(salvo_id *)variant_inside(from)}; return;
+    case TYPE(RID):
+        *value = (salvo_value){SALVO_OBJECT, .as.object = *(salvo_id *)variant_inside(from)};
+        return;
     default: break;
     }
     if (type) {
@@ -101,16 +106,19 @@ static void read_value(struct call *call, const char *name, const variant *from,
     }
 }
 
-void *read_list(struct call *call, const char *name, const struct type *item, const variant *value, size_t *count) {
+void *read_list(struct call *call, const char *name, const struct type *item, const variant *value,
+                size_t *count) {
     *count = 0;
     if (variant_type(value) == TYPE(NIL)) return NULL;
     if (item->kind == KIND_ENTRY)
-        return expect_type(call, name, value, TYPE(DICTIONARY)) ? read_entries(call, name, value, count, 0) : NULL;
+        return expect_type(call, name, value, TYPE(DICTIONARY)) ? read_entries(call, name, value, count, 0)
+                                                                : NULL;
     if (item->kind == KIND_BYTE) {
         if (!expect_type(call, name, value, TYPE(PACKED_BYTE_ARRAY))) return NULL;
         *count = variant_count(value);
         void *bytes = call_allocate(call, *count, 1);
-        if (bytes && *count) memcpy(bytes, godot.packed_byte_array_operator_index(variant_inside(value), 0), *count);
+        if (bytes && *count)
+            memcpy(bytes, godot.packed_byte_array_operator_index(variant_inside(value), 0), *count);
         return bytes;
     }
     if (!is_list(value)) {
@@ -166,10 +174,12 @@ static void read_handle(struct call *call, const char *name, const struct type *
         call_fail(call, "%s is not a live %s of this engine", name, type->name);
 }
 
-void read_variant(struct call *call, const char *name, const struct type *type, const variant *value, void *into) {
+void read_variant(struct call *call, const char *name, const struct type *type, const variant *value,
+                  void *into) {
     switch (type->kind) {
     case KIND_BOOL:
-        if (expect_type(call, name, value, TYPE(BOOL))) *(bool *)into = *(GDExtensionBool *)variant_inside(value);
+        if (expect_type(call, name, value, TYPE(BOOL)))
+            *(bool *)into = *(GDExtensionBool *)variant_inside(value);
         break;
     case KIND_PREFAB:
         if (is_text(value))
@@ -186,7 +196,8 @@ void read_variant(struct call *call, const char *name, const struct type *type, 
         break;
     case KIND_VECTOR:
     case KIND_ROTATION:
-        if (!expect_type(call, name, value, type->kind == KIND_VECTOR ? TYPE(VECTOR3) : TYPE(QUATERNION))) break;
+        if (!expect_type(call, name, value, type->kind == KIND_VECTOR ? TYPE(VECTOR3) : TYPE(QUATERNION)))
+            break;
         const float *v = variant_inside(value);
         if (type->kind == KIND_VECTOR)
             *(salvo_vec3 *)into = (salvo_vec3){v[0], v[1], v[2]};
@@ -216,14 +227,15 @@ void *take_list(struct call *call, const char *name, const struct type *item, si
 
 static variant make_value(struct call *call, const salvo_value *value) {
     static const struct type *const types[] = {
-        [SALVO_BOOLEAN] = &type_bool, [SALVO_NUMBER] = &type_double, [SALVO_STRING] = &type_text,
-        [SALVO_VECTOR] = &type_vec3, [SALVO_ROTATION] = &type_quat, [SALVO_OBJECT] = &type_uint64_t,
+        [SALVO_BOOLEAN] = &type_bool,    [SALVO_NUMBER] = &type_double, [SALVO_STRING] = &type_text,
+        [SALVO_VECTOR] = &type_vec3,     [SALVO_ROTATION] = &type_quat, [SALVO_OBJECT] = &type_uint64_t,
         [SALVO_INTEGER] = &type_uint64_t};
     bool is_known = (size_t)value->type < sizeof types / sizeof *types && types[value->type];
     return is_known ? make_variant(call, types[value->type], &value->as) : (variant){0};
 }
 
-variant make_list(struct call *call, const struct type *item, const void *first, size_t count, size_t stride) {
+variant make_list(struct call *call, const struct type *item, const void *first, size_t count,
+                  size_t stride) {
     if (item->kind == KIND_BYTE) return variant_bytes(first, count);
     variant array = variant_array(count);
     for (size_t i = 0; i < count; i++)
@@ -238,9 +250,10 @@ static variant make_struct(struct call *call, const struct type *type, const cha
         /* A shape that Salvo only lends could be gone before a script used it. */
         if (field->type->kind == KIND_HANDLE) continue;
         variant_put(&dictionary, &field->key,
-                    field->count_offset ? make_list(call, field->type, *(void *const *)at,
-                                                    *(const size_t *)(from + field->count_offset), field->type->size)
-                                        : make_variant(call, field->type, at));
+                    field->count_offset
+                        ? make_list(call, field->type, *(void *const *)at,
+                                    *(const size_t *)(from + field->count_offset), field->type->size)
+                        : make_variant(call, field->type, at));
     }
     return dictionary;
 }

@@ -41,8 +41,10 @@ struct type {
 
 /* These leave a failure in the call, with `name` in its message. */
 bool expect_type(struct call *call, const char *name, const variant *value, GDExtensionVariantType type);
-void read_variant(struct call *call, const char *name, const struct type *type, const variant *value, void *into);
-void *read_list(struct call *call, const char *name, const struct type *item, const variant *value, size_t *count);
+void read_variant(struct call *call, const char *name, const struct type *type, const variant *value,
+                  void *into);
+void *read_list(struct call *call, const char *name, const struct type *item, const variant *value,
+                size_t *count);
 const char *read_text(struct call *call, const char *name, const variant *value);
 /* The same for the call's next argument. */
 void take(struct call *call, const char *name, const struct type *type, void *into);

@@ -36,17 +36,18 @@ static void free_instance(void *unused, GDExtensionClassInstancePtr instance) {
     free(self);
 }
 
-static void call_method(void *data, GDExtensionClassInstancePtr instance, const GDExtensionConstVariantPtr *arguments,
-                        GDExtensionInt count, GDExtensionVariantPtr result, GDExtensionCallError *error) {
+static void call_method(void *data, GDExtensionClassInstancePtr instance,
+                        const GDExtensionConstVariantPtr *arguments, GDExtensionInt count,
+                        GDExtensionVariantPtr result, GDExtensionCallError *error) {
     const struct method *method = data;
     struct instance *self = instance;
-    struct call call = {.self = self, .arguments = (const variant *const *)arguments, .argument_count = (size_t)count};
+    struct call call = {
+        .self = self, .arguments = (const variant *const *)arguments, .argument_count = (size_t)count};
     /* A callback might let go of the last other reference. */
     variant hold = variant_from(TYPE(OBJECT), (void *)&self->object);
     self->depth++;
     method->run(&call);
     self->depth--;
-    if (method != drawing_methods || self->depth > 0) self->is_drawn = false;
     if (call.problem) host_report(self, SALVO_LOG_ERROR, method->name, call.problem);
     call_end(&call);
     *(variant *)result = call.result;
@@ -57,14 +58,19 @@ static void call_method(void *data, GDExtensionClassInstancePtr instance, const 
 /* Each takes any arguments and checks them itself, so that one entry serves them all. */
 static void register_methods(const struct method *methods) {
     variant no_name = variant_name(""), no_text = variant_text("");
-    GDExtensionPropertyInfo result = {.name = variant_inside(&no_name), .class_name = variant_inside(&no_name),
-                                      .hint_string = variant_inside(&no_text), .usage = USAGE_ANY_VARIANT};
+    GDExtensionPropertyInfo result = {.name = variant_inside(&no_name),
+                                      .class_name = variant_inside(&no_name),
+                                      .hint_string = variant_inside(&no_text),
+                                      .usage = USAGE_ANY_VARIANT};
     for (const struct method *method = methods; method->name; method++) {
         variant name = variant_name(method->name);
-        GDExtensionClassMethodInfo info = {
-            .name = variant_inside(&name), .method_userdata = (void *)method, .call_func = call_method,
-            .method_flags = GDEXTENSION_METHOD_FLAG_NORMAL | GDEXTENSION_METHOD_FLAG_VARARG,
-            .has_return_value = true, .return_value_info = &result};
+        GDExtensionClassMethodInfo info = {.name = variant_inside(&name),
+                                           .method_userdata = (void *)method,
+                                           .call_func = call_method,
+                                           .method_flags = GDEXTENSION_METHOD_FLAG_NORMAL |
+                                                           GDEXTENSION_METHOD_FLAG_VARARG,
+                                           .has_return_value = true,
+                                           .return_value_info = &result};
         godot.classdb_register_extension_class_method(library, variant_inside(&class_name), &info);
         variant_drop(&name);
     }
@@ -77,7 +83,8 @@ static void register_constants(void) {
     for (const struct constant *constant = raw_constants; constant->name; constant++) {
         variant name = variant_name(constant->name);
         godot.classdb_register_extension_class_integer_constant(
-            library, variant_inside(&class_name), variant_inside(&no_name), variant_inside(&name), constant->value, false);
+            library, variant_inside(&class_name), variant_inside(&no_name), variant_inside(&name),
+            constant->value, false);
         variant_drop(&name);
     }
     variant_drop(&no_name);
@@ -93,7 +100,8 @@ static void start(void *unused, GDExtensionInitializationLevel level) {
             field->key = variant_name(field->name);
     GDExtensionClassCreationInfo5 info = {
         .is_exposed = true, .create_instance_func = create_instance, .free_instance_func = free_instance};
-    godot.classdb_register_extension_class5(library, variant_inside(&class_name), variant_inside(&parent_name), &info);
+    godot.classdb_register_extension_class5(library, variant_inside(&class_name),
+                                            variant_inside(&parent_name), &info);
     const struct method *lists[] = {raw_methods, host_methods, body_methods, value_methods, drawing_methods};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         register_methods(lists[i]);
@@ -111,7 +119,8 @@ static void stop(void *unused, GDExtensionInitializationLevel level) {
     variant_drop(&parent_name);
 }
 
-EXPORTED GDExtensionBool salvo_godot_open(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr own,
+EXPORTED GDExtensionBool salvo_godot_open(GDExtensionInterfaceGetProcAddress find,
+                                          GDExtensionClassLibraryPtr own,
                                           GDExtensionInitialization *initialization) {
     library = own;
     *initialization = (GDExtensionInitialization){GDEXTENSION_INITIALIZATION_SCENE, NULL, start, stop};

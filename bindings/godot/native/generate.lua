@@ -1,5 +1,5 @@
--- Writes raw.h and raw.c, the methods of SalvoEngine, from salvo.h. The build runs it, so they are never stale,
--- and the compiler works out every layout. Usage: lua generate.lua SALVO_H FOLDER
+-- Writes raw.h and raw.c, the methods of SalvoEngine, from salvo.h. The build runs it, so they are never
+-- stale, and the compiler works out every layout. Usage: lua generate.lua SALVO_H FOLDER
 local headerPath, folder = ...
 
 ---@param text string
@@ -16,8 +16,8 @@ local BY_HAND = setOf [[
   world_snapshot snapshot_destroy world_draw world_events value_get value_set value_call
 ]]
 
--- The object owns the engine and its world, Godot reads the models, and the rest are other forms of calls that
--- are offered. A function that is in neither list, and whose parameters follow no rule below, stops the build.
+-- The object owns the engine and its world, Godot reads the models, and the rest are other forms of calls
+-- that are offered. A function that is in neither list, and fits no rule below, stops the build.
 local LEFT_OUT = setOf [[
   engine_destroy world_destroy engine_open world_push world_from_lua world_engine
   import_read import_add import_fail shape_heights shape_triangles shape_part_at
@@ -51,8 +51,8 @@ local function describe(key, name, kind, more)
 end
 
 for key, kind in ([[
-  bool BOOL double DOUBLE uint32_t INTEGER uint64_t INTEGER size_t INTEGER salvo_id INTEGER salvo_prefab PREFAB
-  salvo_vec3 VECTOR salvo_quat ROTATION salvo_value VALUE salvo_entry ENTRY void BYTE
+  bool BOOL double DOUBLE uint32_t INTEGER uint64_t INTEGER size_t INTEGER salvo_id INTEGER
+  salvo_prefab PREFAB salvo_vec3 VECTOR salvo_quat ROTATION salvo_value VALUE salvo_entry ENTRY void BYTE
   salvo_shape* HANDLE salvo_snapshot* HANDLE
 ]]):gmatch "(%S+) (%S+)" do
   describe(key, key:match "^salvo_(%w+)" or key, kind)
@@ -61,7 +61,9 @@ describe("char*", "text", "TEXT")
 describe("double*", "optional_double", "POINTER", ", .item = &type_double")
 describe("salvo_quat*", "optional_quat", "POINTER", ", .item = &type_quat")
 
-for name in header:gmatch "typedef enum salvo_([%w_]+)" do describe("salvo_" .. name, name, "INTEGER") end
+for name in header:gmatch "typedef enum salvo_([%w_]+)" do
+  describe("salvo_" .. name, name, "INTEGER")
+end
 for body in header:gmatch "enum [%w_ ]*(%b{})" do
   for name in body:gmatch "SALVO_([%w_]+)" do add(constants, '    {"%s", SALVO_%s},', name, name) end
 end
@@ -80,7 +82,8 @@ local function variableOf(text)
   spelling = spelling or "?"
   local key = spelling:gsub("%f[%w]const%f[%W]", ""):gsub("^ ?struct ", ""):gsub(" ", "")
   local isOutput = spelling:find "%* ?%*$" or spelling:find "^[%w_]+ %*$" and not key:find "^salvo_s[hn]ap"
-  return { name = name, key = key, item = key:match "(.*)%*$", spelling = spelling, isOutput = not not isOutput }
+  local item = key:match "(.*)%*$"
+  return { name = name, key = key, item = item, spelling = spelling, isOutput = not not isOutput }
 end
 
 ---@param variable salvo.godot.Variable?
@@ -121,7 +124,8 @@ local function describeStruct(name, body)
       if body:find("[ ,]has_" .. member.name .. "[;,]") then
         more = (", .has_offset = offsetof(%s, has_%s)"):format(struct, member.name)
       end
-      add(lines, '    {"%s", %s, .offset = offsetof(%s, %s)%s},\n', member.name, type, struct, member.name, more)
+      add(lines, '    {"%s", %s, .offset = offsetof(%s, %s)%s},\n', member.name, type, struct,
+        member.name, more)
     end
   end
   if #lines == 0 then return end
@@ -167,7 +171,8 @@ local function addOutput(wrapper, parameter, following)
   if listed then
     add(wrapper.lines, "size_t length = 0;")
     add(wrapper.arguments, "&length")
-    wrapper.result = ("make_list(call, %s, %s, call->problem ? 0 : length, (%s)->size)"):format(listed, name, listed)
+    local format = "make_list(call, %s, %s, call->problem ? 0 : length, (%s)->size)"
+    wrapper.result = format:format(listed, name, listed)
     return 2
   end
   wrapper.result = ("make_variant(call, %s, &%s)"):format(types[item], name)
@@ -209,7 +214,9 @@ end
 ---@return string? # The name of what could not be understood.
 local function wrap(name, returned, list)
   local wrapper, parameters, index = { lines = {}, arguments = {}, needs = "NEEDS_NOTHING" }, {}, 1
-  for text in (list == "void" and "" or list):gmatch "[^,]+" do parameters[#parameters + 1] = variableOf(text) end
+  for text in (list == "void" and "" or list):gmatch "[^,]+" do
+    parameters[#parameters + 1] = variableOf(text)
+  end
   while parameters[index] do
     local taken = addParameter(wrapper, parameters[index], parameters[index + 1])
     if not taken then return parameters[index].name or "a callback" end
@@ -221,12 +228,14 @@ local function wrap(name, returned, list)
   elseif returned.key ~= "void" then
     if wrapper.result or not types[returned.key] then return "the result" end
     add(wrapper.lines, "%s returned = {0};", returned.spelling)
-    action, wrapper.result = "returned = " .. action, ("make_variant(call, %s, &returned)"):format(types[returned.key])
+    action = "returned = " .. action
+    wrapper.result = ("make_variant(call, %s, &returned)"):format(types[returned.key])
   end
   add(wrapper.lines, "if (call_is_ready(call, %s)) %s;", wrapper.needs, action)
   wrapper.lines[#wrapper.lines + 1] = wrapper.after
   add(wrapper.lines, "call->result = %s;", wrapper.result or "variant_bool(!call->problem)")
-  add(definitions, "static void raw_%s(struct call *call) {\n    %s\n}", name, table.concat(wrapper.lines, "\n    "))
+  add(definitions, "static void raw_%s(struct call *call) {\n    %s\n}", name,
+    table.concat(wrapper.lines, "\n    "))
   add(methods, '    {"%s", raw_%s},', name, name)
 end
 
@@ -236,7 +245,9 @@ for start, list in header:gmatch "SALVO_API ([^(;]+)(%b());" do
   local name = returned.name:match "^salvo_(.*)"
   seen[name] = true
   local problem = not BY_HAND[name] and not LEFT_OUT[name] and wrap(name, returned, list:sub(2, -2))
-  if problem then add(problems, "salvo_%s: no rule fits %s. Add one, or list it as BY_HAND or LEFT_OUT", name, problem) end
+  if problem then
+    add(problems, "salvo_%s: no rule fits %s. Add one, or list it as BY_HAND or LEFT_OUT", name, problem)
+  end
 end
 for _, listed in ipairs { BY_HAND, LEFT_OUT } do
   for name in pairs(listed) do

@@ -39,8 +39,8 @@ void host_report(struct instance *self, salvo_log_level level, const char *origi
         variant_drop(&self->last_error);
         self->last_error = variant_text(text);
     }
-    (level == SALVO_LOG_ERROR ? godot.print_error : godot.print_warning)(text, origin, file ? file : "Salvo", line,
-                                                                         false);
+    (level == SALVO_LOG_ERROR ? godot.print_error : godot.print_warning)(text, origin, file ? file : "Salvo",
+                                                                         line, false);
     call_end(&call);
 }
 
@@ -111,7 +111,8 @@ static void reload(struct call *call) {
     call->result = variant_int(call->problem ? 0 : (int64_t)changed);
 }
 
-static const char *call_godot(void *context, const salvo_value *arguments, size_t count, salvo_value *result) {
+static const char *call_godot(void *context, const salvo_value *arguments, size_t count,
+                              salvo_value *result) {
     const struct host_function *function = context;
     struct call *answer = &function->self->answer;
     variant values[MAX_HOST_ARGUMENTS], returned = {0};

@@ -13,7 +13,8 @@ static variant read_table(struct call *call, const salvo_subject_def *subject, c
 
 static const char *path_to(struct call *call, const char *path, const variant *key) {
     char number[24] = "";
-    if (variant_type(key) == TYPE(INT)) snprintf(number, sizeof number, "%" PRId64, *(int64_t *)variant_inside(key));
+    if (variant_type(key) == TYPE(INT))
+        snprintf(number, sizeof number, "%" PRId64, *(int64_t *)variant_inside(key));
     const char *step = *number ? number : read_text(call, "the key of a nested table", key);
     if (!step || strchr(step, '.')) call_fail(call, "a table in '%s' has a key that no path can name", path);
     size_t size = step ? strlen(path) + strlen(step) + 2 : 0;
@@ -27,7 +28,8 @@ static variant read_table(struct call *call, const salvo_subject_def *subject, c
     const salvo_value *keys, *values;
     size_t count;
     if (depth >= MAX_TABLE_DEPTH) call_fail(call, "'%s' is nested more than %d deep", path, MAX_TABLE_DEPTH);
-    if (call->problem || !call_check(call, salvo_value_list(call->self->engine, subject, path, &keys, &values, &count)))
+    if (call->problem ||
+        !call_check(call, salvo_value_list(call->self->engine, subject, path, &keys, &values, &count)))
         return (variant){0};
     bool *is_table = call_allocate(call, count, sizeof *is_table), is_list = count > 0;
     if (!is_table) return (variant){0};
@@ -53,7 +55,8 @@ static variant read_table(struct call *call, const salvo_subject_def *subject, c
 static variant read_path(struct call *call, const salvo_subject_def *subject, const char *path) {
     salvo_value value;
     if (!call_check(call, salvo_value_get(call->self->engine, subject, path, &value))) return (variant){0};
-    return value.type == SALVO_TABLE ? read_table(call, subject, path, 0) : make_variant(call, &type_value, &value);
+    return value.type == SALVO_TABLE ? read_table(call, subject, path, 0)
+                                     : make_variant(call, &type_value, &value);
 }
 
 static salvo_subject_def take_subject(struct call *call) {
@@ -75,7 +78,8 @@ static void value_set(struct call *call) {
     const char *path = read_text(call, "path", call_next(call));
     salvo_value value = {0};
     take(call, "value", &type_value, &value);
-    if (call_is_ready(call, NEEDS_ENGINE)) call_check(call, salvo_value_set(call->self->engine, &subject, path, value));
+    if (call_is_ready(call, NEEDS_ENGINE))
+        call_check(call, salvo_value_set(call->self->engine, &subject, path, value));
     call->result = variant_bool(!call->problem);
 }
 
@@ -104,8 +108,8 @@ static void exists(struct call *call) {
 
 /* What only Lua's form of an event has. */
 static const char *const *extra_fields(salvo_event_type type) {
-    static const char *const none[] = {NULL}, *const custom[] = {"data", NULL}, *const fire[] = {"mode", NULL},
-                             *const detach[] = {"view", "linger", NULL},
+    static const char *const none[] = {NULL}, *const custom[] = {"data", NULL},
+                             *const fire[] = {"mode", NULL}, *const detach[] = {"view", "linger", NULL},
                              *const anim[] = {"mode", "state", "duration", "swing", "value", NULL};
     switch (type) {
     case SALVO_EVENT_CUSTOM: return custom;
@@ -143,6 +147,6 @@ static void world_events(struct call *call) {
 }
 
 const struct method value_methods[] = {
-    {"value_get", value_get}, {"value_set", value_set}, {"value_call", value_call},
-    {"exists", exists}, {"world_events", world_events}, {0},
+    {"value_get", value_get}, {"value_set", value_set},       {"value_call", value_call},
+    {"exists", exists},       {"world_events", world_events}, {0},
 };

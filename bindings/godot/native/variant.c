@@ -8,8 +8,8 @@ static GDExtensionVariantFromTypeConstructorFunc constructors[TYPE(VARIANT_MAX)]
 static GDExtensionVariantGetInternalPtrFunc getters[TYPE(VARIANT_MAX)];
 
 bool godot_open(GDExtensionInterfaceGetProcAddress find) {
-#define FIND_FUNCTION(type, name) \
-    godot.name = (GDExtensionInterface##type)(void (*)(void))find(#name); \
+#define FIND_FUNCTION(type, name)                                                                            \
+    godot.name = (GDExtensionInterface##type)(void (*)(void))find(#name);                                    \
     if (!godot.name) return false;
     GODOT_FUNCTIONS(FIND_FUNCTION)
     for (GDExtensionVariantType type = TYPE(BOOL); type < TYPE(VARIANT_MAX); type++) {
@@ -119,7 +119,7 @@ variant variant_call(const variant *self, const char *method, const variant *arg
 
 size_t variant_count(const variant *collection) {
     variant count = variant_call(collection, "size", NULL);
-    return (size_t)*(int64_t *)variant_inside(&count);
+    return (size_t) * (int64_t *)variant_inside(&count);
 }
 
 variant *variant_item(const variant *array, size_t index) {

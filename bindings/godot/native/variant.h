@@ -5,37 +5,35 @@
 #include <gdextension_interface.h>
 #include <stdbool.h>
 
-#define GODOT_FUNCTIONS(X) \
-    X(ArrayOperatorIndex, array_operator_index) \
-    X(ClassdbConstructObject2, classdb_construct_object2) \
-    X(ClassdbRegisterExtensionClass5, classdb_register_extension_class5) \
-    X(ClassdbRegisterExtensionClassIntegerConstant, classdb_register_extension_class_integer_constant) \
-    X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method) \
-    X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class) \
-    X(DictionaryOperatorIndex, dictionary_operator_index) \
-    X(GetVariantFromTypeConstructor, get_variant_from_type_constructor) \
-    X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter) \
-    X(ObjectSetInstance, object_set_instance) \
-    X(PackedByteArrayOperatorIndex, packed_byte_array_operator_index) \
-    X(PackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index) \
-    X(PackedVector3ArrayOperatorIndex, packed_vector3_array_operator_index) \
-    X(PrintError, print_error) \
-    X(PrintWarning, print_warning) \
-    X(StringNameNewWithUtf8Chars, string_name_new_with_utf8_chars) \
-    X(StringNewWithUtf8Chars, string_new_with_utf8_chars) \
-    X(StringToUtf8Chars, string_to_utf8_chars) \
-    X(VariantCall, variant_call) \
-    X(VariantConstruct, variant_construct) \
-    X(VariantDestroy, variant_destroy) \
-    X(VariantGetPtrDestructor, variant_get_ptr_destructor) \
-    X(VariantGetType, variant_get_type) \
-    X(VariantGetTypeName, variant_get_type_name) \
+#define GODOT_FUNCTIONS(X)                                                                                   \
+    X(ArrayOperatorIndex, array_operator_index)                                                              \
+    X(ClassdbConstructObject2, classdb_construct_object2)                                                    \
+    X(ClassdbRegisterExtensionClass5, classdb_register_extension_class5)                                     \
+    X(ClassdbRegisterExtensionClassIntegerConstant, classdb_register_extension_class_integer_constant)       \
+    X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method)                          \
+    X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class)                                   \
+    X(DictionaryOperatorIndex, dictionary_operator_index)                                                    \
+    X(GetVariantFromTypeConstructor, get_variant_from_type_constructor)                                      \
+    X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter)                                         \
+    X(ObjectSetInstance, object_set_instance)                                                                \
+    X(PackedByteArrayOperatorIndex, packed_byte_array_operator_index)                                        \
+    X(PackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index)                                  \
+    X(PackedVector3ArrayOperatorIndex, packed_vector3_array_operator_index)                                  \
+    X(PrintError, print_error)                                                                               \
+    X(PrintWarning, print_warning)                                                                           \
+    X(StringNameNewWithUtf8Chars, string_name_new_with_utf8_chars)                                           \
+    X(StringNewWithUtf8Chars, string_new_with_utf8_chars)                                                    \
+    X(StringToUtf8Chars, string_to_utf8_chars)                                                               \
+    X(VariantCall, variant_call)                                                                             \
+    X(VariantConstruct, variant_construct)                                                                   \
+    X(VariantDestroy, variant_destroy)                                                                       \
+    X(VariantGetPtrDestructor, variant_get_ptr_destructor)                                                   \
+    X(VariantGetType, variant_get_type)                                                                      \
+    X(VariantGetTypeName, variant_get_type_name)                                                             \
     X(VariantNewCopy, variant_new_copy)
 
 #define DECLARE_FUNCTION(type, name) GDExtensionInterface##type name;
-extern struct godot {
-    GODOT_FUNCTIONS(DECLARE_FUNCTION)
-} godot;
+extern struct godot { GODOT_FUNCTIONS(DECLARE_FUNCTION) } godot;
 #undef DECLARE_FUNCTION
 
 #define TYPE(name) GDEXTENSION_VARIANT_TYPE_##name

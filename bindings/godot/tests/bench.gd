@@ -30,11 +30,25 @@ func test_ten_thousand_bullets() -> void:
 	for _tick in TICKS:
 		await physics_frame
 		for phase in phases.size():
-			var began := Time.get_ticks_usec()
-			phases[phase].call()
-			times[phase].append((Time.get_ticks_usec() - began) / 1000.0)
+			times[phase].append(_time(phases[phase]))
 	near(float(BULLETS - world.projectile_count()), float(_hits), 2)
 	_report(times.map(_median))
+
+
+# Processor time, since on a busy machine the clock would count against whichever side takes longer.
+func _time(phase: Callable) -> float:
+	var began := _thread_milliseconds()
+	var clock := Time.get_ticks_usec()
+	phase.call()
+	var elapsed := (Time.get_ticks_usec() - clock) / 1000.0
+	# Reading the processor time takes some of it, so the clock is nearer for a phase that was not interrupted.
+	return minf(elapsed, _thread_milliseconds() - began)
+
+
+# Linux brings this up to date when the thread sleeps.
+func _thread_milliseconds() -> float:
+	OS.delay_usec(1)
+	return FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line().get_slice(" ", 0).to_int() / 1e6
 
 
 func _median(times: Array) -> float:
@@ -43,7 +57,7 @@ func _median(times: Array) -> float:
 
 
 func _report(ms: Array) -> void:
-	print("%d bullets, of which %d hit. Medians of %d ticks, in ms:" % [BULLETS, _hits, TICKS])
+	print("%d bullets, of which %d hit. Medians of %d ticks, in ms of processor time:" % [BULLETS, _hits, TICKS])
 	print("           flying  drawing   frame")
 	print("Salvo    %8.3f %8.3f %7.3f" % [ms[0], ms[1], ms[0] + ms[1]])
 	print("GDScript %8.3f %8.3f %7.3f" % [ms[2], ms[3], ms[2] + ms[3]])

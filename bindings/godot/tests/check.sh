@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the add-on in a headless Godot, in copies of the example projects, with GDScript's warnings as errors.
-# Usage: GODOT=PROGRAM check.sh PLATFORMS_FOLDER (tests | examples | exchange | bench | archive)...
+# Usage: GODOT=PROGRAM check.sh PLATFORMS_FOLDER (tests | examples | exchange | bench | archive | pictures)...
 set -euo pipefail
 here=$PWD/bindings/godot
 repository=$PWD
@@ -67,10 +67,12 @@ run_examples() {
 run_archive() {
     rm -rf "$work/empty" && mkdir -p "$work/empty/"{salvo,.godot} && cd "$work/empty"
     unzip -q "$archive"
+    # shellcheck disable=SC2016 # These are Markdown's backticks.
     awk '/^```/ { inside = !inside; if (!inside) file = ""; next }
          inside && file { print > file }
          !inside && /^`[^`]*`$/ { file = substr($0, 2, length($0) - 2) }' addons/salvo/README.md
     local line words
+    # shellcheck disable=SC2016
     while read -r line; do
         if [[ $line == '$ godot --headless '* ]]; then
             read -ra words <<< "${line#'$ godot --headless '}"
@@ -89,14 +91,43 @@ run_archive() {
     echo "godot: the archive's README is true"
 }
 
+# A function that the generator does not understand must stop the build, and a plain new one must not.
+run_generator() {
+    local generate=(lua5.4 "$here/native/generate.lua" "$work/salvo.h" "$work")
+    { cat "$repository/src/salvo.h" && echo 'SALVO_API double salvo_new(salvo_world *world, bool a);'; } > "$work/salvo.h"
+    "${generate[@]}"
+    grep -q '"new", raw_new' "$work/raw.c"
+    echo 'SALVO_API void salvo_odd(const float *numbers);' >> "$work/salvo.h"
+    if "${generate[@]}" 2> "$work/log"; then echo "generate.lua passed over a function" >&2 && exit 1; fi
+    grep -q 'salvo_odd: no rule fits numbers' "$work/log"
+}
+
+run_bench() {
+    make_project 3d
+    for physics in 'GodotPhysics3D' 'Jolt Physics'; do
+        printf '[physics]\n3d/physics_engine="%s"\n' "$physics" > override.cfg
+        suite bench
+        echo "With $physics:" && grep -A4 'bullets, of' "$work/log"
+    done
+}
+
+take_pictures() {
+    for example in 2d 3d; do
+        make_project $example
+        xvfb-run -a "$program" --audio-driver Dummy --fixed-fps 60 --script res://tests/picture.gd \
+            -- "$repository/docs/images/godot-$example.png"
+    done
+}
+
 archive=$(realpath -m "${ARCHIVE:-.}")
 for part in "$@"; do
     case $part in
-    tests) make_project 3d; suite engine; suite nodes ;;
+    tests) run_generator; make_project 3d; suite engine; suite nodes ;;
     examples) run_examples ;;
     exchange) make_project 3d; suite exchange -- "$repository/tests/platforms" "$platforms" ;;
-    bench) make_project 3d; suite bench; grep -A4 'bullets, of' "$work/log" ;;
+    bench) run_bench ;;
     archive) run_archive ;;
+    pictures) take_pictures ;;
     *) echo "check.sh: no part is called '$part'" >&2 && exit 2 ;;
     esac
 done

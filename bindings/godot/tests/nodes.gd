@@ -136,13 +136,22 @@ func _tiles() -> TileMapLayer:
 func test_a_level_of_meshes_is_scaled_and_leaves_out_what_moves() -> void:
 	var world := _world_3d()
 	var wall := with(MeshInstance3D.new(), {name = "Wall", mesh = BoxMesh.new(), scale = Vector3(-4, 2, 6)})
-	var loose := with(RigidBody3D.new(), {position = Vector3(0, 0, 5)}, [with(MeshInstance3D.new(), {mesh = BoxMesh.new()})])
+	var crate := with(MeshInstance3D.new(), {mesh = BoxMesh.new()})
+	var loose := with(RigidBody3D.new(), {position = Vector3(0, 0, 5)}, [crate])
 	var collider := with(SalvoCollider.new(), {use_meshes = true, material = "brick"})
 	stage.add_child(with(Node3D.new(), {}, [wall, loose, collider]))
 	var hit := world.raycast(Vector3(0, 0, 10), Vector3.ZERO)
 	near(hit.point, Vector3(0, 0, 3))
 	same([hit.part, hit.material, hit.body_node], ["Wall", "brick", collider])
 	near(world.raycast(Vector3(10, 0, 0), Vector3.ZERO).point, Vector3(2, 0, 0))
+
+
+func test_a_3d_polygon_is_drawn_out_to_its_depth() -> void:
+	var world := _world_3d()
+	var notched := PackedVector2Array([Vector2(-2, -1), Vector2(2, -1), Vector2(2, 2), Vector2(0, 0), Vector2(-2, 2)])
+	stage.add_child(with(CollisionPolygon3D.new(), {polygon = notched, depth = 3}, [SalvoCollider.new()]))
+	near(world.raycast(Vector3(1, 5, 0), Vector3(1, -5, 0)).point, Vector3(1, 1, 0))
+	near(world.raycast(Vector3(1, 0, 5), Vector3(1, 0, -5)).point, Vector3(1, 0, 1.5))
 
 
 func test_a_height_that_is_not_a_number_is_a_hole() -> void:
@@ -170,7 +179,8 @@ func test_hitboxes_follow_the_skeleton() -> void:
 	var skeleton := Skeleton3D.new()
 	skeleton.add_bone("arm")
 	var offset := Transform3D(Basis.IDENTITY, Vector3(0, 2, 0))
-	skeleton.add_child(with(SalvoHitbox3D.new(), {name = "Hand", bone_name = "arm", shape = SphereShape3D.new(), offset = offset}))
+	var hand := {name = "Hand", bone_name = "arm", shape = SphereShape3D.new(), offset = offset}
+	skeleton.add_child(with(SalvoHitbox3D.new(), hand))
 	var capsule := with(CollisionShape3D.new(), {shape = CapsuleShape3D.new()})
 	stage.add_child(with(CharacterBody3D.new(), {position = Vector3(10, 0, 0)}, [SalvoTarget.new(), capsule, skeleton]))
 	run(world, 1)
@@ -180,6 +190,58 @@ func test_hitboxes_follow_the_skeleton() -> void:
 	run(world, 1)
 	same(world.raycast(Vector3(10, 2, 5), Vector3(10, 2, -5)), {})
 	near(world.raycast(Vector3(8, 0, 5), Vector3(8, 0, -5)).point, Vector3(8, 0, 0.5))
+
+
+class Lift:
+	extends SkeletonModifier3D
+
+	func _process_modification_with_delta(_delta: float) -> void:
+		get_skeleton().set_bone_pose_position(0, Vector3(0, 3, 0))
+
+
+func test_hitboxes_follow_a_skeletons_modifiers() -> void:
+	var world := _world_3d()
+	var skeleton := Skeleton3D.new()
+	skeleton.add_bone("arm")
+	with(skeleton, {}, [with(SalvoHitbox3D.new(), {bone_name = "arm", shape = SphereShape3D.new()}), Lift.new()])
+	stage.add_child(with(Node3D.new(), {}, [skeleton, SalvoTarget.new()]))
+	await ticks(2)
+	run(world, 1)
+	near(world.raycast(Vector3(0, 9, 0), Vector3.ZERO).point, Vector3(0, 3.5, 0))
+
+
+func test_shapes_can_move_be_rebuilt_and_be_switched_off() -> void:
+	var world := _world_2d()
+	var circle := CircleShape2D.new()
+	var fist: Node2D = with(CollisionShape2D.new(), {shape = circle})
+	var target: SalvoTarget = with(SalvoTarget.new(), {shapes_move = true})
+	stage.add_child(with(Node2D.new(), {}, [fist, target]))
+	fist.position.y = 100
+	run(world, 1)
+	near(world.raycast(Vector2(0, 200), Vector2.ZERO).point, Vector2(0, 110), 0.01)
+	circle.radius = 30
+	target.rebuild_shape()
+	near(world.raycast(Vector2(0, 200), Vector2.ZERO).point, Vector2(0, 130), 0.01)
+	target.set_enabled(false)
+	same(world.raycast(Vector2(0, 200), Vector2.ZERO), {})
+
+
+func test_nodes_reach_their_lua_objects() -> void:
+	var world := _world_3d()
+	var target: SalvoTarget = with(SalvoTarget.new(), {start_health = 50, survives_death = true, team = "red"})
+	var weapon: SalvoWeapon = with(SalvoWeapon.new(), {definitions = ["gun", "laser"]})
+	stage.add_child(with(Node3D.new(), {}, [weapon, target]))
+	same([weapon.get_value("owner"), weapon.get_value("team")], [target.id, "red"])
+	var spare: int = world.call_method("addWeapon", ["gun", {owner = target}])
+	same(world.get_value("owner", spare), target.id)
+	weapon.select(2)
+	run(world, 1)
+	same(weapon.info().name, "laser")
+	target.call_method("damage", [20])
+	target.damage(30)
+	same([target.health(), target.exists()], [0.0, true])
+	target.revive()
+	same(target.health(), 50)
 
 
 func test_a_weapon_kills_a_target_whose_node_then_goes() -> void:
@@ -194,7 +256,7 @@ func test_a_weapon_kills_a_target_whose_node_then_goes() -> void:
 	victim.died.connect(func(_event: Dictionary) -> void: victim.get_parent().queue_free())
 	weapon.start_firing()
 	run(world, 10)
-	same([shots.size(), kicks[0].name, kicks[0].mode, weapon.info().ammo_in_clip], [1, "kick", 1, 4])
+	same([shots.size(), kicks[0].name, kicks[0].mode, weapon.info().ammo_in_clip], [1, "kick", 1, 4.0])
 	near(deaths[0].time, 0.1)
 	same([deaths[0].body_node, deaths[0].source_node, deaths[0].prefab_name], [victim, shooter, "slug"])
 	same([shooter.health(), victim.health()], [100.0, 0.0])
@@ -283,6 +345,8 @@ func test_a_mirrored_2d_weapon_fires_left_and_pushes_a_rigid_body() -> void:
 	stage.add_child(with(Node2D.new(), {position = Vector2(0, 40), scale = Vector2(-1, 1)}, [weapon]))
 	var hits := record(world.collided)
 	var shots := record(weapon.fired)
+	# Godot takes the mass into account only after its first tick.
+	await ticks(1)
 	weapon.start_firing()
 	run(world, 6)
 	near(shots[0].vector, Vector2.LEFT)

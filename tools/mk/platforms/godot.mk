@@ -1,6 +1,6 @@
-# The add-on for Godot 4. check-godot builds only its Linux library, and check-package-godot tries the archive.
+# The add-on for Godot 4. check-godot builds only its Linux library, and check-godot-archive tries the archive.
 
-PLATFORM_CHECKS += check-godot
+PLATFORM_CHECKS += check-godot check-godot-archive
 SAVE_EXCHANGES += exchange-godot
 PACKAGES += package-godot
 
@@ -33,7 +33,7 @@ $(GODOT_ADDON)/bin/libsalvo_godot.so: $(PLATFORMS)/linux/libsalvo.a $(GODOT_INPU
 $(GODOT_ADDON)/bin/salvo_godot.dll: $(PLATFORMS)/windows/libsalvo_static.a $(GODOT_INPUTS)
 	$(call step,LINK) x86_64-w64-mingw32-gcc $(GODOT_CFLAGS) $(GODOT_SOURCES) $< -static -o $@
 
-.PHONY: godot-addon bench-godot check-package-godot lint-godot
+.PHONY: godot-addon bench-godot pictures-godot lint-godot
 godot-addon: $(GODOT_ADDON)/bin/libsalvo_godot.so
 	@find $(GODOT_ADDON) -maxdepth 1 -type f -delete
 	@cp bindings/godot/addon/* bindings/godot/README.md $(GODOT_ADDON)
@@ -50,13 +50,16 @@ exchange-godot: godot-addon
 bench-godot: godot-addon
 	@$(godot_check) bench
 
+pictures-godot: godot-addon
+	@$(godot_check) pictures
+
 package-godot: godot-addon $(GODOT_ADDON)/bin/salvo_godot.dll
 	@mkdir -p $(PACKAGE_DIR) && rm -rf $(GODOT_ARCHIVE) $(GODOT_ADDON)/examples
 	@cp -R bindings/godot/examples $(GODOT_ADDON) && touch $(GODOT_ADDON)/examples/.gdignore
 	@cd $(GODOT_BUILD) && zip -qr $(call quote,$(abspath $(GODOT_ARCHIVE))) addons
 	@rm -r $(GODOT_ADDON)/examples && echo "Wrote $(GODOT_ARCHIVE)"
 
-check-package-godot: package-godot
+check-godot-archive: package-godot
 	@ARCHIVE=$(GODOT_ARCHIVE) $(godot_check) archive
 
 lint-godot: $(GODOT_INPUTS)
