@@ -15,7 +15,7 @@ struct bone {
 };
 
 struct game {
-    struct host host = {0};
+    struct host host;
     salvo_shape *ball, *skeleton;
     salvo_id hero;
 };

@@ -40,7 +40,7 @@ static void *resize(void *context, void *block, size_t old_size, size_t new_size
 }
 
 static struct {
-    struct host host = {0};
+    struct host host;
     salvo_snapshot *early, *late, *made;
     uint64_t early_hash, late_hash, next_hash; /* At 1 s, at 3 s, and a step after 1 s. */
     uint8_t *save;                             /* Of 1 s. */

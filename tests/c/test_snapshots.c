@@ -202,7 +202,7 @@ START_TEST(bad_arguments_are_named) {
 END_TEST
 
 struct meddler {
-    struct host host = {0};
+    struct host host;
     salvo_snapshot *snapshot;
     int refusals;
 };
