@@ -37,17 +37,17 @@ static salvo_status add_body(salvo_world *world, const salvo_body_def *def, enum
 }
 
 salvo_status salvo_collider_add(salvo_world *world, const salvo_body_def *def, salvo_id *collider) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_collider_add(world, def, collider));
     return add_body(world, def, BODY_COLLIDER, collider);
 }
 
 salvo_status salvo_anchor_add(salvo_world *world, const salvo_body_def *def, salvo_id *anchor) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_anchor_add(world, def, anchor));
     return add_body(world, def, BODY_ANCHOR, anchor);
 }
 
 salvo_status salvo_target_add(salvo_world *world, const salvo_body_def *def, salvo_id *target) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_add(world, def, target));
     return add_body(world, def, BODY_TARGET, target);
 }
 
@@ -72,7 +72,7 @@ static salvo_status add_defined_target(lua_State *L, void *context) {
 
 salvo_status salvo_target_add_named(salvo_world *world, const char *name, const salvo_body_def *def,
                                     salvo_id *target) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_add_named(world, name, def, target));
     if (target) *target = 0;
     TRY(api_check_change(world));
     TRY(api_check_pointer(world->engine, name, "name"));
@@ -86,7 +86,7 @@ salvo_status salvo_target_add_named(salvo_world *world, const char *name, const 
 }
 
 salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_remove(world, body));
     TRY(api_check_change(world));
     if (id_kind(body) != ID_BODY || !body_is_alive(world->sim, body))
         return refuse_stale(world, "collider or target", body);
@@ -96,14 +96,14 @@ salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
 
 salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 position,
                                 const salvo_quat *rotation) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_move_to(world, body, position, rotation));
     TRY(api_check_change(world));
     return body_move_to(world->sim, body, position, rotation);
 }
 
 salvo_status salvo_body_move_many(salvo_world *world, const salvo_id *bodies, const salvo_vec3 *positions,
                                   const salvo_quat *rotations, size_t count, size_t *moved) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_move_many(world, bodies, positions, rotations, count, moved));
     if (moved) *moved = 0;
     TRY(api_check_change(world));
     if (count == 0) return SALVO_OK;
@@ -118,19 +118,19 @@ salvo_status salvo_body_move_many(salvo_world *world, const salvo_id *bodies, co
 
 salvo_status salvo_body_teleport(salvo_world *world, salvo_id body, salvo_vec3 position,
                                  const salvo_quat *rotation) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_teleport(world, body, position, rotation));
     TRY(api_check_change(world));
     return body_teleport(world->sim, body, &position, rotation);
 }
 
 salvo_status salvo_body_set_velocity(salvo_world *world, salvo_id body, salvo_vec3 velocity) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_set_velocity(world, body, velocity));
     TRY(api_check_change(world));
     return body_set_velocity(world->sim, body, velocity);
 }
 
 salvo_status salvo_body_read(salvo_world *world, salvo_id body, const salvo_body_info **info) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_read(world, body, info));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(body_read(world->sim, body, &world->body_info));
@@ -139,7 +139,7 @@ salvo_status salvo_body_read(salvo_world *world, salvo_id body, const salvo_body
 }
 
 salvo_status salvo_target_damage(salvo_world *world, salvo_id target, const salvo_damage_def *def) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_damage(world, target, def));
     TRY(api_check_change(world));
     salvo_damage_def whole = salvo_damage_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -167,7 +167,7 @@ static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const sa
 
 salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
                           salvo_id *projectile) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_launch(world, prefab, def, projectile));
     if (projectile) *projectile = 0;
     TRY(api_check_change(world));
     return launch_one(world, prefab, def, projectile);
@@ -175,7 +175,7 @@ salvo_status salvo_launch(salvo_world *world, salvo_prefab prefab, const salvo_l
 
 salvo_status salvo_launch_many(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *defs,
                                size_t count, salvo_id *projectiles, size_t *launched) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_launch_many(world, prefab, defs, count, projectiles, launched));
     if (launched) *launched = 0;
     TRY(api_check_change(world));
     if (count > 0) TRY(api_check_pointer(world->engine, defs, "defs"));
@@ -194,7 +194,7 @@ static salvo_status check_projectile(salvo_world *world, salvo_id projectile) {
 }
 
 salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_projectile_explode(world, projectile));
     TRY(api_check_change(world));
     TRY(check_projectile(world, projectile));
     projectile_explode(world->sim, projectile);
@@ -202,7 +202,7 @@ salvo_status salvo_projectile_explode(salvo_world *world, salvo_id projectile) {
 }
 
 salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_projectile_destroy(world, projectile));
     TRY(api_check_change(world));
     TRY(check_projectile(world, projectile));
     projectile_destroy(world->sim, projectile);
@@ -210,7 +210,7 @@ salvo_status salvo_projectile_destroy(salvo_world *world, salvo_id projectile) {
 }
 
 salvo_status salvo_projectile_attach(salvo_world *world, salvo_id projectile, salvo_id body) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_projectile_attach(world, projectile, body));
     TRY(api_check_change(world));
     TRY(check_projectile(world, projectile));
     if (!body) return projectile_detach(world->sim, projectile);
@@ -220,7 +220,7 @@ salvo_status salvo_projectile_attach(salvo_world *world, salvo_id projectile, sa
 
 salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
                                    const salvo_projectile_info **info) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_projectile_read(world, projectile, info));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(check_projectile(world, projectile));
@@ -230,7 +230,7 @@ salvo_status salvo_projectile_read(salvo_world *world, salvo_id projectile,
 }
 
 salvo_status salvo_world_projectiles(salvo_world *world, const salvo_projectile_arrays **arrays) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_projectiles(world, arrays));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)arrays, "arrays"));
     return projectile_arrays(world->sim, arrays);
@@ -241,7 +241,7 @@ void salvo_draw_def_init(salvo_draw_def *def, size_t size) {
 }
 
 salvo_status salvo_world_draw(salvo_world *world, const salvo_draw_def *def, size_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_draw(world, def, count));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, def, "def"));
     TRY(api_check_pointer(world->engine, count, "count"));

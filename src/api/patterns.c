@@ -16,7 +16,7 @@ void salvo_cancel_def_init(salvo_cancel_def *def, size_t size) {
 }
 
 salvo_status salvo_play(salvo_world *world, const char *pattern, const salvo_play_def *def, salvo_id *play) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_play(world, pattern, def, play));
     if (play) *play = 0;
     TRY(api_check_change(world));
     TRY(api_check_pointer(world->engine, pattern, "pattern"));
@@ -30,12 +30,12 @@ salvo_status salvo_play(salvo_world *world, const char *pattern, const salvo_pla
 }
 
 bool salvo_play_is_alive(salvo_world *world, salvo_id play) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY_AS(bool, world, salvo_play_is_alive(world, play));
     return api_check_world(world) == SALVO_OK && play_is_alive(world->sim, play);
 }
 
 salvo_status salvo_play_cancel(salvo_world *world, salvo_id play) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_play_cancel(world, play));
     TRY(api_check_change(world));
     if (!play_is_alive(world->sim, play))
         return error_set(&world->engine->catalog.error, SALVO_ERROR_STALE_ID,
@@ -45,7 +45,7 @@ salvo_status salvo_play_cancel(salvo_world *world, salvo_id play) {
 }
 
 salvo_status salvo_world_cancel_shots(salvo_world *world, const salvo_cancel_def *def, size_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_cancel_shots(world, def, count));
     size_t cancelled = 0;
     if (count) *count = 0;
     TRY(api_check_change(world));

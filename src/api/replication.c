@@ -45,7 +45,7 @@ static salvo_status keep_text(lua_State *L, salvo_engine *engine, size_t *size) 
 /* ---- Roles ---- */
 
 salvo_status salvo_world_set_cosmetic(salvo_world *world, bool is_cosmetic) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_set_cosmetic(world, is_cosmetic));
     TRY(api_check_change(world));
     replication_set_cosmetic(world->sim, is_cosmetic);
     return SALVO_OK;
@@ -80,7 +80,7 @@ static salvo_status replicate(lua_State *L, void *context) {
 }
 
 salvo_status salvo_world_replicate(salvo_world *world, const salvo_replication_def *def) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_replicate(world, def));
     TRY(api_check_change(world));
     struct role role = {world, salvo_replication_def_default()};
     TRY(api_read_def(&world->engine->catalog.error, def, &role.def, sizeof role.def));
@@ -161,7 +161,7 @@ static salvo_status launch_shot(lua_State *L, void *context) {
 
 salvo_status salvo_launch_shot(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *def,
                                bool is_predicted, salvo_id *projectile) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_launch_shot(world, prefab, def, is_predicted, projectile));
     if (projectile) *projectile = 0;
     TRY(api_check_change(world));
     uint32_t compiled;
@@ -197,7 +197,7 @@ static salvo_status take_record(lua_State *L, void *context) {
 }
 
 salvo_status salvo_world_take_record(salvo_world *world, const void **bytes, size_t *size) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_take_record(world, bytes, size));
     TRY(api_check_change(world));
     TRY(api_check_pointer(world->engine, (const void *)bytes, "bytes"));
     TRY(api_check_pointer(world->engine, size, "size"));
@@ -224,7 +224,7 @@ static salvo_status receive_record(lua_State *L, void *context) {
 
 salvo_status salvo_world_receive_record(salvo_world *world, const void *bytes, size_t size,
                                         salvo_record_outcome *outcome) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_receive_record(world, bytes, size, outcome));
     TRY(api_check_change(world));
     if (size > 0) TRY(api_check_pointer(world->engine, bytes, "bytes"));
     struct exchange exchange = {world, bytes, size, SALVO_RECORD_NEW};
@@ -254,7 +254,7 @@ static salvo_status read_record(lua_State *L, void *context) {
 
 salvo_status salvo_world_read_record(salvo_world *world, const void *bytes, size_t size,
                                      const salvo_record_info **info) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_read_record(world, bytes, size, info));
     TRY(api_check_world(world));
     if (size > 0) TRY(api_check_pointer(world->engine, bytes, "bytes"));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
@@ -282,7 +282,7 @@ static salvo_status call_with_count(lua_State *L, void *context) {
 }
 
 salvo_status salvo_world_shot_count(salvo_world *world, uint64_t shooter, uint64_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_shot_count(world, shooter, count));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, count, "count"));
     struct tally tally = {world, "shotCount", shooter, 0};
@@ -292,7 +292,7 @@ salvo_status salvo_world_shot_count(salvo_world *world, uint64_t shooter, uint64
 }
 
 salvo_status salvo_world_skip_shots(salvo_world *world, uint64_t shooter, uint64_t count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_skip_shots(world, shooter, count));
     TRY(api_check_change(world));
     return run(world->engine, call_with_count, &(struct tally){world, "skipShots", shooter, count});
 }
@@ -325,13 +325,13 @@ static salvo_status give_text(struct comparison comparison, const char **text, c
 }
 
 salvo_status salvo_fingerprint(salvo_engine *engine, const char **fingerprint) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_fingerprint(engine, fingerprint));
     TRY(api_check_engine(engine));
     return give_text((struct comparison){engine, NULL, NULL}, fingerprint, "fingerprint");
 }
 
 salvo_status salvo_compare_fingerprint(salvo_engine *engine, const char *other, const char **differences) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_compare_fingerprint(engine, other, differences));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, other, "other"));
     return give_text((struct comparison){engine, other, NULL}, differences, "differences");

@@ -39,7 +39,7 @@ static salvo_status take(lua_State *L, void *context) {
 }
 
 salvo_status salvo_world_snapshot(salvo_world *world, salvo_snapshot **snapshot) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_snapshot(world, snapshot));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (void *)snapshot, "snapshot"));
     if (*snapshot) TRY(check_owner(world, *snapshot));
@@ -55,7 +55,7 @@ static salvo_status restore(lua_State *L, void *context) {
 }
 
 salvo_status salvo_world_restore(salvo_world *world, salvo_snapshot *snapshot) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_restore(world, snapshot));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, snapshot, "snapshot"));
     TRY(check_owner(world, snapshot));
@@ -64,8 +64,9 @@ salvo_status salvo_world_restore(salvo_world *world, salvo_snapshot *snapshot) {
 
 void salvo_snapshot_destroy(salvo_snapshot *snapshot) {
     salvo_engine *engine = engine_of_snapshot(snapshot);
-    HOST_ENTRY(engine);
     if (!engine || !lua_checkstack(engine->L, 8)) return;
+    struct host_entry entry;
+    host_entry_begin(&entry, engine);
     lua_State *L = engine->L;
     snapshot_empty(L, snapshot, push_snapshot(L, snapshot));
     /* What a value with a finalizer holds outlasts a collection, and so puts off the next. */
@@ -75,6 +76,7 @@ void salvo_snapshot_destroy(salvo_snapshot *snapshot) {
     }
     lua_pop(L, 1);
     luaL_unref(L, LUA_REGISTRYINDEX, snapshot->pin);
+    host_entry_end(&entry);
 }
 
 size_t salvo_snapshot_size(const salvo_snapshot *snapshot) {
@@ -88,7 +90,7 @@ static salvo_status hash_snapshot(lua_State *L, void *context) {
 
 salvo_status salvo_snapshot_hash(salvo_snapshot *snapshot, uint64_t *hash) {
     salvo_engine *engine = engine_of_snapshot(snapshot);
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_snapshot_hash(snapshot, hash));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, hash, "hash"));
     return call_from_host(engine, BUDGET_NONE, hash_snapshot,
@@ -114,7 +116,7 @@ static salvo_status compare(lua_State *L, void *context) {
 
 salvo_status salvo_snapshot_diff(salvo_snapshot *first, salvo_snapshot *second, const char **text) {
     salvo_engine *engine = engine_of_snapshot(first);
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_snapshot_diff(first, second, text));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, second, "second"));
     TRY(api_check_pointer(engine, (void *)text, "text"));
@@ -158,7 +160,7 @@ static salvo_status save(lua_State *L, void *context) {
 
 salvo_status salvo_world_save(salvo_world *world, const salvo_save_def *def, const void **bytes,
                               size_t *size) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_save(world, def, bytes, size));
     TRY(api_check_world(world));
     salvo_engine *engine = world->engine;
     salvo_save_def whole = {.size = sizeof whole};
@@ -183,7 +185,7 @@ static salvo_status load(lua_State *L, void *context) {
 
 salvo_status salvo_world_load(salvo_engine *engine, const void *bytes, size_t size, const salvo_load_def *def,
                               salvo_world **world) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_world_load(engine, bytes, size, def, world));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, (void *)world, "world"));
     *world = NULL;

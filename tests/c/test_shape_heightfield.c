@@ -198,7 +198,7 @@ START_TEST(a_field_of_4097_squared_takes_under_100_megabytes) {
     if (!heights || !cells) abort();
     heights[side * side - 1] = 8;
     cells[(side - 1) * (side - 1) - 1] = 2;
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, NULL);
     size_t before = host.bytes, count;
     salvo_shape *shape;
@@ -220,7 +220,7 @@ START_TEST(a_field_of_4097_squared_takes_under_100_megabytes) {
 END_TEST
 
 START_TEST(a_host_makes_draws_and_hits_each_shape) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, SCRIPT("salvo.projectile 'dart' { startSpeed = 100 }"));
     salvo_shape *field, *hull, *mesh, *all;
     salvo_heightfield_def def = salvo_heightfield_def_default();
@@ -268,7 +268,7 @@ START_TEST(a_host_makes_draws_and_hits_each_shape) {
 END_TEST
 
 START_TEST(a_bad_def_is_refused) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, NULL);
     const float flat[4] = {0}, broken[4] = {0, 0, NAN, 0};
     const struct {

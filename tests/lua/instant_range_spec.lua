@@ -130,6 +130,27 @@ describe("a projectile with an instantRange", function()
     assertNear({ 28 - 72, 0, 0 }, r:events("destroy")[1].position)
   end)
 
+  it("ends at the world's bounds, and can come in from outside them", function()
+    local world = salvo.newWorld { bounds = { min = { -10, 0, 0 }, max = { 10, 0, 0 } } }
+    local beyond = world:addTarget { shape = salvo.sphere(1), position = { 12, 0, 0 }, health = 100 }
+    world:launch(ray {}, { position = { -20, 0, 0 }, direction = { 1, 0, 0 } })
+    world:step(0.1)
+    local last = world:events()[#world:events()]
+    assert.same({ "destroy", "outOfBounds", 100 }, { last.type, last.reason, beyond.health })
+    assertNear({ 10, 0, 0 }, last.position)
+  end)
+
+  it("does not hurt a friend that it chases, without hitsTeam", function()
+    local world = salvo.newWorld()
+    local friend = world:addTarget { position = { 5, 0, 0 }, team = "blue", health = 100 }
+    for _, hitsTeam in ipairs { false, true } do
+      local options = { aim = friend, team = "blue", with = { salvo.ChaseMovement {} } }
+      world:launch(ray { hitsTeam = hitsTeam }, options)
+      world:step(0.1)
+      assert.equal(hitsTeam and 90 or 100, friend.health)
+    end
+  end)
+
   inEveryWay("passes friends, and hits once with a rehitDelay", function(r, kept)
     kept.friend, kept.enemy = ball(r, { 5, 0, 0 }, 1, { team = "blue" }), ball(r, { 9, 0, 0 }, 1)
     fire(r, ray { hitsTeam = false, rehitDelay = 0.01, collisionBehaviour = "nothing" }, { team = "blue" })

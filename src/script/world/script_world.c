@@ -9,6 +9,7 @@
 #include "script/world/runaway.h"
 #include "script/world/script_keys.h"
 #include "script/world/targets.h"
+#include "script/world/unmet_shots.h"
 #include "sim/predict.h"
 #include "sim/store/check.h"
 
@@ -116,7 +117,8 @@ static void close_world(salvo_world *world, bool has_handles) {
     if (!world->sim) return;
     salvo_engine *engine = world->engine;
     const salvo_allocator *allocator = &engine->def.allocator;
-    HOST_ENTRY(engine); /* The host's collector may be the caller. */
+    struct host_entry entry;
+    host_entry_begin(&entry, engine); /* The host's collector may be the caller. */
     if (has_handles) handles_take_last_values(world);
     handles_close(world);
     world_destroy(world->sim);
@@ -125,6 +127,8 @@ static void close_world(salvo_world *world, bool has_handles) {
     replay_free(world);
     array_free(allocator, &world->recent.payloads);
     array_free(allocator, &world->last_step.payloads);
+    array_free(allocator, &world->recent.shots);
+    array_free(allocator, &world->last_step.shots);
     array_free(allocator, &world->runaways);
     array_free(allocator, &world->objects);
     array_free(allocator, &world->ticking);
@@ -137,6 +141,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     forget_world(engine, world);
     world->pins = 0;
     if (lua_checkstack(engine->L, 2)) luaL_unref(engine->L, LUA_REGISTRYINDEX, world->pin);
+    host_entry_end(&entry);
 }
 
 void script_world_close(salvo_world *world) {
@@ -188,6 +193,7 @@ static void release_old_retained(lua_State *L, salvo_world *world) {
         lua_pop(L, 1);
         old.handles = NULL;
     }
+    old.shots.count = 0;
     world->last_step = world->recent;
     world->recent = old;
 }

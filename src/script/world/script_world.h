@@ -30,6 +30,7 @@ enum world_field {
 struct retained {
     struct handle *handles; /* Linked through next_gone. */
     ARRAY(int) payloads;
+    ARRAY(struct spent_shot) shots; /* See unmet_shots.h. A snapshot first gives them handles. */
 };
 
 struct salvo_world {
@@ -53,7 +54,7 @@ struct salvo_world {
     uint64_t objects_made, timers_made;
     struct handle *scene;
     bool has_tuned_steering;
-    bool has_lost_body; /* One with a handle has gone since the last snapshot. */
+    bool has_lost_body; /* One with a handle has gone, at any time. */
     bool has_undo;
     /* The compiled defs that were reloaded after the snapshot or save that it came from. The next step tells
      * their objects. */

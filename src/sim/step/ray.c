@@ -8,6 +8,7 @@
 #include "sim/query/zone_crossings.h"
 #include "sim/rules/watch.h"
 #include "sim/space/body_index.h"
+#include "sim/space/bounds.h"
 #include "sim/store/deferred.h"
 #include "sim/store/flight.h"
 #include "sim/store/host_events.h"
@@ -50,8 +51,25 @@ static void head_for_aim(struct world *world, struct projectile *p, struct stret
     if (!guide->arrives || vec_length(way) > stretch->length) return;
     stretch->length = vec_length(way);
     event->kind = EVENT_ARRIVAL;
-    event->body = target && (target->id != p->owner || prefab_of(world, p)->hits_owner) ? target->id : 0;
+    /* An owner or a friend that it cannot hit is only a place to arrive at. */
+    const struct filter *filter = &stretch->filter;
+    event->body =
+        target && target->id != filter->ignored[1] && !filter_spares(filter, target) ? target->id : 0;
     event->contact = (struct contact){.point = aim.position, .normal = vec_negate(heading)};
+}
+
+static void find_bounds(const struct world *world, struct stretch *stretch, struct next_event *event) {
+    struct bounds_side sides[MAX_BOUNDS_SIDES];
+    size_t count = bounds_list_sides(&world->env.settings, sides);
+    for (const struct bounds_side *side = sides; side < sides + count; side++) {
+        double outwards = -vec_dot(stretch->probe.arc.velocity, side->inward);
+        double depth = greater(0, vec_dot(stretch->probe.arc.position, side->inward) - side->offset);
+        /* One that flies along a side has rounding in its heading. */
+        if (outwards < 1e-9 || depth / outwards >= stretch->length) continue;
+        stretch->length = depth / outwards;
+        event->kind = EVENT_EXPIRY;
+        event->body = 0;
+    }
 }
 
 static void find_leaving(const struct world *world, struct stretch *stretch, struct next_event *event) {
@@ -140,6 +158,7 @@ void ray_advance(struct world *world, struct projectile *p, struct next_event *e
     stretch.probe.arc.acceleration = vec_zero();
 
     head_for_aim(world, p, &stretch, event);
+    if (world_has_bounds(&world->env.settings)) find_bounds(world, &stretch, event);
     find_leaving(world, &stretch, event);
     find_contact(world, p, &stretch, event);
     if (cold_of(world, p)->first_watch)

@@ -124,6 +124,8 @@ struct pattern_hooks {
     bool (*ask)(void *context, const struct pattern_question *question, double *answer);
     /* False if the weapon can no longer fire. */
     bool (*find_weapon)(void *context, salvo_id weapon, struct weapon_stance *stance);
+    /* Adds a weapon's shotComponents to the prefab. False if the play must stop. */
+    bool (*arm)(void *context, salvo_id weapon, uint32_t *prefab);
     void (*failed)(void *context, name_id pattern, const struct pattern_step *step, const char *message);
 };
 

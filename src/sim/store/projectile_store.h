@@ -69,7 +69,8 @@ struct projectile {
     bool has_had_watch : 1;   /* Known without fetching its cold record. */
     bool expects_contact : 1; /* Its look ahead ended at a surface. */
     bool bars_kernels : 1;
-    bool behind : 1; /* It was launched in the past, and is catching up. */
+    bool has_weapon : 1; /* See shot_weapons.h. */
+    bool behind : 1;     /* It was launched in the past, and is catching up. */
 };
 
 enum link_role {
@@ -163,6 +164,7 @@ struct projectile_store {
     struct pool colds, marks, tunings;
     ARRAY(uint32_t) mark_buckets; /* A hash table of all marks, by list and body. */
     uint64_t mark_lists;
+    ARRAY(salvo_id) weapons; /* By slot. It is empty until a weapon launches something. */
 };
 
 static inline struct page *projectiles_page(const struct projectile_store *store, uint32_t slot) {
