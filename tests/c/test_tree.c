@@ -92,7 +92,7 @@ START_TEST(walks_reach_every_box_and_prune_most) {
 END_TEST
 
 /* From a centimetre to 10 km across, and some as thin as a millionth of that. */
-static salvo_shape *make_shards(uint64_t *seed, size_t count) {
+static salvo_shape *make_shards(uint64_t *seed, size_t count, bool is_lean) {
     float vertices[3 * 40][3];
     uint32_t indices[3 * 40];
     vector center = random_vector(seed, pow(10, random_between(seed, 0, 4)));
@@ -102,19 +102,20 @@ static salvo_shape *make_shards(uint64_t *seed, size_t count) {
         indices[i] = (uint32_t)i;
     }
     salvo_shape *mesh = NULL;
-    ck_assert(shape_mesh(test_maker(), &vertices[0][0], 3 * count, indices, count, &mesh) == SALVO_OK);
+    struct mesh_source source = {&vertices[0][0], 3 * count, indices, count, NULL};
+    ck_assert(shape_mesh_kept_as(test_maker(), &source, is_lean, &mesh) == SALVO_OK);
     return mesh;
 }
 
 START_TEST(walks_reach_every_triangle_that_is_just_touched) {
-    const struct tree_walker *walker = _i == 2 ? &tree_walker_plain : tree_walker_for(_i);
+    const struct tree_walker *walker = _i % 3 == 2 ? &tree_walker_plain : tree_walker_for(_i % 3);
     uint64_t seed = 3;
     for (int round = 0; round < 300; round++) {
-        salvo_shape *shards = make_shards(&seed, 1 + round % 40);
+        salvo_shape *shards = make_shards(&seed, 1 + round % 40, _i / 3);
         const struct mesh *mesh = shards->as.mesh;
         for (size_t shot = 0; shot < 100 && mesh->tree.item_count > 0; shot++) {
             size_t target = shot % mesh->tree.item_count;
-            const float *corners = mesh->triangles + 9 * target;
+            const float *corners = mesh_corner(mesh, target, 0);
             vector from = vec_from_floats(corners + 3 * (shot % 3)),
                    to = vec_from_floats(corners + 3 * ((shot + 1) % 3));
             vector offset = random_vector(&seed, greater(random_between(&seed, -1, 1), 0));
@@ -196,7 +197,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("tree");
     TCase *tests = tcase_create("tree");
     tcase_add_loop_test(tests, walks_reach_every_box_and_prune_most, 0, 3);
-    tcase_add_loop_test(tests, walks_reach_every_triangle_that_is_just_touched, 0, 3);
+    tcase_add_loop_test(tests, walks_reach_every_triangle_that_is_just_touched, 0, 6);
     tcase_add_loop_test(tests, awkward_boxes_give_a_sound_tree, 0, 3);
     tcase_add_test(tests, rebuilding_allocates_only_to_grow);
     suite_add_tcase(suite, tests);

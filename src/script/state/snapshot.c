@@ -103,6 +103,7 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
     index = lua_absindex(L, index);
     snapshot->is_whole = snapshot->has_hash = false;
     worlds_catch_up(engine);
+    tallies_meet(L, world);
     TRY(meet_orphans(L, world));
     unmet_shots_meet_spent(L, world);
 
