@@ -15,7 +15,7 @@ $(sort $(MAKECMDGOALS)): in-order
 	@:
 in-order:
 	$(if $(filter clean,$(MAKECMDGOALS)),rm -rf $(BUILD))
-	$(if $(filter setup,$(MAKECMDGOALS)),@sh tools/setup.sh $(filter lint fuzz bench hosts check-% package package-% test-demo,$(LATER_GOALS)))
+	$(if $(filter setup,$(MAKECMDGOALS)),@sh tools/setup.sh $(filter lint fuzz bench hosts check-% %-web playground package package-% test-demo,$(LATER_GOALS)))
 	$(if $(LATER_GOALS),@$(MAKE) $(LATER_GOALS))
 
 else
