@@ -1,8 +1,8 @@
 -- What every platform plays, at 60 steps a second, with the default engine. It needs no other file.
 --
 -- hashes.txt has salvo_world_hash after 60 and 180 steps. A platform must reach both. After the first 60 it
--- writes the bytes of salvo_world_save to build/platforms/NAME.save. It then loads each *.save of that folder,
--- which must have the first hash, and the second after 120 more steps.
+-- writes the bytes of salvo_world_save to build/platforms/NAME.save. It then loads each *.save of that
+-- folder, which must have the first hash, and the second after 120 more steps.
 local salvo = require "salvo"
 
 local Wander = salvo.component "Wander" { strength = 30 }
