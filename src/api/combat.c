@@ -7,13 +7,13 @@
 
 salvo_status salvo_target_set_damage_multiplier(salvo_world *world, salvo_id target, const char *kind,
                                                 double multiplier) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_set_damage_multiplier(world, target, kind, multiplier));
     TRY(api_check_change(world));
     return target_set_multiplier(world->sim, target, (struct kind_factor){kind, multiplier});
 }
 
 salvo_status salvo_projectile_reflect(salvo_world *world, salvo_id projectile, const salvo_reflect_def *def) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_projectile_reflect(world, projectile, def));
     TRY(api_check_change(world));
     salvo_reflect_def whole = salvo_reflect_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -71,7 +71,7 @@ static salvo_status call_target(struct status_call *call) {
 
 salvo_status salvo_target_apply(salvo_world *world, salvo_id target, const char *name,
                                 const salvo_apply_def *def) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_apply(world, target, name, def));
     TRY(api_check_change(world));
     TRY(api_check_pointer(world->engine, name, "name"));
     salvo_apply_def whole = salvo_apply_def_default();
@@ -80,7 +80,7 @@ salvo_status salvo_target_apply(salvo_world *world, salvo_id target, const char 
 }
 
 salvo_status salvo_target_stacks(salvo_world *world, salvo_id target, const char *name, uint32_t *stacks) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_stacks(world, target, name, stacks));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, name, "name"));
     TRY(api_check_pointer(world->engine, stacks, "stacks"));
@@ -91,7 +91,7 @@ salvo_status salvo_target_stacks(salvo_world *world, salvo_id target, const char
 }
 
 salvo_status salvo_target_clear_status(salvo_world *world, salvo_id target, const char *name) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_clear_status(world, target, name));
     TRY(api_check_change(world));
     return call_target(&(struct status_call){world, target, "clearStatus", name, NULL, 0});
 }

@@ -44,16 +44,23 @@ static salvo_status make_unit(struct error *error, quaternion *q) {
     return SALVO_OK;
 }
 
+static const struct pose *latest_pose(const struct body *body, const struct stance *latest, uint32_t index) {
+    return latest ? &latest->parts[index].pose : &part_as_given(latest_shape(body), index + 1)->pose;
+}
+
 static salvo_status read_stance(struct error *error, const struct body *body, pose_reader *read,
                                 const void *context, struct stance *stance) {
     const struct stance *latest = latest_stance(body);
+    /* Reading a pose back at once would stall on each. */
+    for (uint32_t i = 0; i < stance->count; i++) {
+        stance->parts[i].pose = *latest_pose(body, latest, i);
+        read(context, i, &stance->parts[i].pose);
+    }
     for (uint32_t i = 0; i < stance->count; i++) {
         struct pose *pose = &stance->parts[i].pose;
-        *pose = latest ? latest->parts[i].pose : part_as_given(latest_shape(body), i + 1)->pose;
-        quaternion kept = pose->rotation;
-        read(context, i, pose);
         if (check_coordinates(error, "position", pose->position) == SALVO_OK &&
-            (quat_equal(kept, pose->rotation) || make_unit(error, &pose->rotation) == SALVO_OK))
+            (quat_equal(latest_pose(body, latest, i)->rotation, pose->rotation) ||
+             make_unit(error, &pose->rotation) == SALVO_OK))
             continue;
         struct error cause = *error;
         return error_set(error, SALVO_ERROR_ARGUMENT, "part %u: %s", i + 1, cause.message);

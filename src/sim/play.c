@@ -1,6 +1,7 @@
 #include "sim/play.h"
 
 #include "sim/motion/aim.h"
+#include "sim/rules/life.h"
 #include "sim/rules/play_run.h"
 #include "sim/store/check.h"
 #include "sim/store/flight.h"
@@ -105,7 +106,12 @@ static salvo_status create(struct world *world, const char *name, const salvo_pl
                         .user_id = def->user_id,
                         .aim_point = def->has_aim_point ? def->aim_point : vec_zero(),
                         .motion = {.since = cursor.due}};
-    TRY(place(world, def, pattern->direction, &play));
+    /* Like its trigger, a weapon's play does nothing while its owner is dead. */
+    vector usual_direction = pattern->direction;
+    struct weapon_stance stance;
+    if (play.weapon && !hooks->patterns->find_weapon(hooks->context, play.weapon, &stance))
+        return life_check_weapon(world, play.weapon);
+    TRY(place(world, def, usual_direction, &play));
     TRY(take_sides(world, def, &play));
     if ((p ? !may_change(world, p) : is_predicting(world)) || chain_is_cut(world)) return SALVO_OK;
     TRY(play_add(world, play.weapon ? 0 : def->carrier, &play, &cursor, id));

@@ -4,6 +4,7 @@
 
 #include "sim/query/all_hits.h"
 #include "sim/query/blade_sweep.h"
+#include "sim/query/many_rays.h"
 #include "sim/query/overlap.h"
 #include "sim/query/sweeps.h"
 #include "sim/query/tracker.h"

@@ -3,7 +3,7 @@
 #include "geometry/bvh/tree_packet.h"
 
 static void visit_all(const struct tree *tree, tree_visit *visit, void *context) {
-    if (tree->packets.count > 0) {
+    if (tree->triangles.vertices) {
         for (uint32_t triangle = 0; triangle < tree->item_count; triangle++)
             if (visit(context, triangle) < 0) break;
         return;
@@ -31,6 +31,6 @@ static void visit_all_near(const struct tree *tree, vector point, double distanc
 }
 
 const struct tree_walker *reference_walker(void) {
-    static const struct tree_walker walker = {visit_all_along, visit_all_near};
+    static const struct tree_walker walker = {visit_all_along, visit_all_near, NULL};
     return &walker;
 }

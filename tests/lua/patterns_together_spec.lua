@@ -70,6 +70,47 @@ describe("a pattern's shots", function()
     assert.equal(100 - 2 * 10 - 2 * 15, victim.health)
   end)
 
+  it("have a weapon's shotComponents, and credit it even when it is gone", function()
+    local world = salvo.newWorld()
+    local victim = world:addTarget { shape = salvo.sphere(1), position = { 0, 0, -5 }, health = 100 }
+    local gun = world:addWeapon(salvo.weapon "togetherWand" { fireType = "none" })
+    gun:addModifier("sharp", { shotComponents = { salvo.ImpactDamage { damage = 20 } } })
+    gun:play(later)
+    world:syncTest(4)
+    run(world, 0.15)
+    gun:remove()
+    local shots = run(world, 0.1)
+    assert.same({ 2, true, true }, { #shots, shots[1].weapon == gun, shots[2].weapon == gun })
+    run(world, 1)
+    -- Like a fragment, the second shot has no added components.
+    assert.equal(100 - (5 + 20) - 5, victim.health)
+  end)
+
+  it("keep their dead owner through a rollback, if they were fired after its death", function()
+    local world = salvo.newWorld()
+    local boss = world:addTarget { data = { name = "Mab" } }
+    world:play(later, { owner = boss })
+    boss:remove()
+    boss = nil -- luacheck: ignore
+    world:snapshot()
+    run(world, 0.1 + 1 / 60)
+    local snapshot = world:snapshot()
+    run(world, 0.5)
+    world:restore(snapshot)
+    assert.equal("Mab", world:projectiles()[1].owner.data.name)
+  end)
+
+  it("are not fired by a weapon whose owner is dead", function()
+    local world = salvo.newWorld()
+    local gun = world:addWeapon(salvo.weapon "togetherRelic" { fireType = "none" }, {
+      owner = world:addTarget { health = 1 },
+    })
+    gun.owner:damage(1)
+    assert.same({ false, 0 }, { gun:play(later).alive, #run(world, 0.5) })
+    gun.owner = world:addTarget {}
+    assert.same({ true, 2 }, { gun:play(later).alive, #run(world, 0.5) })
+  end)
+
   it("stop at the death of a carrier that survives it", function()
     local world = salvo.newWorld()
     local boss = world:addTarget { health = 1, survivesDeath = true }

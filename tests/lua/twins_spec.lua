@@ -74,6 +74,62 @@ describe("the twins", function()
     }, componentsRunBy(play))
   end)
 
+  describe("count for a shot that has no handle", function()
+    salvo.projectile "counted" {
+      startSpeed = 10, maxLifeTime = 2,
+      components = { salvo.Ricochet { maxAngle = 50 }, salvo.Piercing { maxPierces = 2, speedLoss = 0 } },
+    }
+    salvo.weapon "counter" { projectileOverride = "counted", fireRate = 0.2, continuousFire = true }
+
+    -- The second shot of a weapon is the first that no script has met. It passes through two targets,
+    -- glances off the floor at z = -4, and ends on a third target.
+    local function newShot()
+      local world = salvo.newWorld()
+      world:addCollider { shape = salvo.plane { 0, 1, 0 } }
+      for _, z in ipairs { 1, 2, 8 } do
+        world:addTarget { shape = salvo.box { 1, 9, 0.1 }, position = { 0, 0, -z } }
+      end
+      local gun = world:addWeapon "counter"
+      gun:equip()
+      gun:setEye({ 0, 3, 0 }, { 0, -3, -4 })
+      gun:startFiring()
+      for _ = 1, 5 do world:step(1) end
+      return world
+    end
+
+    local function countsOf(shot)
+      return { shot:getComponent "Piercing".pierced, shot:getComponent "Ricochet".bounces }
+    end
+
+    it("until a script meets it", function()
+      local world = newShot()
+      world:step(0.6)
+      assert.same({ 2, 1 }, countsOf(world:projectiles()[1]))
+    end)
+
+    it("until its end", function()
+      local world = newShot()
+      world:step(0.9)
+      world:step(1)
+      local events = world:events()
+      assert.equal("exploded", events[#events].reason)
+      assert.same({ 2, 1 }, countsOf(events[#events].projectile))
+    end)
+
+    it("through a restore", function()
+      local world = newShot()
+      world:step(0.01)
+      local early = world:snapshot()
+      world:step(0.15)
+      world:restore(early)
+      world:step(0.15)
+      local later = world:snapshot()
+      world:step(1)
+      world:restore(later)
+      assert.same({ 1 }, countsOf(world:projectiles()[1]))
+    end)
+  end)
+
   for _, skips in ipairs { false, true } do
     it(("deal all the damage at fullDamageSpeed, %s"):format(skips and "in Lua" or "in C"), function()
       native.skipTwins(skips)

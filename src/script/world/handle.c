@@ -235,7 +235,9 @@ static struct handle *push_new_projectile(lua_State *L, salvo_world *world, salv
     projectile->generation = projectile_generation(world->sim, id);
     handle_adopt(L, &projectile->handle, id);
     world_watch_object(world->sim, id);
+    struct tally tally = tally_take(world, id);
     handle_keep_owner(L, &projectile->handle);
+    tally_write(L, &projectile->handle, tally);
     return &projectile->handle;
 }
 

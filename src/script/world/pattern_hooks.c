@@ -1,6 +1,7 @@
 #include "script/world/pattern_hooks.h"
 
 #include "base/random.h"
+#include "script/defs/combination.h"
 #include "script/defs/compiled_pattern.h"
 #include "script/runtime/arguments.h"
 #include "script/runtime/failure.h"
@@ -124,6 +125,34 @@ static bool find_weapon(void *context, salvo_id weapon, struct weapon_stance *st
            callback_run(&callback, read_stance, &search) == OUTCOME_RETURNED && search.can_fire;
 }
 
+struct arming {
+    const struct handle *weapon;
+    uint32_t prefab;
+};
+
+static salvo_status combine(lua_State *L, void *context) {
+    struct arming *job = context;
+    salvo_engine *engine = job->weapon->world->engine;
+    engine_push_core(engine, L, "findWeaponEye");
+    script_world_push_anchored(L, job->weapon->world, job->weapon->reference);
+    lua_call(L, 1, 4);
+    int with = lua_gettop(L);
+    if (lua_isnil(L, with)) return SALVO_OK;
+    struct compiled_def *base = compiled_def_at(engine, job->prefab);
+    lua_pushstring(L, base->prefab.name);
+    job->prefab = combination_find(L, engine, base, with + 1, with)->prefab.number;
+    return SALVO_OK;
+}
+
+static bool arm(void *context, salvo_id weapon, uint32_t *prefab) {
+    struct arming job = {handle_find(context, weapon), *prefab};
+    struct callback callback = {context, .part = NO_PART, .name = "a weapon's pattern",
+                                .budget = BUDGET_CALLBACK};
+    if (!job.weapon || callback_run(&callback, combine, &job) != OUTCOME_RETURNED) return false;
+    *prefab = job.prefab;
+    return true;
+}
+
 static void failed(void *context, name_id pattern, const struct pattern_step *step, const char *message) {
     salvo_world *world = context;
     struct failure *failure = &world->engine->failure;
@@ -141,4 +170,4 @@ static void failed(void *context, name_id pattern, const struct pattern_step *st
     report_tell_scripts(world);
 }
 
-const struct pattern_hooks script_pattern_hooks = {find, ask, find_weapon, failed};
+const struct pattern_hooks script_pattern_hooks = {find, ask, find_weapon, arm, failed};

@@ -47,6 +47,7 @@ struct salvo_world {
     struct handle **buckets;
     size_t bucket_count, handle_count;
     struct retained recent, last_step;
+    ARRAY(struct tally) tallies; /* By slot. See tallies.h. */
 
     ARRAY(struct handle *) objects; /* Scripted ones in order of creation, with holes. */
     ARRAY(struct handle *) ticking; /* Those that want something at each step. */
@@ -54,7 +55,7 @@ struct salvo_world {
     uint64_t objects_made, timers_made;
     struct handle *scene;
     bool has_tuned_steering;
-    bool has_lost_body; /* One with a handle has gone since the last snapshot. */
+    bool has_lost_body; /* One with a handle has gone, at any time. */
     bool has_undo;
     /* The compiled defs that were reloaded after the snapshot or save that it came from. The next step tells
      * their objects. */

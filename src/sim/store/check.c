@@ -47,6 +47,8 @@ salvo_status check_quaternion(struct error *error, const char *name, quaternion 
         return error_set(error, SALVO_ERROR_ARGUMENT,
                          "%s must be finite and not all zeros, not (%s, %s, %s, %s)", name,
                          spell(value.x).text, spell(value.y).text, spell(value.z).text, spell(value.w).text);
-    *unit = quat_normalize(value);
+    /* This is quat_normalize. Calling it would stall on copying its result, for every bone of a pose. */
+    double length = sqrt(size);
+    *unit = (quaternion){value.x / length, value.y / length, value.z / length, value.w / length};
     return SALVO_OK;
 }
