@@ -9,7 +9,7 @@ enum {
 
 static void fail_type(struct call *call, const char *name, const char *wanted, const variant *value) {
     variant got = variant_type_name(variant_type(value));
-    const char *text = read_text(call, name, &got);
+    const char *text = read_utf8(call, name, &got);
     if (text) call_fail(call, "%s must be %s, got %s", name, wanted, text);
     variant_drop(&got);
 }
@@ -17,7 +17,7 @@ static void fail_type(struct call *call, const char *name, const char *wanted, c
 bool expect_type(struct call *call, const char *name, const variant *value, GDExtensionVariantType type) {
     if (variant_type(value) == type) return !call->problem;
     variant wanted = variant_type_name(type);
-    const char *text = read_text(call, name, &wanted);
+    const char *text = read_utf8(call, name, &wanted);
     if (text) fail_type(call, name, text, value);
     variant_drop(&wanted);
     return false;
@@ -31,7 +31,7 @@ static bool is_list(const variant *value) {
     return variant_type(value) >= TYPE(ARRAY);
 }
 
-const char *read_text(struct call *call, const char *name, const variant *value) {
+const char *read_utf8(struct call *call, const char *name, const variant *value) {
     if (variant_type(value) == TYPE(NIL)) return NULL;
     if (!is_text(value)) {
         call_fail(call, "%s must be a String", name);
@@ -70,7 +70,7 @@ static salvo_entry *read_entries(struct call *call, const char *name, const vari
     for (size_t i = 0; i < *count && entries && !call->problem; i++) {
         if (has_keys && !is_text(variant_item(&keys, i)))
             call_fail(call, "the keys of %s must be strings", name);
-        if (has_keys) entries[i].key = read_text(call, name, variant_item(&keys, i));
+        if (has_keys) entries[i].key = read_utf8(call, name, variant_item(&keys, i));
         read_value(call, entries[i].key ? entries[i].key : name, variant_item(&values, i), &entries[i].value,
                    depth + 1);
     }
@@ -157,7 +157,7 @@ static void read_struct(struct call *call, const char *name, const struct type *
     if (variant_type(value) == TYPE(NIL) || !expect_type(call, name, value, TYPE(DICTIONARY))) return;
     variant keys = variant_call(value, "keys", NULL), values = variant_call(value, "values", NULL);
     for (size_t i = 0, count = variant_count(&keys); i < count && !call->problem; i++) {
-        const char *key = read_text(call, "a key", variant_item(&keys, i));
+        const char *key = read_utf8(call, "a key", variant_item(&keys, i));
         read_field(call, type, key ? key : "null", variant_item(&values, i), into);
     }
     variant_drop(&keys);
@@ -183,7 +183,7 @@ void read_variant(struct call *call, const char *name, const struct type *type, 
         break;
     case KIND_PREFAB:
         if (is_text(value))
-            call_check(call, salvo_prefab_find(call->self->engine, read_text(call, name, value), into));
+            call_check(call, salvo_prefab_find(call->self->engine, read_utf8(call, name, value), into));
         else
             read_integer(call, name, type->size, value, into);
         break;
@@ -204,7 +204,7 @@ void read_variant(struct call *call, const char *name, const struct type *type, 
         else
             *(salvo_quat *)into = (salvo_quat){v[0], v[1], v[2], v[3]};
         break;
-    case KIND_TEXT: *(const char **)into = read_text(call, name, value); break;
+    case KIND_TEXT: *(const char **)into = read_utf8(call, name, value); break;
     case KIND_HANDLE: read_handle(call, name, type, value, into); break;
     case KIND_VALUE: read_value(call, name, value, into, 0); break;
     case KIND_STRUCT: read_struct(call, name, type, value, into); break;

@@ -45,7 +45,7 @@ void read_variant(struct call *call, const char *name, const struct type *type, 
                   void *into);
 void *read_list(struct call *call, const char *name, const struct type *item, const variant *value,
                 size_t *count);
-const char *read_text(struct call *call, const char *name, const variant *value);
+const char *read_utf8(struct call *call, const char *name, const variant *value);
 /* The same for the call's next argument. */
 void take(struct call *call, const char *name, const struct type *type, void *into);
 void *take_list(struct call *call, const char *name, const struct type *item, size_t *count);

@@ -90,7 +90,8 @@ end
 ---@param key string
 ---@return boolean
 local function isCount(variable, key)
-  return variable ~= nil and variable.key == key and (variable.name:find "count$" or variable.name == "size")
+  if not variable or variable.key ~= key then return false end
+  return variable.name:sub(-5) == "count" or variable.name == "size"
 end
 
 ---@param body string

@@ -71,7 +71,7 @@ static const char *list_folder(void *context, const char *folder, size_t index) 
     variant path = variant_text(folder), place = variant_int((int64_t)index), entry = {0};
     variant_call_with(&self->host, "folder_entry", (const variant *[]){&path, &place}, 2, &entry);
     call_end(&self->answer);
-    const char *name = read_text(&self->answer, folder, &entry);
+    const char *name = read_utf8(&self->answer, folder, &entry);
     variant_drop(&path);
     variant_drop(&entry);
     return name;
@@ -136,7 +136,7 @@ static const char *call_godot(void *context, const salvo_value *arguments, size_
 
 static void register_function(struct call *call) {
     struct instance *self = call->self;
-    const char *name = read_text(call, "name", call_next(call));
+    const char *name = read_utf8(call, "name", call_next(call));
     const variant *callable = call_next(call);
     expect_type(call, "function", callable, TYPE(CALLABLE));
     struct host_function *function = call_is_ready(call, NEEDS_ENGINE) ? malloc(sizeof *function) : NULL;

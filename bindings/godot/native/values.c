@@ -15,7 +15,7 @@ static const char *path_to(struct call *call, const char *path, const variant *k
     char number[24] = "";
     if (variant_type(key) == TYPE(INT))
         snprintf(number, sizeof number, "%" PRId64, *(int64_t *)variant_inside(key));
-    const char *step = *number ? number : read_text(call, "the key of a nested table", key);
+    const char *step = *number ? number : read_utf8(call, "the key of a nested table", key);
     if (!step || strchr(step, '.')) call_fail(call, "a table in '%s' has a key that no path can name", path);
     size_t size = step ? strlen(path) + strlen(step) + 2 : 0;
     char *longer = call_allocate(call, size, 1);
@@ -68,14 +68,14 @@ static salvo_subject_def take_subject(struct call *call) {
 
 static void value_get(struct call *call) {
     salvo_subject_def subject = take_subject(call);
-    const char *path = read_text(call, "path", call_next(call));
+    const char *path = read_utf8(call, "path", call_next(call));
     if (call_is_ready(call, NEEDS_ENGINE)) call->result = read_path(call, &subject, path ? path : "");
     if (call->problem) variant_drop(&call->result);
 }
 
 static void value_set(struct call *call) {
     salvo_subject_def subject = take_subject(call);
-    const char *path = read_text(call, "path", call_next(call));
+    const char *path = read_utf8(call, "path", call_next(call));
     salvo_value value = {0};
     take(call, "value", &type_value, &value);
     if (call_is_ready(call, NEEDS_ENGINE))
@@ -85,7 +85,7 @@ static void value_set(struct call *call) {
 
 static void value_call(struct call *call) {
     salvo_subject_def subject = take_subject(call);
-    const char *method = read_text(call, "method", call_next(call));
+    const char *method = read_utf8(call, "method", call_next(call));
     size_t count;
     const salvo_value *arguments = take_list(call, "arguments", &type_value, &count);
     salvo_value result;

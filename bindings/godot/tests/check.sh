@@ -6,8 +6,9 @@ here=$PWD/bindings/godot
 repository=$PWD
 platforms=$(realpath "$1")
 program=$(realpath "$(command -v "$GODOT")")
-work=$platforms/godot/work
 shift
+# Checks that make runs side by side each have their own.
+work=$platforms/godot/work-$1
 mkdir -p "$work"
 # Godot's settings and caches stay out of the user's own.
 export XDG_CONFIG_HOME=$work/home XDG_DATA_HOME=$work/home XDG_CACHE_HOME=$work/home GODOT_SILENCE_ROOT_WARNING=1

@@ -30,8 +30,10 @@ $(GODOT_ADDON)/bin/libsalvo_godot.so: $(PLATFORMS)/linux/libsalvo.a $(GODOT_INPU
 	$(call step,LINK) $(CC) $(GODOT_CFLAGS) -fPIC $(GODOT_SOURCES) $< -lm -pthread -o $@ \
 	  -Wl,--no-undefined,--version-script=$(GODOT_NATIVE)/exports.map
 
+# This archive cannot hide its internal names. Linking it whole makes a clash with the add-on's an error.
 $(GODOT_ADDON)/bin/salvo_godot.dll: $(PLATFORMS)/windows/libsalvo_static.a $(GODOT_INPUTS)
-	$(call step,LINK) x86_64-w64-mingw32-gcc $(GODOT_CFLAGS) $(GODOT_SOURCES) $< -static -o $@
+	$(call step,LINK) x86_64-w64-mingw32-gcc $(GODOT_CFLAGS) $(GODOT_SOURCES) -static -o $@ \
+	  -Wl,--whole-archive $< -Wl,--no-whole-archive
 
 .PHONY: godot-addon bench-godot pictures-godot lint-godot
 godot-addon: $(GODOT_ADDON)/bin/libsalvo_godot.so
@@ -54,10 +56,12 @@ pictures-godot: godot-addon
 	@$(godot_check) pictures
 
 package-godot: godot-addon $(GODOT_ADDON)/bin/salvo_godot.dll
-	@mkdir -p $(PACKAGE_DIR) && rm -rf $(GODOT_ARCHIVE) $(GODOT_ADDON)/examples
-	@cp -R bindings/godot/examples $(GODOT_ADDON) && touch $(GODOT_ADDON)/examples/.gdignore
-	@cd $(GODOT_BUILD) && zip -qr $(call quote,$(abspath $(GODOT_ARCHIVE))) addons
-	@rm -r $(GODOT_ADDON)/examples && echo "Wrote $(GODOT_ARCHIVE)"
+	@mkdir -p $(PACKAGE_DIR) && rm -rf $(GODOT_ARCHIVE) $(GODOT_BUILD)/package
+	@mkdir $(GODOT_BUILD)/package && cp -R $(GODOT_BUILD)/addons $(GODOT_BUILD)/package
+	@cp -R bindings/godot/examples $(GODOT_BUILD)/package/addons/salvo
+	@cd $(GODOT_BUILD)/package && touch addons/salvo/examples/.gdignore && \
+	  zip -qr $(call quote,$(abspath $(GODOT_ARCHIVE))) addons
+	@echo "Wrote $(GODOT_ARCHIVE)"
 
 check-godot-archive: package-godot
 	@ARCHIVE=$(GODOT_ARCHIVE) $(godot_check) archive
