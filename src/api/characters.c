@@ -29,7 +29,7 @@ static salvo_status check_stride(struct error *error, const char *name, size_t *
 }
 
 salvo_status salvo_body_pose(salvo_world *world, salvo_id body, const salvo_pose_def *def) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_pose(world, body, def));
     TRY(api_check_change(world));
     struct error *error = &world->engine->catalog.error;
     salvo_pose_def whole = {0};
@@ -41,26 +41,26 @@ salvo_status salvo_body_pose(salvo_world *world, salvo_id body, const salvo_pose
 }
 
 salvo_status salvo_body_set_shape(salvo_world *world, salvo_id body, const salvo_shape *shape) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_set_shape(world, body, shape));
     TRY(api_check_change(world));
     return body_set_shape(world->sim, body, shape);
 }
 
 salvo_status salvo_body_set_enabled(salvo_world *world, salvo_id body, bool enabled) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_set_enabled(world, body, enabled));
     TRY(api_check_change(world));
     return body_set_enabled(world->sim, body, enabled);
 }
 
 salvo_status salvo_target_revive(salvo_world *world, salvo_id target, double health) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_target_revive(world, target, health));
     TRY(api_check_change(world));
     return target_revive(world->sim, target, health);
 }
 
 salvo_status salvo_body_hitboxes(salvo_world *world, salvo_id body, const double *at,
                                  const salvo_compound_part **parts, size_t *count) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_body_hitboxes(world, body, at, parts, count));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)parts, "parts"));
     TRY(api_check_pointer(world->engine, count, "count"));

@@ -14,7 +14,7 @@ static salvo_status give_hits(const salvo_world *world, salvo_hits *hits) {
 }
 
 salvo_status salvo_world_sweep_all(salvo_world *world, const salvo_sweep_def *def, salvo_hits *hits) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_sweep_all(world, def, hits));
     TRY(begin_hits(world, hits));
     salvo_sweep_def whole = salvo_sweep_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -28,7 +28,7 @@ void salvo_overlap_def_init(salvo_overlap_def *def, size_t size) {
 }
 
 salvo_status salvo_world_overlap(salvo_world *world, const salvo_overlap_def *def, salvo_hits *hits) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_overlap(world, def, hits));
     TRY(begin_hits(world, hits));
     salvo_overlap_def whole = salvo_overlap_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -50,7 +50,7 @@ static salvo_status name_sweep(struct error *error, salvo_status status, size_t 
 
 salvo_status salvo_world_sweep_many(salvo_world *world, const salvo_sweep_def *defs, size_t count,
                                     const salvo_hit **hits) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_sweep_many(world, defs, count, hits));
     TRY(api_check_world(world));
     if (count == 0) return SALVO_OK;
     salvo_engine *engine = world->engine;
@@ -61,13 +61,20 @@ salvo_status salvo_world_sweep_many(salvo_world *world, const salvo_sweep_def *d
     if (!array_reserve(&engine->def.allocator, &world->hits, count))
         return error_out_of_memory(&engine->catalog.error);
     salvo_hit *next = world->hits.items;
-    for (size_t i = 0; i < count; i++) {
+    /* Casting together takes much stack, and a script's budget must not depend on whether this processor
+     * does. */
+    bool may_batch = defs->size == sizeof *defs && engine->entries == 0;
+    for (size_t i = 0; i < count;) {
         /* The defs of an older program are smaller, and so closer together. */
         const salvo_sweep_def *def = (const void *)((const char *)defs + i * defs->size);
+        size_t taken = may_batch ? world_sweep_rays(world->sim, def, count - i, hits + i, &next) : 0;
+        i += taken;
+        if (taken > 0) continue;
         bool found = false;
         salvo_status status = sweep_one(world, def, next, &found);
         if (status != SALVO_OK) return name_sweep(&engine->catalog.error, status, i);
         if (found) hits[i] = next++;
+        i++;
     }
     return SALVO_OK;
 }

@@ -73,12 +73,12 @@ static salvo_status register_function(struct host_function host) {
 
 salvo_status salvo_register_function(salvo_engine *engine, const char *name, salvo_host_function *function,
                                      void *context) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_register_function(engine, name, function, context));
     return register_function((struct host_function){engine, function, context, name, .is_exact = false});
 }
 
 salvo_status salvo_register_exact_function(salvo_engine *engine, const char *name,
                                            salvo_host_function *function, void *context) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_register_exact_function(engine, name, function, context));
     return register_function((struct host_function){engine, function, context, name, .is_exact = true});
 }

@@ -8,7 +8,7 @@ bool salvo_world_is_replaying(const salvo_world *world) {
 }
 
 salvo_status salvo_world_replay_events(salvo_world *world, const salvo_replay **replay) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_replay_events(world, replay));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)replay, "replay"));
     TRY(replay_list(world));
@@ -39,7 +39,7 @@ static salvo_status write_json(lua_State *L, void *context) {
 }
 
 salvo_status salvo_replay_event_json(salvo_world *world, const salvo_event *event, const char **json) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_replay_event_json(world, event, json));
     struct json_job job = {world, 0};
     TRY(api_find_replay_event(world, event, &job.index));
     TRY(api_check_pointer(world->engine, (const void *)json, "json"));

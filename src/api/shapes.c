@@ -45,24 +45,24 @@ static salvo_status make_convex(salvo_engine *engine, salvo_shape_part descripti
 }
 
 salvo_status salvo_shape_sphere(salvo_engine *engine, double radius, salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_sphere(engine, radius, shape));
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_SPHERE, .radius = radius}, shape);
 }
 
 salvo_status salvo_shape_capsule(salvo_engine *engine, salvo_vec3 a, salvo_vec3 b, double radius,
                                  salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_capsule(engine, a, b, radius, shape));
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_CAPSULE, .a = a, .b = b, .radius = radius},
                        shape);
 }
 
 salvo_status salvo_shape_box(salvo_engine *engine, salvo_vec3 size, salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_box(engine, size, shape));
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_BOX, .size = size}, shape);
 }
 
 salvo_status salvo_shape_plane(salvo_engine *engine, salvo_vec3 normal, salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_plane(engine, normal, shape));
     return make_convex(engine, (salvo_shape_part){SALVO_SHAPE_PLANE, .normal = normal}, shape);
 }
 
@@ -75,7 +75,8 @@ salvo_status salvo_shape_mesh(salvo_engine *engine, const float *vertices, size_
 salvo_status salvo_shape_mesh_with_materials(salvo_engine *engine, const float *vertices, size_t vertex_count,
                                              const uint32_t *indices, size_t triangle_count,
                                              const char *const *materials, salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_mesh_with_materials(engine, vertices, vertex_count, indices,
+                                                       triangle_count, materials, shape));
     struct shape_maker maker;
     TRY(begin(engine, shape, true, &maker));
     TRY(api_check_pointer(engine, vertices, "vertices"));
@@ -85,7 +86,7 @@ salvo_status salvo_shape_mesh_with_materials(salvo_engine *engine, const float *
 }
 
 salvo_status salvo_shape_load_mesh(salvo_engine *engine, const char *obj_path, salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_load_mesh(engine, obj_path, shape));
     struct shape_maker maker;
     TRY(begin(engine, shape, true, &maker));
     TRY(api_check_pointer(engine, obj_path, "obj_path"));
@@ -100,7 +101,7 @@ salvo_status salvo_shape_compound(salvo_engine *engine, const salvo_compound_par
 salvo_status salvo_shape_compound_with_materials(salvo_engine *engine, const salvo_compound_part *parts,
                                                  size_t part_count, const char *const *materials,
                                                  salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_compound_with_materials(engine, parts, part_count, materials, shape));
     struct shape_maker maker;
     TRY(begin(engine, shape, false, &maker));
     TRY(api_check_pointer(engine, parts, "parts"));
@@ -109,7 +110,7 @@ salvo_status salvo_shape_compound_with_materials(salvo_engine *engine, const sal
 
 salvo_status salvo_shape_hull(salvo_engine *engine, const salvo_vec3 *points, size_t point_count,
                               salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_hull(engine, points, point_count, shape));
     struct shape_maker maker;
     TRY(begin(engine, shape, false, &maker));
     TRY(api_check_pointer(engine, points, "points"));
@@ -118,7 +119,7 @@ salvo_status salvo_shape_hull(salvo_engine *engine, const salvo_vec3 *points, si
 
 salvo_status salvo_shape_heightfield(salvo_engine *engine, const salvo_heightfield_def *def,
                                      salvo_shape **shape) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_shape_heightfield(engine, def, shape));
     struct shape_maker maker;
     TRY(begin(engine, shape, true, &maker));
     TRY(api_check_pointer(engine, def, "def"));

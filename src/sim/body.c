@@ -164,7 +164,8 @@ salvo_status body_move_to(struct world *world, salvo_id body, vector position, c
     }
     found->change.has_goal = true;
     found->change.has_goal_rotation = rotation != NULL;
-    found->goal = (struct pose){position, unit};
+    found->goal.position = position;
+    found->goal.rotation = unit;
     bodies_request_change(world, found);
     return SALVO_OK;
 }

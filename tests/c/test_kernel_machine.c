@@ -14,6 +14,9 @@ static double expected(int operation, double a, double b) {
     case KERNEL_ADD: return a + b;
     case KERNEL_SUBTRACT: return a - b;
     case KERNEL_MULTIPLY: return a * b;
+    case KERNEL_ADD_PRODUCT: return a + b * a;
+    case KERNEL_SUBTRACT_PRODUCT: return a - b * a;
+    case KERNEL_SUBTRACT_FROM_PRODUCT: return b * a - a;
     case KERNEL_DIVIDE: return a / b;
     case KERNEL_NEGATE: return -a;
     case KERNEL_ABS: return fabs(a);

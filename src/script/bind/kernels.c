@@ -121,6 +121,7 @@ static int new_kernel(lua_State *L) {
     lua_settop(L, LIST_CONFIGURED);
     struct kernel_program program = {.field_count = count_field(L, "fieldCount")};
     program.register_count = count_field(L, "registerCount");
+    program.steady_count = count_field(L, "steadyCount");
     program.inputs_read = (uint32_t)count_field(L, "inputsRead");
     program.instruction_count = push_list(L, "instructions") / 5;
     program.constant_count = push_list(L, "constants");

@@ -64,6 +64,7 @@ struct salvo_engine {
     unsigned nesting;
     unsigned entries; /* Calls from the host, and steps, that have not returned. */
     bool has_budget, expiry_is_reported;
+    bool is_calling_again; /* See HOST_ENTRY. */
     uint64_t budgets_opened;
     uint64_t random_state, unhandled_errors;
 

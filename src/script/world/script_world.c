@@ -117,7 +117,8 @@ static void close_world(salvo_world *world, bool has_handles) {
     if (!world->sim) return;
     salvo_engine *engine = world->engine;
     const salvo_allocator *allocator = &engine->def.allocator;
-    HOST_ENTRY(engine); /* The host's collector may be the caller. */
+    struct host_entry entry;
+    host_entry_begin(&entry, engine); /* The host's collector may be the caller. */
     if (has_handles) handles_take_last_values(world);
     handles_close(world);
     world_destroy(world->sim);
@@ -128,6 +129,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     array_free(allocator, &world->last_step.payloads);
     array_free(allocator, &world->recent.shots);
     array_free(allocator, &world->last_step.shots);
+    array_free(allocator, &world->tallies);
     array_free(allocator, &world->runaways);
     array_free(allocator, &world->objects);
     array_free(allocator, &world->ticking);
@@ -140,6 +142,7 @@ static void close_world(salvo_world *world, bool has_handles) {
     forget_world(engine, world);
     world->pins = 0;
     if (lua_checkstack(engine->L, 2)) luaL_unref(engine->L, LUA_REGISTRYINDEX, world->pin);
+    host_entry_end(&entry);
 }
 
 void script_world_close(salvo_world *world) {

@@ -37,25 +37,48 @@ static bool same_pose(const struct pose *a, const struct pose *b) {
     return vec_equal(a->position, b->position) && quat_equal(a->rotation, b->rotation);
 }
 
-static void set_motion(struct world *world, struct body *body, struct motion motion) {
-    bool moves = !vec_is_zero(motion.arc.velocity) || !vec_is_zero(motion.arc.acceleration) ||
-                 !vec_is_zero(motion.spin) || body->is_swinging;
+/* A new motion is written in place, between this and the next. Passing it whole would stall on each copy of
+ * what was only just stored. */
+static inline void before_motion(struct world *world, struct body *body, const struct pose *start,
+                                 bool moves) {
+    moves |= body->is_swinging;
     if (world->env.settings.history > 0 &&
-        (moves || !same_pose(&(struct pose){motion.arc.position, motion.rotation},
-                             &(struct pose){body->motion.arc.position, body->motion.rotation})))
+        (moves || !same_pose(start, &(struct pose){body->motion.arc.position, body->motion.rotation})))
         history_note_change(world, body);
     body->stirred |= moves || body->moves;
-    if (body->load_count > 0) projectile_index_drop(world);
-    body->motion = motion;
     body->since = world->state.clock.now;
     body->moves = moves;
-    sets_note_motion(world, body);
+}
+
+static inline void after_motion(struct world *world, struct body *body) {
+    if (body->load_count > 0) projectile_index_drop(world);
+    if (body->moves) sets_note_motion(world, body);
     if (body->zone) zone_note_motion(world, body);
 }
 
-static void coast_from(struct world *world, struct body *body, struct pose pose) {
-    set_motion(world, body,
-               (struct motion){{pose.position, body->velocity, vec_zero()}, pose.rotation, vec_zero()});
+static void set_motion(struct world *world, struct body *body, struct motion motion) {
+    before_motion(world, body, &(struct pose){motion.arc.position, motion.rotation},
+                  !vec_is_zero(motion.arc.velocity) || !vec_is_zero(motion.arc.acceleration) ||
+                      !vec_is_zero(motion.spin));
+    body->motion = motion;
+    after_motion(world, body);
+}
+
+static inline void coast_from(struct world *world, struct body *body, const struct pose *pose) {
+    before_motion(world, body, pose, !vec_is_zero(body->velocity));
+    body->motion.arc.position = pose->position;
+    body->motion.arc.velocity = body->velocity;
+    body->motion.arc.acceleration = vec_zero();
+    body->motion.rotation = pose->rotation;
+    body->motion.spin = vec_zero();
+    after_motion(world, body);
+}
+
+/* Most requests are only goals for the next step. */
+static inline bool has_change(const struct body *body) {
+    const struct body_change *change = &body->change;
+    return (body->life != BODY_PRESENT) | change->has_position | change->has_rotation | change->has_velocity |
+           change->has_shape | change->has_stance | change->rejoins;
 }
 
 static void apply_change(struct world *world, struct body *body) {
@@ -81,7 +104,7 @@ static void apply_change(struct world *world, struct body *body) {
             jumps = body->stirred = true;
             body->still_steps = 0;
         }
-        coast_from(world, body, pose);
+        coast_from(world, body, &pose);
     }
     if (jumps) sets_insert(world, body);
 }
@@ -91,6 +114,7 @@ void bodies_request_change(struct world *world, struct body *body) {
     struct body_store *bodies = &world->state.bodies;
     if (!body->active) bodies->active.items[bodies->active.count++] = bodies_slot(bodies, body);
     body->active = true;
+    if (!has_change(body) && body->load_count == 0) return;
     bool was_past = present_enter(world);
     /* A zone begins and moves at an exact time, since nothing rests on one. */
     if (!world->frame.stepping || (body->zone && !body->sweeping)) {
@@ -116,7 +140,7 @@ void bodies_follow_projectile(struct world *world, const struct projectile *p) {
     if (proxy) follow(world, proxy, p);
 }
 
-static struct body *active_body(const struct body_store *bodies, size_t index) {
+static inline struct body *active_body(const struct body_store *bodies, size_t index) {
     return bodies_fetch_in_turn(bodies, bodies->active.items, index, bodies->active.count,
                                 offsetof(struct body, user_id));
 }
@@ -150,18 +174,21 @@ void bodies_follow_projectiles(struct world *world) {
 
 static void begin_sweep(struct world *world, struct body *body) {
     struct pose from = body_pose(body, world->state.clock.now);
-    struct pose to = {body->goal.position,
-                      body->change.has_goal_rotation ? body->goal.rotation : from.rotation};
     double rate = 1 / world->state.clock.dt;
-    struct motion motion = {{from.position, vec_scale(vec_sub(to.position, from.position), rate), vec_zero()},
-                            from.rotation,
-                            vec_zero()};
-    if (body->change.has_goal_rotation && !same_pose(&(struct pose){to.position, from.rotation}, &to))
-        motion.spin = vec_scale(quat_to_turn(quat_multiply(to.rotation, quat_inverse(from.rotation))), rate);
+    vector velocity = vec_scale(vec_sub(body->goal.position, from.position), rate), spin = vec_zero();
+    body->destination.position = body->goal.position;
+    body->destination.rotation = body->change.has_goal_rotation ? body->goal.rotation : from.rotation;
+    if (body->change.has_goal_rotation && !quat_equal(from.rotation, body->goal.rotation))
+        spin = vec_scale(quat_to_turn(quat_multiply(body->goal.rotation, quat_inverse(from.rotation))), rate);
     body->change.has_goal = false;
     body->sweeping = true;
-    body->destination = to;
-    set_motion(world, body, motion);
+    before_motion(world, body, &from, !vec_is_zero(velocity) || !vec_is_zero(spin));
+    body->motion.arc.position = from.position;
+    body->motion.arc.velocity = velocity;
+    body->motion.arc.acceleration = vec_zero();
+    body->motion.rotation = from.rotation;
+    body->motion.spin = spin;
+    after_motion(world, body);
 }
 
 static void begin_moves(struct world *world, struct body *body) {
@@ -180,7 +207,7 @@ static void end_moves(struct world *world, struct body *body) {
     bool swung = body->is_posed && body->posture.destination;
     if (swung) posing_end_swing(world, body);
     if (body->sweeping)
-        coast_from(world, body, body->destination);
+        coast_from(world, body, &body->destination);
     else if (swung)
         set_motion(world, body, body_motion(body, world->state.clock.now));
 }
@@ -222,7 +249,7 @@ void bodies_end_step(struct world *world) {
         struct body *body = active_body(bodies, i);
         if (body_is_live(body)) {
             end_moves(world, body);
-            apply_change(world, body);
+            if (has_change(body)) apply_change(world, body);
         }
         body->sweeping = body->sweeping && !body_is_live(body);
         body->was_stirred = false;
