@@ -19,7 +19,8 @@ end
 return {
   split = { shotComponents = { Fork {} } },
   pierce = { shotComponents = { salvo.Piercing { maxPierces = 1, speedLoss = 0 } } },
-  bounce = { shotComponents = { salvo.Ricochet { maxAngle = 90, maxBounces = 2, bounceOffTargets = false } } },
+  bounce =
+    { shotComponents = { salvo.Ricochet { maxAngle = 90, maxBounces = 2, bounceOffTargets = false } } },
   -- The status is in flamethrower.lua.
   burn = { shotComponents = { salvo.ApplyStatus { status = "burning" } } },
   homing = {
