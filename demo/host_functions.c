@@ -1,4 +1,5 @@
 /* What each host function does. docs/demo.md names their arguments. */
+#include "base/compiler.h"
 #include "host.h"
 
 static salvo_value boolean(bool value) {
@@ -13,8 +14,7 @@ static const salvo_value nothing = {.type = SALVO_NIL};
 
 /* ---- Questions ---- */
 
-#define QUESTION(name)                                                                                       \
-    static salvo_value name(struct demo *demo, const struct argument *given __attribute__((unused)))
+#define QUESTION(name) static salvo_value name(struct demo *demo, const struct argument *given MAYBE_UNUSED)
 
 QUESTION(has_player) {
     return boolean(demo->input.stance.has_player);

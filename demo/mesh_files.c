@@ -1,20 +1,20 @@
 #include "mesh_files.h"
 
+#include "base/system.h"
 #include "cli/models.h"
 #include "clock.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* An exporter writes a file in pieces, and then perhaps another. */
 #define QUIET_SECONDS 0.25
 
 static uint64_t stamp_of(const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0) return 0;
-    uint64_t nanoseconds = (uint64_t)file.st_ctim.tv_sec * 1000000000 + (uint64_t)file.st_ctim.tv_nsec;
-    return (nanoseconds * 31 + (uint64_t)file.st_size) * 31 + (uint64_t)file.st_ino;
+    struct file_facts file;
+    if (system_path_facts(path, &file) != 0) return 0;
+    uint64_t nanoseconds = (uint64_t)file.changed.seconds * 1000000000 + (uint64_t)file.changed.nanoseconds;
+    return (nanoseconds * 31 + file.size) * 31 + file.identity;
 }
 
 /* Gives its entry, or the count of entries if memory has run out. */

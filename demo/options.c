@@ -1,14 +1,13 @@
 #include "options.h"
 
+#include "base/system.h"
 #include "salvo.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define SMALLEST_SIDE 64
 #define LARGEST_SIDE 8192
@@ -99,10 +98,11 @@ static enum exit_status read_option(int letter, const char *name, const char *va
 }
 
 static enum exit_status check_path(const char *path, bool wants_folder) {
-    struct stat file;
+    struct file_facts file;
     if (!path) return STATUS_SUCCESS;
-    if (stat(path, &file) != 0) return usage_error("cannot read '%s': %s", path, strerror(errno));
-    if (S_ISDIR(file.st_mode) == wants_folder) return STATUS_SUCCESS;
+    int reason = system_path_facts(path, &file);
+    if (reason) return usage_error("cannot read '%s': %s", path, strerror(reason));
+    if (file.is_folder == wants_folder) return STATUS_SUCCESS;
     return usage_error("'%s' is not %s", path, wants_folder ? "a folder of scripts" : "an OBJ file");
 }
 
@@ -115,38 +115,61 @@ static enum exit_status finish(struct options *options, int count, char **operan
     return status == STATUS_SUCCESS ? check_path(options->level, false) : status;
 }
 
+static const struct option {
+    const char *name;
+    bool takes_value;
+    char letter;
+} known[] = {
+    {"scene", true, 'c'},         {"level", true, 'l'},      {"bulletml", true, 'b'},
+    {"save-file", true, 'a'},     {"size", true, 'z'},       {"quality", true, 'q'},
+    {"debug", false, 'd'},        {"seed", true, 's'},       {"frames", true, 'f'},
+    {"seconds", true, 't'},       {"screenshot", true, 'o'}, {"draw-every", true, 'e'},
+    {"random-input", false, 'r'}, {"json", false, 'j'},      {"memory", false, 'm'},
+    {"help", false, 'h'},         {"version", false, 'v'},
+};
+
+/* The start of a name will do, if only one has it. */
+static const struct option *find_option(const char *argument, size_t length) {
+    const struct option *found = NULL;
+    if (strcmp(argument, "-h") == 0) return find_option("--help", strlen("--help"));
+    for (size_t i = 0; argument[1] == '-' && i < sizeof known / sizeof *known; i++) {
+        if (strncmp(known[i].name, argument + 2, length - 2) != 0) continue;
+        if (found) return NULL;
+        found = &known[i];
+    }
+    return found;
+}
+
 bool options_parse(int count, char **arguments, struct options *options, enum exit_status *status) {
-    static const struct option known[] = {
-        {"scene", required_argument, NULL, 'c'},
-        {"level", required_argument, NULL, 'l'},
-        {"bulletml", required_argument, NULL, 'b'},
-        {"save-file", required_argument, NULL, 'a'},
-        {"size", required_argument, NULL, 'z'},
-        {"quality", required_argument, NULL, 'q'},
-        {"debug", no_argument, NULL, 'd'},
-        {"seed", required_argument, NULL, 's'},
-        {"frames", required_argument, NULL, 'f'},
-        {"seconds", required_argument, NULL, 't'},
-        {"screenshot", required_argument, NULL, 'o'},
-        {"draw-every", required_argument, NULL, 'e'},
-        {"random-input", no_argument, NULL, 'r'},
-        {"json", no_argument, NULL, 'j'},
-        {"memory", no_argument, NULL, 'm'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {0},
-    };
     *options = (struct options){.width = 1280, .height = 720};
     *status = STATUS_SUCCESS;
-    for (int letter, index = 0; (letter = getopt_long(count, arguments, ":h", known, &index)) != -1;) {
-        if (letter == 'h') fputs(help, stdout);
-        if (letter == 'v') printf("salvo-demo %s\n", salvo_version());
-        if (letter == '?') *status = usage_error("unknown option '%s'", arguments[optind - 1]);
-        if (letter == ':') *status = usage_error("%s needs a value", arguments[optind - 1]);
-        if (strchr("hv?:", letter)) return false;
-        *status = read_option(letter, known[index].name, optarg, options);
-        if (*status != STATUS_SUCCESS) return false;
+    int operand_count = 0;
+    bool takes_options = true;
+    for (int index = 1; index < count; index++) {
+        char *argument = arguments[index];
+        if (!takes_options || argument[0] != '-' || !argument[1]) {
+            arguments[1 + operand_count++] = argument;
+            continue;
+        }
+        takes_options = strcmp(argument, "--") != 0;
+        if (!takes_options) continue;
+        size_t length = strcspn(argument, "=");
+        const struct option *option = find_option(argument, length);
+        const char *value = argument[length] ? argument + length + 1 : NULL;
+        if (option && option->takes_value && !value) value = arguments[++index];
+        if (!option || (value && !option->takes_value))
+            *status = usage_error("unknown option '%s'", argument);
+        else if (option->takes_value && !value)
+            *status = usage_error("%s needs a value", argument);
+        else if (option->letter == 'h')
+            fputs(help, stdout);
+        else if (option->letter == 'v')
+            printf("salvo-demo %s\n", salvo_version());
+        else if ((*status = read_option(option->letter, option->name, value ? value : "", options)) ==
+                 STATUS_SUCCESS)
+            continue;
+        return false;
     }
-    *status = finish(options, count - optind, arguments + optind);
+    *status = finish(options, operand_count, arguments + 1);
     return *status == STATUS_SUCCESS;
 }

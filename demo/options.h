@@ -2,6 +2,8 @@
 #ifndef DEMO_OPTIONS_H
 #define DEMO_OPTIONS_H
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -22,7 +24,7 @@ struct options {
 /* False means that the program should end with `status`: it has printed the help, the version or a mistake.
  */
 bool options_parse(int count, char **arguments, struct options *options, enum exit_status *status);
-enum exit_status usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+enum exit_status usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Such a run takes one step a frame, as fast as it can, so that it is the same every time. */
 static inline bool options_have_end(const struct options *options) {

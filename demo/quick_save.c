@@ -1,10 +1,11 @@
 /* The file is one line of the demo's own, and then the bytes of salvo_world_save. */
 #include "quick_save.h"
 
+#include "base/system.h"
+#include "cli/process.h"
 #include "demo.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #define MAX_PATH 4096
 #define MAX_HEADER 256
@@ -24,18 +25,17 @@ static const char *find_path(const struct demo *demo, char path[MAX_PATH]) {
 
 /* The old save stays whole until the new one is on the disk. */
 static const char *replace_file(const char *path, const char *header, const void *bytes, size_t size) {
-    char temporary[MAX_PATH + 8];
-    snprintf(temporary, sizeof temporary, "%s.XXXXXX", path);
-    int descriptor = mkstemp(temporary);
-    if (descriptor < 0) return strerror(errno);
-    FILE *file = fdopen(descriptor, "wb");
-    bool is_written = file && fputs(header, file) >= 0 && fwrite(bytes, 1, size, file) == size &&
-                      fflush(file) == 0 && fsync(descriptor) == 0;
+    char temporary[MAX_PATH + 10];
+    snprintf(temporary, sizeof temporary, "%s.%08x", path, (unsigned)SDL_GetPerformanceCounter());
+    FILE *file = process_make_file(temporary);
+    if (!file) return strerror(errno);
+    bool is_written =
+        fputs(header, file) >= 0 && fwrite(bytes, 1, size, file) == size && process_flush_file(file);
     int error = is_written ? 0 : errno;
-    if ((file ? fclose(file) : close(descriptor)) != 0 && !error) error = errno;
-    if (!error && rename(temporary, path) != 0) error = errno;
+    if (fclose(file) != 0 && !error) error = errno;
+    if (!error && !process_move_file(temporary, path)) error = errno;
     if (!error) return NULL;
-    unlink(temporary);
+    process_remove(temporary);
     return strerror(error);
 }
 
@@ -92,7 +92,8 @@ static const char *load_bytes(struct demo *demo, char *bytes, size_t size) {
 }
 
 static const char *load_from(struct demo *demo, const char *path) {
-    if (access(path, R_OK) != 0) return strerror(errno);
+    int reason = system_check_readable(path);
+    if (reason) return strerror(reason);
     size_t size;
     char *bytes = SDL_LoadFile(path, &size);
     if (!bytes) return SDL_GetError();

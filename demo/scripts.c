@@ -1,8 +1,7 @@
 /* Finds the scripts, loads them, and reloads them as they are saved. */
+#include "base/system.h"
 #include "host.h"
 #include "view.h"
-
-#include <unistd.h>
 
 #ifndef DATA_FROM_PROGRAM
 #define DATA_FROM_PROGRAM "../share"
@@ -11,10 +10,15 @@
 #define RANGE_FILE "scenes/range.lua"
 #define MAX_PATH 4096
 
+static char *real_path(const char *path) {
+    char real[SYSTEM_PATH_BYTES];
+    return system_real_path(path, real) ? strdup(real) : NULL;
+}
+
 /* Messages name files, so a path is short if it can be. */
 static char *shortest_path(const char *path) {
-    char *full = realpath(path, NULL), here[MAX_PATH];
-    size_t length = full && getcwd(here, sizeof here) ? strlen(here) : 0;
+    char *full = real_path(path), here[SYSTEM_PATH_BYTES];
+    size_t length = full && system_real_path(".", here) ? strlen(here) : 0;
     if (length && strncmp(full, here, length) == 0 && full[length] == '/')
         memmove(full, full + length + 1, strlen(full + length));
     return full;
@@ -23,7 +27,7 @@ static char *shortest_path(const char *path) {
 static char *if_bundled(const char *start, const char *rest) {
     char path[MAX_PATH];
     snprintf(path, sizeof path, "%s%s/" RANGE_FILE, start, rest);
-    if (access(path, R_OK) != 0) return NULL;
+    if (system_check_readable(path) != 0) return NULL;
     snprintf(path, sizeof path, "%s%s", start, rest);
     return shortest_path(path);
 }
@@ -131,7 +135,7 @@ static bool check_level(struct demo *demo) {
         return false;
     }
     free(demo->scripts.level);
-    demo->scripts.level = realpath(demo->options.level, NULL);
+    demo->scripts.level = real_path(demo->options.level);
     return true;
 }
 

@@ -21,6 +21,6 @@ grep -rlE 'HAS_EXTENSIONS|_lanes\.h"' src --include='*.[ch]' | grep -Ev '_lanes\
         file ~ /^"src\// && file != "\"src/salvo.h\"" && $0 ~ ENVIRON["EXTENSION"] { print file ": " $0 }' | sort -u |
     refuse "These need a plain path, under #if !HAS_EXTENSIONS." || status=1
 
-grep -rnE "$system_header" src --include='*.[ch]' | grep -Ev '^src/(base/(system[._]|memory\.c)|cli/process\.c)' |
+grep -rnE "$system_header" src demo/*.[ch] --include='*.[ch]' | grep -Ev '^src/(base/(system[._]|memory\.c)|cli/process\.c)' |
     refuse "Use src/base/system.h for these." || status=1
 exit $status

@@ -18,7 +18,8 @@ $(BUILD)/obj/demo/scripts.o: $(BUILD)/demo.place
 $(BUILD)/demo.place: FORCE
 	$(call remember,$(DATA_FROM_PROGRAM))
 
-$(BUILD)/salvo-demo: $(DEMO_OBJECTS) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(BUILD)/libsalvo.a
+$(BUILD)/salvo-demo: $(DEMO_OBJECTS) $(MODEL_OBJECTS) $(BULLETML_OBJECTS) $(SYSTEM_OBJECTS) \
+    $(call objects_of,src/cli/process.c) $(BUILD)/libsalvo.a
 	$(call step,LINK) $(CC) $(ALL_LDFLAGS) $^ $(LIBRARY_LIBS) $(DEMO_LIBS) $(MODEL_LIBS) $(BULLETML_LIBS) -o $@
 
 .PHONY: run test-demo pictures
