@@ -201,7 +201,7 @@ static void set_large_apart(struct mover_grid *map, size_t box_count) {
 
 static bool draw_all(struct world *world, size_t box_count, struct census census) {
     struct mover_grid *map = &world->cache.movers;
-    float pads[MAX_TIERS];
+    float pads[MAX_TIERS] = {0};
     for (size_t i = 0; i < map->tier_count; i++) {
         pads[i] = padding(&map->tiers[i], &map->bounds);
         map->largest_drawn =
