@@ -22,7 +22,7 @@ static salvo_status check_intercept(struct error *error, salvo_intercept_def *de
 }
 
 salvo_status salvo_intercept(salvo_engine *engine, const salvo_intercept_def *def, const salvo_aim **aim) {
-    HOST_ENTRY(engine);
+    HOST_ENTRY(engine, salvo_intercept(engine, def, aim));
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, (const void *)aim, "aim"));
     salvo_intercept_def whole = salvo_intercept_def_default();
@@ -58,7 +58,7 @@ static salvo_status describe_ghost(salvo_world *world, salvo_prefab prefab, cons
 
 salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
                                    const salvo_aim_def *def, const salvo_aim **aim) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_solve_aim(world, prefab, launch, def, aim));
     TRY(api_check_change(world));
     salvo_engine *engine = world->engine;
     TRY(api_check_pointer(engine, (const void *)aim, "aim"));
@@ -82,7 +82,7 @@ salvo_status salvo_world_solve_aim(salvo_world *world, salvo_prefab prefab, cons
 
 salvo_status salvo_world_predict(salvo_world *world, salvo_prefab prefab, const salvo_launch_def *launch,
                                  const salvo_prediction_def *def, const salvo_prediction **prediction) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_predict(world, prefab, launch, def, prediction));
     TRY(api_check_change(world));
     salvo_engine *engine = world->engine;
     TRY(api_check_pointer(engine, (const void *)prediction, "prediction"));

@@ -5,7 +5,8 @@
 #include "script/world/script_world.h"
 
 /* The first line of each function of salvo.h that calculates, or may call the host. The world may be NULL. */
-#define WORLD_ENTRY(world) HOST_ENTRY(salvo_world_engine(world))
+#define WORLD_ENTRY(world, call) HOST_ENTRY(salvo_world_engine(world), call)
+#define WORLD_ENTRY_AS(type, world, call) HOST_ENTRY_AS(type, salvo_world_engine(world), call)
 
 /* Whether the engine can be called now. For NULL there is nowhere to leave a message. */
 salvo_status api_check_engine(salvo_engine *engine);

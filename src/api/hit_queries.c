@@ -14,7 +14,7 @@ static salvo_status give_hits(const salvo_world *world, salvo_hits *hits) {
 }
 
 salvo_status salvo_world_sweep_all(salvo_world *world, const salvo_sweep_def *def, salvo_hits *hits) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_sweep_all(world, def, hits));
     TRY(begin_hits(world, hits));
     salvo_sweep_def whole = salvo_sweep_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -28,7 +28,7 @@ void salvo_overlap_def_init(salvo_overlap_def *def, size_t size) {
 }
 
 salvo_status salvo_world_overlap(salvo_world *world, const salvo_overlap_def *def, salvo_hits *hits) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_overlap(world, def, hits));
     TRY(begin_hits(world, hits));
     salvo_overlap_def whole = salvo_overlap_def_default();
     TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
@@ -50,7 +50,7 @@ static salvo_status name_sweep(struct error *error, salvo_status status, size_t 
 
 salvo_status salvo_world_sweep_many(salvo_world *world, const salvo_sweep_def *defs, size_t count,
                                     const salvo_hit **hits) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_world_sweep_many(world, defs, count, hits));
     TRY(api_check_world(world));
     if (count == 0) return SALVO_OK;
     salvo_engine *engine = world->engine;

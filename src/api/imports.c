@@ -9,7 +9,7 @@ static bool has_pointer(salvo_import *import, const void *pointer, const char *n
 
 const char *salvo_import_read(salvo_import *import, const char *path, size_t *size) {
     if (!import) return NULL;
-    HOST_ENTRY(import->engine);
+    HOST_ENTRY_AS(const char *, import->engine, salvo_import_read(import, path, size));
     if (!has_pointer(import, path, "path") || !has_pointer(import, size, "size")) return NULL;
     return import_read(import, path, size);
 }
@@ -17,7 +17,8 @@ const char *salvo_import_read(salvo_import *import, const char *path, size_t *si
 salvo_status salvo_import_add(salvo_import *import, const float *vertices, size_t vertex_count,
                               const uint32_t *indices, size_t triangle_count, const char *material) {
     if (!import) return SALVO_ERROR_ARGUMENT;
-    HOST_ENTRY(import->engine);
+    HOST_ENTRY(import->engine,
+               salvo_import_add(import, vertices, vertex_count, indices, triangle_count, material));
     if (triangle_count > 0 && has_pointer(import, vertices, "vertices") &&
         has_pointer(import, indices, "indices"))
         import_add(import, vertices, vertex_count, indices, triangle_count, material);

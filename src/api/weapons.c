@@ -93,13 +93,13 @@ static salvo_status add(struct addition addition, const salvo_weapon_def *def, s
 
 salvo_status salvo_weapon_add(salvo_world *world, const char *name, const salvo_weapon_def *def,
                               salvo_id *weapon) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_add(world, name, def, weapon));
     return add((struct addition){world, &name, 1, .is_inventory = false}, def, weapon);
 }
 
 salvo_status salvo_inventory_add(salvo_world *world, const char *const *names, size_t name_count,
                                  const salvo_weapon_def *def, salvo_id *inventory) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_inventory_add(world, names, name_count, def, inventory));
     return add((struct addition){world, names, name_count, .is_inventory = true}, def, inventory);
 }
 
@@ -183,7 +183,7 @@ static salvo_status set_eyes(lua_State *L, void *context) {
 
 salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon, salvo_vec3 position,
                                   salvo_vec3 direction) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_set_eye(world, weapon, position, direction));
     TRY(api_check_change(world));
     /* Hosts call this for every weapon on every frame. Lua is left the errors and the unusual times. */
     struct handle *handle = id_kind(weapon) == ID_SCRIPTED ? handle_find(world, weapon) : NULL;
@@ -203,7 +203,7 @@ salvo_status salvo_weapon_set_eye(salvo_world *world, salvo_id weapon, salvo_vec
 }
 
 salvo_status salvo_weapon_set_blade(salvo_world *world, salvo_id weapon, salvo_vec3 hilt, salvo_vec3 tip) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_set_blade(world, weapon, hilt, tip));
     return give((struct order){world, weapon, "setBlade", .vectors = (salvo_vec3[]){hilt, tip}}, NULL);
 }
 
@@ -221,48 +221,48 @@ static salvo_status assign_rewind(lua_State *L, void *context) {
 }
 
 salvo_status salvo_weapon_set_rewind(salvo_world *world, salvo_id weapon, double seconds) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_set_rewind(world, weapon, seconds));
     TRY(api_check_change(world));
     return run(world, assign_rewind, &(struct rewinding){{.world = world, .object = weapon}, seconds});
 }
 
 salvo_status salvo_weapon_trigger(salvo_world *world, salvo_id weapon, uint32_t mode, bool down, bool *done) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_trigger(world, weapon, mode, down, done));
     return give((struct order){world, weapon, down ? "startFiring" : "stopFiring", .number = &mode}, done);
 }
 
 salvo_status salvo_weapon_reload(salvo_world *world, salvo_id weapon, uint32_t mode, bool *done) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_reload(world, weapon, mode, done));
     return give((struct order){world, weapon, "reload", .number = &mode}, done);
 }
 
 salvo_status salvo_weapon_equip(salvo_world *world, salvo_id weapon, bool *done) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_equip(world, weapon, done));
     return give((struct order){world, weapon, .method = "equip"}, done);
 }
 
 salvo_status salvo_weapon_unequip(salvo_world *world, salvo_id weapon, bool *done) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_unequip(world, weapon, done));
     return give((struct order){world, weapon, .method = "unequip"}, done);
 }
 
 salvo_status salvo_weapon_remove(salvo_world *world, salvo_id weapon) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_remove(world, weapon));
     return give((struct order){world, weapon, .method = "remove"}, NULL);
 }
 
 salvo_status salvo_inventory_select(salvo_world *world, salvo_id inventory, uint32_t slot, bool *done) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_inventory_select(world, inventory, slot, done));
     return give((struct order){world, inventory, "select", &slot, .needs_inventory = true}, done);
 }
 
 salvo_status salvo_inventory_next(salvo_world *world, salvo_id inventory, bool *done) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_inventory_next(world, inventory, done));
     return give((struct order){world, inventory, "next", .needs_inventory = true}, done);
 }
 
 salvo_status salvo_inventory_previous(salvo_world *world, salvo_id inventory, bool *done) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_inventory_previous(world, inventory, done));
     return give((struct order){world, inventory, "previous", .needs_inventory = true}, done);
 }
 
@@ -341,7 +341,7 @@ static salvo_status read_weapon(lua_State *L, void *context) {
 
 salvo_status salvo_weapon_read(salvo_world *world, salvo_id weapon, uint32_t mode,
                                const salvo_weapon_info **info) {
-    WORLD_ENTRY(world);
+    WORLD_ENTRY(world, salvo_weapon_read(world, weapon, mode, info));
     TRY(api_check_world(world));
     TRY(api_check_pointer(world->engine, (const void *)info, "info"));
     TRY(run(world, read_weapon, &(struct order){world, weapon, .number = &mode}));

@@ -34,7 +34,7 @@ static size_t find_event(struct host *host, salvo_event_type type, const salvo_e
 }
 
 START_TEST(a_launch_has_a_scale_and_a_weapon) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_id target = add_ball(&host, 5, salvo_body_def_default()), shot = 0;
     ASSERT_OK(&host, salvo_target_set_damage_multiplier(host.world, target, "fire", 4));
@@ -62,7 +62,7 @@ START_TEST(a_launch_has_a_scale_and_a_weapon) {
 END_TEST
 
 START_TEST(a_host_names_its_own_weapon) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_id imp = 0;
     ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
@@ -87,7 +87,7 @@ START_TEST(a_host_names_its_own_weapon) {
 END_TEST
 
 START_TEST(a_status_is_applied_counted_and_cleared) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_id target = add_ball(&host, 5, salvo_body_def_default());
     salvo_apply_def def = salvo_apply_def_default();
@@ -112,7 +112,7 @@ START_TEST(a_status_is_applied_counted_and_cleared) {
 END_TEST
 
 START_TEST(a_reflected_shot_hits_its_shooter) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_launch_def launch = salvo_launch_def_default();
     launch.owner = add_ball(&host, 0, salvo_body_def_default());
@@ -133,7 +133,7 @@ START_TEST(a_reflected_shot_hits_its_shooter) {
 END_TEST
 
 START_TEST(queries_can_pass_over_the_unseekable_and_what_gives_no_cover) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_body_def bush = salvo_body_def_default();
     bush.is_unseekable = bush.gives_no_cover = true;
@@ -161,7 +161,7 @@ static void count_call(void *context, const salvo_callback_info *info) {
 }
 
 START_TEST(a_plain_launch_and_a_plain_blow_run_no_script) {
-    struct host host;
+    struct host host = {0};
     int calls = 0;
     salvo_engine_def def = host_def(&host);
     def.observe_callback = count_call;
@@ -211,7 +211,7 @@ START_TEST(any_allocation_can_fail) {
     salvo_status status = SALVO_ERROR_MEMORY;
     long failures = 0;
     for (; status != SALVO_OK; failures += 1 + failures / 32) {
-        struct host host;
+        struct host host = {0};
         salvo_engine_def def = host_def(&host);
         counting = def.allocator;
         def.allocator.resize = resize_until_spent;

@@ -66,7 +66,7 @@ static size_t check_walks(uint64_t *seed, const struct tree_walker *walker, cons
 
 START_TEST(walks_reach_every_box_and_prune_most) {
     static const double offsets[] = {0, 1e4, 1e6};
-    const struct tree_walker *walker = tree_walker_for(_i);
+    const struct tree_walker *walker = _i == 2 ? &tree_walker_plain : tree_walker_for(_i);
     const salvo_allocator *allocator = test_maker()->allocator;
     static struct box boxes[MOST_ITEMS];
     struct tree tree = {0};
@@ -107,7 +107,7 @@ static salvo_shape *make_shards(uint64_t *seed, size_t count) {
 }
 
 START_TEST(walks_reach_every_triangle_that_is_just_touched) {
-    const struct tree_walker *walker = tree_walker_for(_i);
+    const struct tree_walker *walker = _i == 2 ? &tree_walker_plain : tree_walker_for(_i);
     uint64_t seed = 3;
     for (int round = 0; round < 300; round++) {
         salvo_shape *shards = make_shards(&seed, 1 + round % 40);
@@ -195,8 +195,8 @@ END_TEST
 Suite *test_suite(void) {
     Suite *suite = suite_create("tree");
     TCase *tests = tcase_create("tree");
-    tcase_add_loop_test(tests, walks_reach_every_box_and_prune_most, 0, 2);
-    tcase_add_loop_test(tests, walks_reach_every_triangle_that_is_just_touched, 0, 2);
+    tcase_add_loop_test(tests, walks_reach_every_box_and_prune_most, 0, 3);
+    tcase_add_loop_test(tests, walks_reach_every_triangle_that_is_just_touched, 0, 3);
     tcase_add_loop_test(tests, awkward_boxes_give_a_sound_tree, 0, 3);
     tcase_add_test(tests, rebuilding_allocates_only_to_grow);
     suite_add_tcase(suite, tests);

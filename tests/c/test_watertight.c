@@ -22,7 +22,7 @@ static void shoot(uint64_t *seed, const salvo_shape *globe, vector center, const
         struct motion now = motion_from(motion, i * tick);
         struct contact contact, plain;
         probe.arc = arc_from(&arc, i * tick);
-        probe.walker = tree_walker_for(shot % 4);
+        probe.walker = shot % 4 == 3 ? &tree_walker_plain : tree_walker_for(shot % 4);
         if (!sweep_first_contact(&probe, globe, &now, tick, tick, &contact)) continue;
         probe.walker = reference_walker();
         REQUIRE(sweep_first_contact(&probe, globe, &now, tick, tick, &plain) &&

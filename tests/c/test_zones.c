@@ -15,7 +15,7 @@ static const salvo_projectile_info *info_of(struct host *host, salvo_id id) {
 }
 
 START_TEST(it_acts_and_reports_with_no_script) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_shape *ball = NULL;
     ASSERT_OK(&host, salvo_shape_sphere(host.engine, 2, &ball));
@@ -53,7 +53,7 @@ START_TEST(it_acts_and_reports_with_no_script) {
 END_TEST
 
 START_TEST(a_definition_fills_what_the_def_leaves_at_zero) {
-    struct host host;
+    struct host host = {0};
     host_start(&host, NULL, source);
     salvo_zone_def def = salvo_zone_def_default();
     def.pull = 7;
@@ -92,7 +92,7 @@ static void *resize_until_spent(void *context, void *block, size_t old_size, siz
 START_TEST(any_allocation_can_fail) {
     long failures = 0;
     for (bool has_spare = false; !has_spare; failures++) {
-        struct host host;
+        struct host host = {0};
         salvo_engine_def def = host_def(&host);
         counting = def.allocator;
         def.allocator.resize = resize_until_spent;

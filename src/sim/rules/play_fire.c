@@ -4,6 +4,7 @@
 #include "sim/rules/life.h"
 #include "sim/rules/play_run.h"
 #include "sim/store/links.h"
+#include "sim/store/shot_weapons.h"
 
 enum {
     MOST_GENERATIONS = 64 /* Of shots that fire others at the instant of their launch. */
@@ -12,6 +13,7 @@ enum {
 /* What the shots of one step share. */
 struct volley {
     salvo_launch_def def;
+    salvo_id weapon; /* It may be gone, which a def's may not. */
     unsigned generation;
     bool has_play;
     struct play play;
@@ -134,6 +136,12 @@ static void launch(struct run *run, struct volley *volley, struct bearing bearin
     /* A full world drops the shot, and the pattern goes on. */
     if (status != SALVO_OK && status != SALVO_ERROR_LIMIT) run_fail(run, error_of(run->world)->message);
     if (!shot) return;
+    const struct hooks *hooks = &run->world->env.hooks;
+    if (volley->weapon && !hooks->give_weapon(hooks->context, shot, volley->weapon)) {
+        life_discard(run->world, projectiles_find(&run->world->state.projectiles, shot));
+        (void)remember_failure(run->world, false);
+        return;
+    }
     projectile_start(run->world, shot);
     if (!volley->has_play || !projectiles_find(&run->world->state.projectiles, shot)) return;
     struct play_motion *motion = &volley->play.motion;
@@ -158,6 +166,11 @@ void play_fire(struct run *run) {
     if (!run_spend(run, (double)ring * fan * stack) ||
         (volley.has_play && !prepare_cursor(run, &volley.cursor)))
         return;
+    const struct hooks *hooks = &run->world->env.hooks;
+    salvo_id weapon = run_play(run)->weapon;
+    volley.weapon = weapon ? weapon : shot_weapon(run->world, run->carrier);
+    if (weapon && !hooks->patterns->arm(hooks->context, weapon, &run->step.prefab)) run->is_stopped = true;
+    if (!run_goes_on(run)) return;
     double course[CHANNEL_SPEED + 1];
     choose_course(run, course);
     inherit(run, &volley);

@@ -195,10 +195,10 @@ static void handle_timer(struct world *world, struct queue_entry entry) {
         return;
     }
     entry.time = timer_due(timer);
-    if (timer->awaits_input && entry.time >= world->state.clock.step_end - INSTANT) {
-        remember_failure(world, array_push(world->env.allocator, &frame->awaiting_input, entry));
+    /* With no memory to wait in, it fires now, which is better than never. */
+    if (timer->awaits_input && entry.time >= world->state.clock.step_end - INSTANT &&
+        remember_failure(world, array_push(world->env.allocator, &frame->awaiting_input, entry)))
         return;
-    }
     timer->scheduled = false;
     begin_event(world, greater(entry.time, world->state.clock.step_start),
                 timer->chain_step == world->state.clock.steps ? timer->chain : 0);
