@@ -61,13 +61,20 @@ salvo_status salvo_world_sweep_many(salvo_world *world, const salvo_sweep_def *d
     if (!array_reserve(&engine->def.allocator, &world->hits, count))
         return error_out_of_memory(&engine->catalog.error);
     salvo_hit *next = world->hits.items;
-    for (size_t i = 0; i < count; i++) {
+    /* Casting together takes much stack, and a script's budget must not depend on whether this processor
+     * does. */
+    bool may_batch = defs->size == sizeof *defs && engine->entries == 0;
+    for (size_t i = 0; i < count;) {
         /* The defs of an older program are smaller, and so closer together. */
         const salvo_sweep_def *def = (const void *)((const char *)defs + i * defs->size);
+        size_t taken = may_batch ? world_sweep_rays(world->sim, def, count - i, hits + i, &next) : 0;
+        i += taken;
+        if (taken > 0) continue;
         bool found = false;
         salvo_status status = sweep_one(world, def, next, &found);
         if (status != SALVO_OK) return name_sweep(&engine->catalog.error, status, i);
         if (found) hits[i] = next++;
+        i++;
     }
     return SALVO_OK;
 }

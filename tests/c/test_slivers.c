@@ -58,7 +58,7 @@ static salvo_shape *make_slivers(uint64_t *seed, enum pattern pattern, size_t co
 }
 
 static vector point_on_an_edge(uint64_t *seed, const struct mesh *mesh) {
-    const float *corners = mesh->triangles + 9 * (random_next(seed) % mesh->tree.item_count);
+    const float *corners = mesh_corner(mesh, random_next(seed) % mesh->tree.item_count, 0);
     size_t edge = random_next(seed) % 3;
     vector from = vec_from_floats(corners + 3 * edge), to = vec_from_floats(corners + 3 * ((edge + 1) % 3));
     return vec_add_scaled(from, vec_sub(to, from), greater(random_between(seed, -0.2, 1), 0));

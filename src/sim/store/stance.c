@@ -16,26 +16,29 @@ struct stance *stance_new(const salvo_allocator *allocator, size_t count) {
     return stance;
 }
 
-static struct stance_part measure_part(const salvo_shape *shape, struct pose pose) {
-    double radius = shape->kind == SHAPE_SPHERE ? shape->radius
-                    : shape->kind == SHAPE_CAPSULE
-                        ? vec_distance(shape->as.ends.a, shape->as.ends.b) / 2 + shape->radius
-                        : vec_length(shape->extent);
-    return (struct stance_part){pose, pose_to_world(&pose, shape->center), radius};
+/* From its pose. */
+static inline void measure_part(struct stance_part *part, const salvo_shape *shape) {
+    part->center = pose_to_world(&part->pose, shape->center);
+    part->radius = shape->kind == SHAPE_SPHERE ? shape->radius
+                   : shape->kind == SHAPE_CAPSULE
+                       ? vec_distance(shape->as.ends.a, shape->as.ends.b) / 2 + shape->radius
+                       : vec_length(shape->extent);
 }
 
 void stance_measure(struct stance *stance, const salvo_shape *compound) {
-    stance->low = vec_all(INFINITY);
-    stance->high = vec_all(-INFINITY);
-    stance->reach = 0;
+    vector low = vec_all(INFINITY), high = vec_all(-INFINITY);
+    double reach = 0;
     for (uint32_t i = 0; i < stance->count; i++) {
         const salvo_shape *shape = part_as_given(compound, i + 1)->shape;
         struct stance_part *part = &stance->parts[i];
-        *part = measure_part(shape, part->pose);
-        stance->low = vec_min(stance->low, vec_sub(part->center, vec_all(part->radius)));
-        stance->high = vec_max(stance->high, vec_add(part->center, vec_all(part->radius)));
-        stance->reach = greater(stance->reach, vec_length(part->pose.position) + shape->reach);
+        measure_part(part, shape);
+        low = vec_min(low, vec_sub(part->center, vec_all(part->radius)));
+        high = vec_max(high, vec_add(part->center, vec_all(part->radius)));
+        reach = greater(reach, vec_length(part->pose.position) + shape->reach);
     }
+    stance->low = low;
+    stance->high = high;
+    stance->reach = reach;
 }
 
 void stance_replace(struct stance **place, struct stance *stance) {
@@ -69,7 +72,9 @@ void body_release_geometry(struct body *body) {
 
 struct stance_part stance_part(const struct stance *stance, const salvo_shape *compound, uint32_t part) {
     if (stance) return stance->parts[part - 1];
-    return measure_part(part_as_given(compound, part)->shape, part_as_given(compound, part)->pose);
+    struct stance_part given = {.pose = part_as_given(compound, part)->pose};
+    measure_part(&given, part_as_given(compound, part)->shape);
+    return given;
 }
 
 /* How far a turn from one rotation to the other can take a point off its chord, for each metre of its arm. */
