@@ -1,6 +1,6 @@
 std = "lua54"
 max_line_length = 110
-exclude_files = { "build/", ".tools/" }
+exclude_files = { "build/", ".tools/", "bindings/node_modules/" }
 
 -- A message handler has a fixed signature, whichever arguments it uses.
 unused_args = false

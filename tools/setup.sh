@@ -41,6 +41,7 @@ read_platform() {
     case $1 in
     check-platforms | package) files=$(ls tools/setup/*.sh) ;;
     check-packages) files=tools/setup/windows.sh ;;
+    playground) files=tools/setup/web.sh ;;
     *) files=tools/setup/${1#*-}.sh ;;
     esac
     need cmake has cmake
