@@ -32,7 +32,9 @@ end
 ---@param isArgument? boolean
 ---@return string
 local function typeOf(base, stars, isArgument)
-  if base == "char" and stars == 1 and isArgument then return "[MarshalAs(UnmanagedType.LPUTF8Str)] string?" end
+  if base == "char" and stars == 1 and isArgument then
+    return "[MarshalAs(UnmanagedType.LPUTF8Str)] string?"
+  end
   if base == "char" then return "Text" .. ("*"):rep(stars - 1) end
   if opaque[base] then return "IntPtr" .. ("*"):rep(stars - 1) end
   if not (SCALARS[base] or base:find "^salvo_") then error("salvo.h has a new type: " .. base) end

@@ -15,6 +15,7 @@ salvo.zone "blackHole" {
 
 salvo.zone "eventHorizon" {
   shape = salvo.sphere(0.75), mask = { "projectiles" }, maxLifeTime = 4,
+  ---@param p salvo.Projectile The mask lets in nothing else.
   onEnter = function(self, zone, p) p:destroy() end,
   view = { color = { 0.05, 0, 0.1 } },
 }
