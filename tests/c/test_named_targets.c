@@ -107,6 +107,24 @@ START_TEST(any_allocation_can_fail) {
 }
 END_TEST
 
+/* An adding that fails halfway is undone in this way. */
+START_TEST(a_new_target_can_be_removed_with_no_memory_left) {
+    struct host host = {0};
+    salvo_engine_def def = host_def(&host);
+    counting = def.allocator;
+    def.allocator.resize = resize_until_spent;
+    host_start(&host, &def, source);
+    salvo_id imp = 0;
+    ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
+    allocations_left = 0;
+    salvo_status status = salvo_body_remove(host.world, imp);
+    allocations_left = -1;
+    ASSERT_OK(&host, status);
+    host_run(&host, 1, 0.25);
+    host_stop(&host);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("named_targets");
     TCase *tests = tcase_create("named_targets");
@@ -115,6 +133,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_def_overrides_them);
     tcase_add_test(tests, bad_arguments_are_named);
     tcase_add_test(tests, any_allocation_can_fail);
+    tcase_add_test(tests, a_new_target_can_be_removed_with_no_memory_left);
     suite_add_tcase(suite, tests);
     return suite;
 }
