@@ -16,11 +16,14 @@ function Fork:onCollision(p, hit)
   end
 end
 
+-- An upgrade goes on any shot, so it is no mistake if that one bounces already.
+local Rebound = salvo.component "Rebound" { extends = "Ricochet", doc = "A Ricochet that suits any shot." }
+function Rebound.warn() end
+
 return {
   split = { shotComponents = { Fork {} } },
   pierce = { shotComponents = { salvo.Piercing { maxPierces = 1, speedLoss = 0 } } },
-  bounce =
-    { shotComponents = { salvo.Ricochet { maxAngle = 90, maxBounces = 2, bounceOffTargets = false } } },
+  bounce = { shotComponents = { Rebound { maxAngle = 90, maxBounces = 2, bounceOffTargets = false } } },
   -- The status is in flamethrower.lua.
   burn = { shotComponents = { salvo.ApplyStatus { status = "burning" } } },
   homing = {

@@ -87,12 +87,9 @@ describe("the five upgrades", function()
         local r = ranges.new(60)
         ball(r, { 0, 0, -8 }, 1)
         local w = r.world:addWeapon(definition)
-        -- Some shots bounce already, and that is a warning.
-        for _, line in ipairs(scripts.logOf(function()
+        assert.same({}, scripts.logOf(function()
           for _, name in ipairs(NAMES) do w:addModifier(name, upgrades[name]) end
-        end)) do
-          assert.matches("upgrades_spec%.lua:%d+: .* already", line)
-        end
+        end))
         w:equip()
         w:startFiring()
         r:run(1.5)
