@@ -9,16 +9,14 @@ local INSTANT, SECONDS = 1e-6, 2
 local CONTACT_DEPTH = 1e-3
 -- One that is caught on a zone's rim is held for 1/64 s or 5 mm past it.
 local RIM, RIM_SECONDS = 0.01, 1 / 64
--- A beam deals its damage at the end of a step, or of its damagePeriod.
-local BEAM_DELAY = 0.15
+-- A beam deals what it has saved up as it stops, which is just after the instant of a trade.
+local BEAM_DELAY = 2 * INSTANT
 local SEEDS = os.getenv "SALVO_SEEDS" or os.getenv "SALVO_FULL" and "1-3000" or "1-60"
 local FIRST, LAST = SEEDS:match "^(%d+)-(%d+)$"
 FIRST, LAST = assert(tonumber(FIRST), "SALVO_SEEDS must be like 1-100"), tonumber(LAST)
 
 -- Seeds that are known to break a rule. A range of seeds shows them as pending, and one alone runs and fails.
 local KNOWN_FAULTS = { [1911] = "a point that a hitbox crushes against a spinning mesh gets through it" }
-local STILL_HELD = "a trigger stays held if the owner dies and is revived between two shots"
-local KNOWN_RICH_FAULTS = { [61] = STILL_HELD, [143] = STILL_HELD }
 local KNOWN_RATE_FAULTS = {
   [444] = "fragments of a dead ball in a corner leave in another direction",
   [1410] = "a dead ball that is pinched between two bodies has another collision",
@@ -189,7 +187,7 @@ RULES["a dead owner does nothing"] = {
     local function mayAct(owner, time) return time <= (actsUntil[owner] or math.huge) end
     function referee.damage(event)
       lastKind = event.kind
-      local grace = lastKind == "beam" and BEAM_DELAY + 1 / world.data.rate or 0
+      local grace = lastKind == "beam" and BEAM_DELAY + INSTANT / 2 or 0
       if BY_HAND[lastKind] then check("lands a blow", mayAct(event.source, event.time - grace)) end
     end
     function referee.death(event)
@@ -405,7 +403,7 @@ local function describeRules(rules, isRich, knownFaults)
 end
 
 describe("in plain random worlds,", function() describeRules(RULES, false, KNOWN_FAULTS) end)
-describe("in rich random worlds,", function() describeRules(RICH_RULES, true, KNOWN_RICH_FAULTS) end)
+describe("in rich random worlds,", function() describeRules(RICH_RULES, true, {}) end)
 
 describe("a random world with nothing that steers or turns by the tick", function()
   local COMPARED = {

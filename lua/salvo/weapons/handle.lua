@@ -63,6 +63,8 @@ function queries.getBlade(weapon)
 end
 
 function methods.play(weapon, pattern, options)
+  weapon:checkOwnerBeforeInput()
+  if weapon.isRemoved then return false end
   return require "salvo.core.native".playOn(weapon.handle, pattern, options)
 end
 
@@ -155,6 +157,7 @@ end
 
 hooks.onStepStart = steps.onStart
 hooks.onStepEnd = steps.onEnd
+hooks.onOwnerDown = Machine.noteOwnerDown
 
 function hooks.onLoad(weapon)
   modes.refresh(weapon)

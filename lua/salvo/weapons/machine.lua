@@ -44,7 +44,7 @@ local AWAITS_INPUT = { awaitsInput = true }
 ---@field shotAim? salvo.ShotAim Of the shot under way.
 ---@field shotAimedAt? number
 ---@field refusal? string Why a launch was refused, until that has been reported.
----@field lastOwner? salvo.Handle The owner when it last looked, who holds the triggers.
+---@field lastOwner? salvo.Handle|false The owner when it last looked, or false if that one has died since.
 ---@field ownerStruckDownAt? number When an instant hit or a blade killed the owner.
 ---@field lettingGoAt? number While scripts are told that a dead owner's triggers are released.
 ---@field rewind? number
@@ -81,7 +81,7 @@ function Machine.new(world)
   }, Machine)
 end
 
-local function isDead(owner) return owner ~= nil and not owner.alive end
+local function isDead(owner) return owner == false or owner ~= nil and not owner.alive end
 
 -- An owner who is killed by an instant hit or a blade still acts for the rest of that instant.
 local function isTrading(weapon)
@@ -107,12 +107,26 @@ function Machine:checkOwner()
   local isInterrupted = self:hasLostOwner() and (self.presses[1] or self.owedShots > 0 or self.swing)
   self.lastOwner = owner
   if not isInterrupted then return end
-  -- The inventory could not tell later, if the owner has been revived by then.
+  -- A projectile that owns a weapon ends with no word to it.
   if self.inventory then self.inventory:dropDeadOwnersTriggers() end
   melee.finish(self, true)
   self.lettingGoAt = self.world.time
   self:letGo()
   self.lettingGoAt = nil
+end
+
+---Remembers the death for the next look, by when the owner may have been revived. It sends no message.
+function Machine:noteOwnerDown()
+  if self.world.predicting or not isDead(self.handle.owner) then return end
+  self.lastOwner = false
+  if self.inventory then self.inventory:dropDeadOwnersTriggers() end
+  if self.beam then self.handle:after(0, self, "stopDeadOwnersBeam") end
+end
+
+-- A beam does its harm between alarms, so it cannot wait for the next one.
+function Machine:stopDeadOwnersBeam()
+  if isTrading(self) then self.handle:after(2 * INSTANT, self, "checkOwner") end
+  self:checkOwner()
 end
 
 ---Input after another owner has been assigned is that owner's, and no part of a trade.

@@ -5,9 +5,9 @@ local eye = require "salvo.weapons.eye"
 
 local steps = {}
 
--- Nothing tells a weapon of its owner's death. It looks at each alarm, and at each step if it has no alarm.
+-- A weapon acts on its owner's death when it next looks: at each alarm, and at each step if it has no alarm.
 local function holdsTriggerWithoutAlarm(weapon)
-  return weapon.presses[1] and weapon.lastOwner and weapon.shotAlarm.time == clock.NEVER
+  return weapon.presses[1] and weapon.lastOwner ~= nil and weapon.shotAlarm.time == clock.NEVER
 end
 
 ---@param weapon salvo.WeaponState
