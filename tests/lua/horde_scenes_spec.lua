@@ -68,7 +68,7 @@ describe("the scene", function()
       if event.type == "launch" then last = event.projectile end
     end)
     assert.is_true(mostDeaths >= 2 and kinds.impact and kinds.fire)
-    for _, name in ipairs { "Fork", "Piercing", "Ricochet", "ApplyStatus", "HomingMovement" } do
+    for _, name in ipairs { "Fork", "Piercing", "Rebound", "ApplyStatus", "HomingMovement" } do
       assert.is_table(last:getComponent(name), name)
     end
   end)
