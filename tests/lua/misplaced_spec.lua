@@ -27,6 +27,13 @@ describe("a load", function()
       warningsOf 'salvo.weapon "w" { onCollision = print }')
   end)
 
+  it("warns of a target's message on a projectile, if that is targetable", function()
+    local source = 'salvo.projectile "p" { targetable = %s,\nonDeath = print }'
+    assert.matches("^warning placed.lua:2: .*onDeath is sent to targets.*did you mean 'onExplode'",
+      warningsOf(source:format "{ radius = 1 }"))
+    assert.equal("", warningsOf(source:format "false"))
+  end)
+
   it("accepts what suits both kinds, and a message that the script sends itself", function()
     assert.equal("", warningsOf [[
       local both = { salvo.component "Both" { onFire = print, onLaunch = print },

@@ -256,14 +256,23 @@ local function findMisplacement(slot, part)
 end
 
 local COUNTERPARTS = {
-  projectile = { onHit = "onCollision", onFire = "onLaunch" },
+  projectile = { onHit = "onCollision", onFire = "onLaunch", onDeath = "onExplode" },
   weapon = { onCollision = "onHit", onLaunch = "onShot" },
   target = { onCollision = "onDamage", onDestroy = "onDeath", onHit = "onDamage", onLaunch = "onAdd" },
 }
 
 -- A name that is also in quotes may be a timer's method, or a message of the script's own.
 local function addStrayMessages(warnings, slot, merged)
-  for _, stray in ipairs((kinds.foreignMessages(slot.kind, merged.members))) do
+  local strays = kinds.foreignMessages(slot.kind, merged.members)
+  -- These names are free on other projectiles, but one that can be hurt seems to be sent them.
+  if slot.kind == "projectile" and merged.given.targetable then
+    for _, name in ipairs { "onBeforeDamage", "onDamage", "onDeath" } do
+      if type(merged.members[name]) == "function" then
+        strays[#strays + 1] = { name = name, kind = "target" }
+      end
+    end
+  end
+  for _, stray in ipairs(strays) do
     local place, meant = merged.places[stray.name], (COUNTERPARTS[slot.kind] or {})[stray.name]
     if stray.name:find "^on%u" and not (place.source or ""):find("[\"']" .. stray.name .. "[\"']") then
       local message = ("%s is sent to %ss, and never to a %s%s"):format(stray.name, stray.kind, slot.kind,
