@@ -80,9 +80,9 @@ static void *resize_until_spent(void *context, void *block, size_t old_size, siz
 }
 
 START_TEST(any_allocation_can_fail) {
-    salvo_status status = SALVO_ERROR_MEMORY;
+    bool is_whole = false;
     long failures = 0;
-    for (; status != SALVO_OK; failures += 1 + failures / 64) {
+    for (; !is_whole; failures += 1 + failures / 64) {
         struct host host = {0};
         salvo_engine_def def = host_def(&host);
         counting = def.allocator;
@@ -90,7 +90,7 @@ START_TEST(any_allocation_can_fail) {
         host_start(&host, &def, source);
         salvo_id imp = 0;
         allocations_left = failures;
-        status = salvo_target_add_named(host.world, "imp", NULL, &imp);
+        salvo_status status = salvo_target_add_named(host.world, "imp", NULL, &imp);
         allocations_left = -1;
         ck_assert_msg(status == SALVO_OK || status == SALVO_ERROR_MEMORY, "%s",
                       salvo_engine_error(host.engine));
@@ -98,6 +98,10 @@ START_TEST(any_allocation_can_fail) {
         size_t count = 0;
         ASSERT_OK(&host, salvo_world_bodies(host.world, &bodies, &count));
         ck_assert_uint_eq(count, status == SALVO_OK);
+        /* A failure in onAdd is an event. With no memory for that either, the next step tells of the loss. */
+        is_whole = status == SALVO_OK && host_get(&host, imp, "data.age").type == SALVO_NUMBER;
+        bool has_lost_event = status == SALVO_OK && !is_whole;
+        ck_assert_int_eq(salvo_world_step(host.world, 0.25), has_lost_event ? SALVO_ERROR_MEMORY : SALVO_OK);
         ASSERT_OK(&host, salvo_target_add_named(host.world, "imp", NULL, &imp));
         host_run(&host, 1, 0.25);
         ck_assert(host_get(&host, imp, "data.age").as.number == 0.25);
