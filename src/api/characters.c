@@ -1,5 +1,6 @@
 /* Poses, shapes, switching bodies off, and respawning. */
 #include "api/api.h"
+#include "script/world/objects.h"
 #include "sim/character.h"
 
 #include <string.h>
@@ -55,7 +56,7 @@ salvo_status salvo_body_set_enabled(salvo_world *world, salvo_id body, bool enab
 salvo_status salvo_target_revive(salvo_world *world, salvo_id target, double health) {
     WORLD_ENTRY(world, salvo_target_revive(world, target, health));
     TRY(api_check_change(world));
-    return target_revive(world->sim, target, health);
+    return objects_revive_owner(world, target, health);
 }
 
 salvo_status salvo_body_hitboxes(salvo_world *world, salvo_id body, const double *at,

@@ -6,6 +6,7 @@
 #include "script/runtime/rotation.h"
 #include "script/runtime/vector.h"
 #include "script/world/handle_state.h"
+#include "script/world/objects.h"
 #include "sim/character.h"
 
 static struct handle *character_self(lua_State *L) {
@@ -71,7 +72,7 @@ int body_revive_method(lua_State *L) {
     if (!handle_may_change(L, handle, "revive it")) return 0;
     engine_charge(engine, L, COST_OF_QUERY);
     lua_State *previous = engine_switch_thread(engine, L);
-    salvo_status status = target_revive(handle->world->sim, handle->id, health);
+    salvo_status status = objects_revive_owner(handle->world, handle->id, health);
     engine_switch_thread(engine, previous);
     script_check(L, engine, status);
     return 0;

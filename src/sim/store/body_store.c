@@ -38,6 +38,9 @@ bool bodies_reserve(struct world *world, size_t count) {
 struct body *bodies_take(struct world *world) {
     struct body_store *bodies = &world->state.bodies;
     if (bodies->pool.count >= MAX_SLOTS || !bodies_reserve(world, bodies->pool.count + 2)) return NULL;
+    /* If the rest of its adding runs out of memory it is removed again, and its release must find room. */
+    if (!array_reserve(world->env.allocator, &world->frame.actions, world->frame.actions.count + 1))
+        return NULL;
     uint32_t slot = pool_take(world->env.allocator, &bodies->pool, sizeof(struct body));
     if (!slot) return NULL;
     struct body *body = bodies_at(bodies, slot);
