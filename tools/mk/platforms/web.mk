@@ -15,7 +15,7 @@ npx = cd bindings && EMCC=$(call quote,$(EMCC)) SALVO_BUILD=$(call quote,$(abspa
 # ---- The WebAssembly module ----
 
 # It is downloaded, so only what runs for each projectile gives up any size for speed.
-WEB_HOT := src/geometry/bvh/% src/geometry/sweep/% src/sim/space/% src/sim/step/% src/sim/store/% \
+WEB_HOT := src/geometry/math/% src/geometry/bvh/% src/geometry/sweep/% src/sim/space/% src/sim/step/% src/sim/store/% \
   src/sim/motion/% src/sim/query/% src/sim/drawing% tests/bench/% %/lvm.c
 WEB_CFLAGS := -std=c11 -fvisibility=hidden -D_XOPEN_SOURCE=700 $(EXACT_MATH) -Isrc \
   -isystem $(SOURCES_DIR)/lua/src -isystem $(SOURCES_DIR)/cglm/include
@@ -30,7 +30,7 @@ $(WEB)/compiler: FORCE
 	$(call remember,$(firstword $(shell EM_COMPILER_WRAPPER=echo $(EMCC) -c src/api/engine.c -o /dev/null)) \
 	  $(or $(shell $(EMCC) -msimd128 --cflags),$(error $(EMCC) does not run; `make setup check-web` installs it)) $(WEB_CFLAGS))
 
-web_compile = $(WEB_LAUNCHER) $$(cat $(WEB)/compiler) $(if $(filter $(WEB_HOT),$<),-Os,-Oz) -MMD -MP -c $< -o $@
+web_compile = $(WEB_LAUNCHER) $$(cat $(WEB)/compiler) $(if $(filter $(WEB_HOT),$<),-O2,-Oz) -MMD -MP -c $< -o $@
 # Debian keeps the modules that Emscripten's own scripts need there.
 web_link = NODE_PATH=/usr/share/nodejs $(EMCC) -Oz -msimd128 -sWASM_BIGINT -sALLOW_MEMORY_GROWTH -sTOTAL_STACK=1MB -sFILESYSTEM=0
 
