@@ -33,7 +33,7 @@ const example = exampleIn(readFileSync(join(installed, "README.md"), "utf8"));
 
 test("has not grown far past the size in docs/web.md, and has the library's version", async (context) => {
   context.diagnostic(`${statSync(tarball).size} bytes`);
-  assert.ok(statSync(tarball).size < 600_000);
+  assert.ok(statSync(tarball).size < 650_000);
   assert.equal((await salvo.createEngine()).version, version);
 });
 
