@@ -114,11 +114,51 @@ local function launchCrowd(world, _, tick)
   end
 end
 
+-- The scenes above launch whatever is defined, so this one comes last and defines its own late.
+local function addFields(world)
+  local steps = salvo.steps
+  salvo.status "searing" { duration = 1, period = 0.3, damage = 1.5, maxStacks = 3 }
+  salvo.projectile "spark" { startSpeed = 9, components = { salvo.ApplyStatus { status = "searing" } } }
+  salvo.projectile "flash" { instantRange = 30, components = { salvo.Ricochet {}, salvo.ImpactDamage {} } }
+  salvo.weapon "ray" { fireType = "beam", damagePerSecond = 7 }
+  salvo.pattern "whirl" {
+    prefab = "spark", plane = "xz",
+    steps.loop {
+      steps.fire { ring = 5, angle = steps.following(11), play = {
+        steps.wait(0.2), steps.turn { angle = steps.relative(70), over = 0.5 },
+      } },
+      steps.wait(0.07),
+    },
+  }
+  world:play("whirl", { position = { 1, 2, 0 } })
+  world:addZone { shape = salvo.sphere(4), position = { 5, 3, 0 }, pull = 30, acceleration = { 0, 1, 2 } }
+  world:addZone { shape = salvo.box { 4, 6, 9 }, position = { -5, 3, 0 }, timeScale = 0.3 }
+  local points, heights = {}, {}
+  for i = 1, 25 do points[i], heights[i] = salvo.vec3(heading(world)) * 3, between(world, 0, 1.5) end
+  world:addCollider { shape = salvo.hull(points), position = { -2, 2, 3 } }
+  world:addCollider { shape = salvo.heightfield { columns = 5, cellSize = 2, heights = heights } }
+  world.data.ray = world:addWeapon "ray"
+  world.data.ray:equip()
+  world.data.ray:startFiring()
+end
+
+local function playFields(world, targets, tick)
+  if tick == 1 then addFields(world) end
+  for i, target in ipairs(targets) do
+    if target.alive then target:pose { {}, { position = { math.sin(i + tick / 9), 1, 0 } } } end
+  end
+  world.data.ray:setEye({ 0, 2, 0 }, { math.cos(tick / 7), 0, math.sin(tick / 7) })
+  for _, prefab in ipairs { "pebble", "bullet", "flash" } do
+    world:launch(prefab, { position = { 0, 3, 0 }, direction = heading(world), rewind = tick % 3 / 10 })
+  end
+end
+
 local scenes = {
   { name = "arsenal", ticks = 240, play = launchEverything, world = { seed = 1, wind = { 3, 0, 1 } } },
   { name = "flat", ticks = 120, play = launchEverything, world = { seed = 2, plane = "xy" } },
   { name = "armoury", ticks = 240, play = fireEverything, world = { seed = 3 } },
   { name = "crowd", ticks = 30, play = launchCrowd, world = { seed = 4 } },
+  { name = "fields", ticks = 120, play = playFields, world = { seed = 5, history = 0.5 } },
 }
 
 requireEveryStockComponent()
