@@ -1,4 +1,5 @@
 /* Colliders, targets and projectiles. */
+#include "script/world/objects.h"
 #include "api/api.h"
 #include "api/launch_data.h"
 #include "script/defs/compiled_def.h"
@@ -90,7 +91,7 @@ salvo_status salvo_body_remove(salvo_world *world, salvo_id body) {
     TRY(api_check_change(world));
     if (id_kind(body) != ID_BODY || !body_is_alive(world->sim, body))
         return refuse_stale(world, "collider or target", body);
-    body_remove(world->sim, body);
+    objects_remove_owner(world, body);
     return SALVO_OK;
 }
 

@@ -13,6 +13,7 @@
 #include "script/state/undo.h"
 #include "script/world/blows.h"
 #include "script/world/handle_state.h"
+#include "script/world/objects.h"
 #include "script/world/targets.h"
 #include "sim/body.h"
 #include "sim/character.h"
@@ -154,7 +155,11 @@ static bool has_live_body(const struct handle *handle) {
 
 static int remove_body(lua_State *L) {
     struct handle *handle = body_self(L, false);
-    if (handle_may_end(L, handle)) body_remove(handle->world->sim, handle->id);
+    if (!handle_may_end(L, handle)) return 0;
+    salvo_world *world = handle->world;
+    lua_State *previous = engine_switch_thread(world->engine, L);
+    objects_remove_owner(world, handle->id);
+    engine_switch_thread(world->engine, previous);
     return 0;
 }
 

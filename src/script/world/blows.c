@@ -5,6 +5,7 @@
 #include "script/world/callback.h"
 #include "script/world/dispatch.h"
 #include "script/world/handle_state.h"
+#include "script/world/objects.h"
 #include "script/world/unmet_shots.h"
 #include "sim/body.h"
 #include "sim/store/check.h"
@@ -283,6 +284,7 @@ static void end_statuses(salvo_world *world, salvo_id id) {
 }
 
 void blows_tell_death(void *context, salvo_id target, const salvo_damage_def *damage) {
+    objects_tell_owner_down(context, target);
     end_statuses(context, target);
     tell_target(context, target, MESSAGE_DEATH, damage);
 }

@@ -2,6 +2,9 @@
 
 #include "script/world/callback.h"
 #include "script/world/dispatch.h"
+#include "script/world/handle_state.h"
+#include "sim/body.h"
+#include "sim/character.h"
 
 struct state_call {
     const struct handle *handle;
@@ -30,6 +33,34 @@ void object_call_state(struct handle *handle, const char *name, const double *dt
         dt)
         ((struct object_handle *)handle)->wants_steps = false;
     defer_end(handle->world->sim);
+}
+
+void objects_tell_owner_down(salvo_world *world, salvo_id owner) {
+    lua_State *L = world->engine->L;
+    if (!lua_checkstack(L, 4)) return;
+    for (size_t i = 0; i < world->objects.count; i++) {
+        struct handle *object = world->objects.items[i];
+        if (!object) continue;
+        script_world_push_anchored(L, world, object->reference);
+        bool is_owned = handle_owner(L, lua_gettop(L)) == owner;
+        lua_pop(L, 1);
+        if (is_owned) object_call_state(object, "onOwnerDown", NULL);
+    }
+}
+
+void objects_remove_owner(salvo_world *world, salvo_id body) {
+    bool may_own = handle_find(world, body) != NULL;
+    defer_begin(world->sim);
+    body_remove(world->sim, body);
+    if (may_own) objects_tell_owner_down(world, body);
+    defer_end(world->sim);
+}
+
+/* A death is told when the outermost call ends, which is too late if that call also revives the target. */
+salvo_status objects_revive_owner(salvo_world *world, salvo_id target, double health) {
+    if (target_is_dead(world->sim, target) && handle_find(world, target))
+        objects_tell_owner_down(world, target);
+    return target_revive(world->sim, target, health);
 }
 
 static bool wants_update(const struct handle *handle) {
