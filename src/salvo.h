@@ -273,8 +273,8 @@ SALVO_API const salvo_heightfield_def *salvo_shape_heights(const salvo_shape *sh
 /* Gives up the caller's hold. Bodies and compounds keep their own. */
 SALVO_API void salvo_shape_release(salvo_shape *shape);
 /* For drawing: the triangles of a mesh, a hull or a heightfield, as nine floats each, in no particular order.
- * A heightfield's are made by the first call, from every few heights if it has over 256 cells a side. NULL
- * for other shapes, or if memory runs out. */
+ * The first call makes them for a mesh of over 262,144, and for a heightfield, from every few heights if it
+ * has over 256 cells a side. NULL for other shapes, or if memory runs out. */
 SALVO_API const float *salvo_shape_triangles(const salvo_shape *shape, size_t *triangle_count);
 
 typedef enum salvo_shape_type {
