@@ -1,5 +1,6 @@
 /* The rules of combat, from C. */
 #include "host.h"
+#include "spent_allocator.h"
 
 static const char source[] =
     SCRIPT("salvo.projectile 'slug' { components = { salvo.ImpactDamage { damage = 10, kind = 'fire' } } }"
@@ -181,18 +182,6 @@ START_TEST(a_plain_launch_and_a_plain_blow_run_no_script) {
     host_stop(&host);
 }
 END_TEST
-
-static salvo_allocator counting;
-static long allocations_left = -1;
-
-/* Once it has refused it goes on refusing, because Lua collects and asks again. */
-static void *resize_until_spent(void *context, void *block, size_t old_size, size_t new_size) {
-    if (new_size > (block ? old_size : 0) && allocations_left >= 0) {
-        if (allocations_left == 0) return NULL;
-        allocations_left--;
-    }
-    return counting.resize(context, block, old_size, new_size);
-}
 
 static salvo_status fight(salvo_world *world, salvo_id target, salvo_prefab slug, salvo_id weapon) {
     salvo_launch_def launch = salvo_launch_def_default();

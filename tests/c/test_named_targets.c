@@ -1,5 +1,6 @@
 /* Targets that a host adds by the name of their definition. */
 #include "host.h"
+#include "spent_allocator.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,18 +67,6 @@ START_TEST(bad_arguments_are_named) {
     host_stop(&host);
 }
 END_TEST
-
-static salvo_allocator counting;
-static long allocations_left = -1;
-
-/* Once it has refused it goes on refusing, because Lua collects and asks again. */
-static void *resize_until_spent(void *context, void *block, size_t old_size, size_t new_size) {
-    if (new_size > (block ? old_size : 0) && allocations_left >= 0) {
-        if (allocations_left == 0) return NULL;
-        allocations_left--;
-    }
-    return counting.resize(context, block, old_size, new_size);
-}
 
 START_TEST(any_allocation_can_fail) {
     bool is_whole = false;
