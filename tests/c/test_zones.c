@@ -1,5 +1,6 @@
 /* Zones, as a host uses them. */
 #include "host.h"
+#include "spent_allocator.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -76,17 +77,6 @@ START_TEST(a_definition_fills_what_the_def_leaves_at_zero) {
     host_stop(&host);
 }
 END_TEST
-
-static salvo_allocator counting;
-static long allocations_left = -1;
-
-static void *resize_until_spent(void *context, void *block, size_t old_size, size_t new_size) {
-    if (new_size > (block ? old_size : 0) && allocations_left >= 0) {
-        if (allocations_left == 0) return NULL;
-        allocations_left--;
-    }
-    return counting.resize(context, block, old_size, new_size);
-}
 
 /* The steps that follow a failure check the whole world, and stopping checks for leaks. */
 START_TEST(any_allocation_can_fail) {

@@ -64,6 +64,8 @@ void sweep_mesh_rays(const struct tree_walker *walker, const salvo_shape *mesh, 
     if (count == 0) return;
     struct volley volley;
     volley.mesh = mesh->as.mesh;
+    /* Under link-time optimisation, gcc cannot see that the loop fills one. */
+    volley.paths[0] = (struct tree_ray){0};
     for (size_t i = 0; i < count; i++) {
         struct arc line = {vec_sub(rays[i].line->position, pose->position), rays[i].line->velocity,
                            vec_zero()};
