@@ -20,7 +20,7 @@
 extern "C" {
 #endif
 
-#define SALVO_VERSION "0.1.0"
+#define SALVO_VERSION "0.2.0"
 
 /* On Windows the build lists what the DLL exports, so one header serves it and the static library. */
 #if defined(__GNUC__) && !defined(_WIN32)
