@@ -30,7 +30,7 @@ salvo.weapon "shockRifle" {
     { name = "orb", launchers = { salvo.Launcher { projectilePrefab = orb, offset = { 0, 0, 1 } } } },
   },
   onHit = function(_, w, hit)
-    local p = hit.target
+    local p = hit.target --[[@as salvo.Projectile?]]
     if p and p.definition == orb and p.weapon == w then
       p:launch "shockCombo"
       p:destroy()

@@ -21,7 +21,8 @@ static const struct stance *latest_stance(const struct body *body) {
 
 static salvo_status find_solid(const struct world *world, salvo_id id, struct body **body) {
     if (!zones_find(world, id)) return body_find_to_move(world, id, body);
-    return error_set(error_of(world), SALVO_ERROR_ARGUMENT, "this is a zone, not a collider or a target");
+    error_set(error_of(world), SALVO_ERROR_ARGUMENT, "this is a zone, not a collider or a target");
+    return SALVO_ERROR_ARGUMENT;
 }
 
 static salvo_status check_poseable(struct error *error, const salvo_shape *shape, size_t count) {

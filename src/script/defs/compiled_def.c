@@ -167,7 +167,7 @@ static void read_twin_values(lua_State *L, salvo_engine *engine, struct compiled
     while (fields && fields[count])
         count++;
     struct twin_value *copies = count > 0 ? lua_newuserdatauv(L, count * sizeof *copies, 0) : NULL;
-    if (copies) lua_rawseti(L, NEW_TABLE, compiled_def_entry(part, PART_TWIN_VALUES));
+    if (count > 0) lua_rawseti(L, NEW_TABLE, compiled_def_entry(part, PART_TWIN_VALUES));
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         int type = lua_getfield(L, values, fields[i]);
         copies[i] = (struct twin_value){lua_tonumber(L, -1),

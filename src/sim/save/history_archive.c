@@ -1,5 +1,6 @@
 #include "sim/save/history_archive.h"
 
+#include "base/assert.h"
 #include "sim/save/fields.h"
 
 void archive_stance(struct archive *archive, const char *field, const salvo_shape *shape,
@@ -14,6 +15,7 @@ void archive_stance(struct archive *archive, const char *field, const salvo_shap
         *stance = stance_new(archive->allocator, count);
         if (!archive_require_memory(archive, *stance != NULL)) return;
     }
+    ASSERT(*stance);
     for (size_t i = 0; i < count; i++) {
         struct pose *pose = &(*stance)->parts[i].pose;
         pose->position = archive_vector(archive, "the position of a part", pose->position, MAX_MAGNITUDE);
@@ -85,6 +87,7 @@ static void archive_page(struct references *references, const struct world *worl
         if (!archive_require_memory(archive, *place != NULL)) return;
     }
     struct history_page *page = *place;
+    ASSERT(page);
     NUMBER("its start", page->from, 0, world->state.clock.now);
     NUMBER("its end", page->until, page->from, world->state.clock.now);
     if (is_step) NUMBER("its length", page->dt, 0, 3600);

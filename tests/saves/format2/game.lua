@@ -1,4 +1,4 @@
--- The scripts of game.save: each sort of state that format 2 has and format 1 has not. Each has a lane of its own
+-- The scripts of game.save: the sorts of state that format 2 added. Each has a lane of its own
 -- in z, and is saved at 1 s.
 local salvo = require "salvo"
 local steps = salvo.steps
@@ -13,7 +13,9 @@ salvo.weapon "tacker" {
   fireRate = 2, continuousFire = true, launchers = { salvo.Launcher { projectilePrefab = "tack" } },
 }
 salvo.weapon "torch" { fireType = "beam", damagePerSecond = 10, maxAimDistance = 100 }
-salvo.pattern "tackRing" { prefab = "tack", plane = "xy", steps.loop { steps.fire { ring = 3 }, steps.wait(0.75) } }
+salvo.pattern "tackRing" {
+  prefab = "tack", plane = "xy", steps.loop { steps.fire { ring = 3 }, steps.wait(0.75) },
+}
 
 local along, ball = { 1, 0, 0 }, salvo.sphere(1)
 
