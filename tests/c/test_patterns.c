@@ -63,7 +63,7 @@ START_TEST(a_play_ends_with_its_weapon) {
     ck_assert(!salvo_play_is_alive(host.world, play));
     host_run(&host, 3, 1);
     ck_assert_uint_eq(count_of(&host), 1);
-    ASSERT_FAILS(&host, salvo_play(host.world, "rings", &def, NULL), SALVO_ERROR_STALE_ID, "carrier is gone");
+    ASSERT_FAILS(&host, salvo_play(host.world, "rings", &def, NULL), SALVO_ERROR_STALE_ID, "weapon is gone");
     host_stop(&host);
 }
 END_TEST

@@ -25,7 +25,7 @@ done
 
 lua="$build/aarch64/lua"
 bash tools/fetch_lua.sh arm64 "$lua"
-"$MAKE" -s BUILD="$build/aarch64" CC=aarch64-linux-gnu-gcc CFLAGS=-O2 LTO=0 MODELS=0 \
+"$MAKE" -s BUILD="$build/aarch64" CC=aarch64-linux-gnu-gcc CFLAGS=-O2 LTO=0 MODELS=0 BULLETML=0 \
     LUA_CFLAGS="-isystem $lua/usr/include/lua5.4 -isystem $lua/usr/include/aarch64-linux-gnu" \
     LUA_LIBS="$lua/usr/lib/aarch64-linux-gnu/liblua5.4.a" "$build/aarch64/salvo" > /dev/null
 compare "aarch64" qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/aarch64/salvo" run tests/determinism/scenes.lua

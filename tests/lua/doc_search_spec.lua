@@ -33,7 +33,8 @@ describe("salvo doc, given another name", function()
     assert.matches("\n  saves#event%-keys\n", output)
     assert.not_matches("%]%(", output)
     assert.not_matches("```", output)
-    assert.equal(output, doc("rollback"):sub(1, #output))
+    local alone = doc "saves#edited-scripts"
+    assert.equal(alone, doc("edited scripts"):sub(1, #alone))
   end)
 
   it("lists what speaks of a topic, by addresses that it can show", function()

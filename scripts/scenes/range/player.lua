@@ -18,7 +18,7 @@ salvo.target "rangePlayer" {
   doc = "Cannot die, but is thrown by blasts, so a rocket at the feet is a jump.",
   onDamage = function(_, target, info)
     local me = target.data.me
-    me.velocity = me.velocity + (info.impulse or stage.ZERO) / MASS
+    if me then me.velocity = me.velocity + (info.impulse or stage.ZERO) / MASS end
   end,
 }
 

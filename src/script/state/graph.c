@@ -189,7 +189,9 @@ static bool try_name(struct graph *graph, uint32_t node, struct contents content
     described->kind = is_opaque ? NODE_OPAQUE : is_rebuilt ? NODE_REBUILT : NODE_NAMED;
     described->name = name;
     described->detail = lua_isnil(L, -1) ? text_item("", 0) : meet(graph, -1, node, (struct item){0});
-    if (push_raw_field(L, description, "contents") == LUA_TTABLE)
+    bool has_contents = push_raw_field(L, description, "contents") == LUA_TTABLE;
+    described->is_found = described->kind == NODE_NAMED && !has_contents;
+    if (has_contents)
         add_pairs(graph, node, (struct contents){.table = lua_gettop(L)}, 0);
     else if (push_raw_field(L, description, "written") == LUA_TTABLE)
         add_pairs(graph, node, contents, lua_gettop(L));

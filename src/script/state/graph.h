@@ -53,6 +53,7 @@ struct node {
     struct item name, detail; /* Of a named one, whose detail is not hashed. For an opaque one, what it is. */
     uint32_t first, count;    /* Its entries, in the order of their keys. */
     uint64_t created;
+    bool is_found;   /* A load finds it by its name, and does not make it. */
     uint32_t parent; /* From which it was first reached, by `key`. A root is its own parent. */
     struct item key;
     uint64_t hash;

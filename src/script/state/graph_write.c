@@ -6,13 +6,18 @@
 #include <stdlib.h>
 
 struct place {
-    uint64_t created;
+    const struct node *value;
     uint32_t node;
 };
 
+/* A load makes values in this order. Those that it only finds come first, as their ages vary by engine. */
 static int by_age(const void *left, const void *right) {
     const struct place *a = left, *b = right;
-    if (a->created != b->created) return a->created < b->created ? -1 : 1;
+    bool is_found = a->value->is_found;
+    if (is_found != b->value->is_found) return is_found ? -1 : 1;
+    int order = is_found ? item_compare(&a->value->name, &b->value->name) : 0;
+    if (order) return order;
+    if (a->value->created != b->value->created) return a->value->created < b->value->created ? -1 : 1;
     return (a->node > b->node) - (a->node < b->node);
 }
 
@@ -74,7 +79,7 @@ void graph_write(const struct graph *graph, struct references *references) {
     struct place *places = lua_newuserdatauv(L, count * sizeof *places, 0);
     uint32_t *ranks = lua_newuserdatauv(L, count * sizeof *ranks, 0);
     for (uint32_t node = 0; node < count && archive_is_ok(archive); node++) {
-        places[node] = (struct place){graph->nodes.items[node].created, node};
+        places[node] = (struct place){&graph->nodes.items[node], node};
         if (graph->nodes.items[node].kind == NODE_OPAQUE)
             archive_try(archive, refuse(graph, node, archive->error));
     }
