@@ -32,8 +32,9 @@ lint-portable:
 
 lint-lua: lint-luacheck lint-types
 
+# Not the whole tree: luacheck follows links before it excludes, and Wine's folder in the build has one to /.
 lint-luacheck:
-	luacheck --quiet --no-color .
+	luacheck --quiet --no-color bindings demo lua scripts tests tools
 
 lint-types:
 	$(LANGUAGE_SERVER) --check=. --checklevel=Warning --logpath=$(abspath $(BUILD))/lint/log \
