@@ -36,8 +36,13 @@ ifneq ($(filter $(BUILD)/lto/%,$(SHIPPED_OBJECTS))$(filter -flto%,$(CC) $(CPPFLA
 MERGE_FLAGS := $(filter-out -pthread,$(ALL_CFLAGS)) $(LTO_LINK_FLAGS)
 endif
 
-$(BUILD)/lto/%.o: %.c $(BUILD)/flags
-	$(call step,CC) $(compile) -flto
+# The simulation passes arcs and contacts by value through many small functions. At gcc's usual limits those stay
+# calls, and copying what was only just stored costs a tenth of a tick.
+INLINING := --param max-inline-insns-auto=80 --param max-inline-insns-single=200 --param early-inlining-insns=14
+$(BUILD)/lto/src/sim/%.o $(BUILD)/lto/src/geometry/%.o: OWN_CFLAGS = $(INLINING)
+
+$(BUILD)/lto/%.o: %.c $(BUILD)/flags tools/mk/library.mk
+	$(call step,CC) $(compile) -flto -fno-plt
 
 $(BUILD)/objects.list: FORCE
 	$(call remember,$(SHIPPED_OBJECTS))
