@@ -38,7 +38,8 @@ endif
 
 # The simulation passes arcs and contacts by value through many small functions. At gcc's usual limits those stay
 # calls, and copying what was only just stored costs a tenth of a tick.
-INLINING := --param max-inline-insns-auto=80 --param max-inline-insns-single=200 --param early-inlining-insns=14
+INLINING := --param max-inline-insns-auto=80 --param max-inline-insns-single=200 --param early-inlining-insns=14 \
+  --param inline-unit-growth=100
 $(BUILD)/lto/src/sim/%.o $(BUILD)/lto/src/geometry/%.o: OWN_CFLAGS = $(INLINING)
 
 $(BUILD)/lto/%.o: %.c $(BUILD)/flags tools/mk/library.mk
