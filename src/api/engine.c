@@ -249,7 +249,7 @@ salvo_status salvo_layer_mask(salvo_engine *engine, const char *layer, uint64_t 
     TRY(api_check_engine(engine));
     TRY(api_check_pointer(engine, layer, "layer"));
     TRY(api_check_pointer(engine, mask, "mask"));
-    unsigned bit;
+    unsigned bit = 0;
     TRY(catalog_layer(&engine->catalog, layer, &bit));
     *mask = (uint64_t)1 << bit;
     return SALVO_OK;

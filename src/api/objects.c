@@ -99,7 +99,7 @@ salvo_status salvo_body_move_to(salvo_world *world, salvo_id body, salvo_vec3 po
                                 const salvo_quat *rotation) {
     WORLD_ENTRY(world, salvo_body_move_to(world, body, position, rotation));
     TRY(api_check_change(world));
-    return body_move_to(world->sim, body, position, rotation);
+    return body_move_to(world->sim, body, &position, rotation);
 }
 
 salvo_status salvo_body_move_many(salvo_world *world, const salvo_id *bodies, const salvo_vec3 *positions,
@@ -111,7 +111,7 @@ salvo_status salvo_body_move_many(salvo_world *world, const salvo_id *bodies, co
     TRY(api_check_pointer(world->engine, bodies, "bodies"));
     TRY(api_check_pointer(world->engine, positions, "positions"));
     for (size_t i = 0; i < count; i++) {
-        TRY(body_move_to(world->sim, bodies[i], positions[i], rotations ? &rotations[i] : NULL));
+        TRY(body_move_to(world->sim, bodies[i], &positions[i], rotations ? &rotations[i] : NULL));
         if (moved) *moved = i + 1;
     }
     return SALVO_OK;
@@ -156,7 +156,7 @@ static salvo_status launch_one(salvo_world *world, salvo_prefab prefab, const sa
         TRY(api_read_def(&world->engine->catalog.error, def, &whole, sizeof whole));
         def = &whole;
     }
-    uint32_t compiled;
+    uint32_t compiled = 0;
     salvo_id id = 0;
     TRY(compiled_def_of_prefab(world->engine, prefab, &compiled));
     TRY(def->data_count > 0 ? api_create_with_data(world, compiled, def, &id)

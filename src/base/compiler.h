@@ -15,6 +15,8 @@
 
 #define ALWAYS_INLINE __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
+/* Keeps a function, and the branches that lead to it, out of the way of the usual path. */
+#define RARELY_CALLED __attribute__((cold, noinline))
 #define MAYBE_UNUSED __attribute__((unused))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNREACHABLE() __builtin_unreachable()
@@ -52,6 +54,7 @@ static inline unsigned count_bits(uint64_t bits) {
 
 #define ALWAYS_INLINE
 #define NEVER_INLINE
+#define RARELY_CALLED
 #define MAYBE_UNUSED
 #define LIKELY(condition) (condition)
 #define UNREACHABLE() abort()

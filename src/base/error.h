@@ -12,7 +12,8 @@ struct error {
 };
 
 /* Both return the status, for `return error_set(...)`. */
-PRINTF_LIKE(3, 4) salvo_status error_set(struct error *error, salvo_status status, const char *format, ...);
+RARELY_CALLED PRINTF_LIKE(3, 4) salvo_status
+    error_set(struct error *error, salvo_status status, const char *format, ...);
 
 static inline salvo_status error_out_of_memory(struct error *error) {
     error_set(error, SALVO_ERROR_MEMORY, "out of memory");

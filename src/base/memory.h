@@ -31,8 +31,8 @@ static inline void memory_prefetch(const void *start, size_t size) {
     }
 
 /* `items_address` points at an array's `items`. On failure the array is as it was. */
-bool array_grow(const salvo_allocator *allocator, void *items_address, size_t *capacity, size_t wanted,
-                size_t item_size);
+NEVER_INLINE bool array_grow(const salvo_allocator *allocator, void *items_address, size_t *capacity,
+                             size_t wanted, size_t item_size);
 
 /* These evaluate `array` more than once. The first two give false when memory runs out. */
 #define array_reserve(allocator, array, wanted)                                                              \

@@ -150,23 +150,41 @@ salvo_status body_teleport(struct world *world, salvo_id body, const vector *pos
     return SALVO_OK;
 }
 
-salvo_status body_move_to(struct world *world, salvo_id body, vector position, const quaternion *rotation) {
+NEVER_INLINE static salvo_status set_goal(struct world *world, salvo_id body, const vector *position,
+                                          const quaternion *rotation) {
     struct body *found = NULL;
     quaternion unit = quat_identity();
-    TRY(check_coordinates(error_of(world), "position", position));
+    TRY(check_coordinates(error_of(world), "position", *position));
     if (rotation) TRY(check_quaternion(error_of(world), "rotation", *rotation, &unit));
     TRY(body_find_to_move(world, body, &found));
     if (is_predicting(world)) return SALVO_OK;
-    /* Hosts move their bodies in the order in which they added them. */
-    if (id_slot(body) + 8 < world->state.bodies.pool.count) {
-        memory_prefetch(&found[8], offsetof(struct body, load_count));
-        memory_prefetch(&found[8].goal, sizeof found->goal);
-    }
+
     found->change.has_goal = true;
     found->change.has_goal_rotation = rotation != NULL;
-    found->goal.position = position;
-    found->goal.rotation = unit;
+    found->goal = *position;
+    found->goal_rotation = unit;
     bodies_request_change(world, found);
+    return SALVO_OK;
+}
+
+salvo_status body_move_to(struct world *world, salvo_id body, const vector *position,
+                          const quaternion *rotation) {
+    const struct body_store *bodies = &world->state.bodies;
+    uint32_t slot = id_slot(body);
+    if (rotation || id_kind(body) != ID_BODY || slot >= bodies->pool.count)
+        return set_goal(world, body, position, rotation);
+    /* Hosts move their bodies in the order in which they added them. */
+    if (slot + 16 < bodies->pool.count)
+        memory_prefetch(bodies_at(bodies, slot + 16), offsetof(struct body, destination));
+
+    /* One that was moved on the last tick too needs only its goal. */
+    struct body *found = bodies_at(bodies, slot);
+    if (found->id != body || found->life != BODY_PRESENT || !found->active || found->zone ||
+        found->load_count || !is_within_limits(*position) || is_predicting(world))
+        return set_goal(world, body, position, NULL);
+    found->change.has_goal = true;
+    found->change.has_goal_rotation = false;
+    found->goal = *position;
     return SALVO_OK;
 }
 

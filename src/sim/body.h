@@ -33,7 +33,8 @@ salvo_status body_find_to_move(const struct world *world, salvo_id id, struct bo
 /* NULL leaves that part as it is. */
 salvo_status body_teleport(struct world *world, salvo_id body, const vector *position,
                            const quaternion *rotation);
-salvo_status body_move_to(struct world *world, salvo_id body, vector position, const quaternion *rotation);
+salvo_status body_move_to(struct world *world, salvo_id body, const vector *position,
+                          const quaternion *rotation);
 salvo_status body_set_velocity(struct world *world, salvo_id body, vector velocity);
 
 salvo_status target_set_team(struct world *world, salvo_id target, const char *team);

@@ -65,7 +65,7 @@ static void add_body(uint64_t *hash, const struct world *world, const struct bod
         add_number(hash, effects->pull);
         add_number(hash, effects->time_scale);
     }
-    if (body->change.has_goal) add_vector(hash, body->goal.position);
+    if (body->change.has_goal) add_vector(hash, body->goal);
     if (body->is_disabled) add_bits(hash, 1);
     const struct stance *stance = body->posture.stance;
     for (size_t i = 0; stance && i < stance->count; i++) {

@@ -73,6 +73,8 @@ void world_destroy(struct world *world) {
     sets_free(allocator, &world->cache.index);
     timers_free(allocator, &world->state.timers);
     timers_free(allocator, &world->cache.ghost_timers);
+    array_free(allocator, &world->cache.movers.boxes);
+    array_free(allocator, &world->cache.movers.slots);
     array_free(allocator, &world->cache.movers.words);
     array_free(allocator, &world->cache.movers.occupants);
     keys_free(allocator, &world->state.keys);

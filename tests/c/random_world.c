@@ -148,8 +148,8 @@ static void disturb_body(struct random_world *world, size_t index) {
     switch (pick(world, 6)) {
     case 0: body_remove(sim, id); break;
     case 1: REQUIRE_OK(body_teleport(sim, id, &nearby, NULL)); break;
-    case 2: REQUIRE_OK(body_move_to(sim, id, nearby, NULL)); break;
-    case 3: REQUIRE_OK(body_move_to(sim, id, nearby, &turned_a_little)); break;
+    case 2: REQUIRE_OK(body_move_to(sim, id, &nearby, NULL)); break;
+    case 3: REQUIRE_OK(body_move_to(sim, id, &nearby, &turned_a_little)); break;
     case 4: REQUIRE_OK(body_set_velocity(sim, id, vec_zero())); break;
     default: REQUIRE_OK(body_set_velocity(sim, id, random_vector(&world->seed, 3 * world->size))); break;
     }

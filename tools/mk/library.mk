@@ -40,7 +40,7 @@ endif
 # calls, and copying what was only just stored costs a tenth of a tick.
 INLINING := --param max-inline-insns-auto=80 --param max-inline-insns-single=200 --param early-inlining-insns=14 \
   --param inline-unit-growth=100
-$(BUILD)/lto/src/sim/%.o $(BUILD)/lto/src/geometry/%.o: OWN_CFLAGS = $(INLINING)
+$(foreach layer,geometry sim api,$(BUILD)/lto/src/$(layer)/%.o): OWN_CFLAGS = $(INLINING)
 
 $(BUILD)/lto/%.o: %.c $(BUILD)/flags tools/mk/library.mk
 	$(call step,CC) $(compile) -flto -fno-plt

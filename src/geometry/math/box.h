@@ -30,4 +30,17 @@ static inline struct box box_union(struct box a, struct box b) {
     return a;
 }
 
+static inline struct box box_around_all(const struct box *boxes, size_t count) {
+    struct box whole = box_empty();
+    for (size_t i = 0; i < count; i++) {
+        const struct box *box = &boxes[i];
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            whole.low[axis] = whole.low[axis] < box->low[axis] ? whole.low[axis] : box->low[axis];
+            whole.high[axis] = whole.high[axis] > box->high[axis] ? whole.high[axis] : box->high[axis];
+        }
+    }
+    return whole;
+}
+
 #endif

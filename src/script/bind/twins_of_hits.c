@@ -75,15 +75,15 @@ static bool impact_collide(struct twin_call *call) {
     if (!body_is_alive(sim, hit->body)) return true;
     if (hit->part && !call->L) return false;
     double share = impact_share(call);
-    salvo_damage_def def = {.size = sizeof def,
-                            .amount = number(call, IMPACT_DAMAGE) * share *
-                                      factor_for(call, "partMultipliers", hit->part),
-                            .impulse = vec_scale(vector_normalized(call->velocity), push * share),
-                            .point = hit->point,
-                            .has_point = true,
-                            .part = hit->part,
-                            .kind = twin_field(call, IMPACT_KIND).text,
-                            .projectile = call->id};
+    salvo_damage_def def = {
+        .size = sizeof def,
+        .amount = number(call, IMPACT_DAMAGE) * share * factor_for(call, "partMultipliers", hit->part),
+        .impulse = vec_scale(push == 0 ? call->velocity : vector_normalized(call->velocity), push * share),
+        .point = hit->point,
+        .has_point = true,
+        .part = hit->part,
+        .kind = twin_field(call, IMPACT_KIND).text,
+        .projectile = call->id};
     if (!call->L) return damage_deal(sim, hit->body, &def, NULL) == SALVO_OK;
     engine_charge(call->world->engine, call->L, COST_OF_QUERY);
     script_check(call->L, call->world->engine, damage_deal(sim, hit->body, &def, NULL));

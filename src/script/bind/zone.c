@@ -115,7 +115,7 @@ static int move_to(lua_State *L) {
     if (!handle_may_change(L, handle, "move it")) return 0;
     script_check(
         L, handle->world->engine,
-        body_move_to(handle->world->sim, handle->id, position, lua_isnoneornil(L, 3) ? NULL : &rotation));
+        body_move_to(handle->world->sim, handle->id, &position, lua_isnoneornil(L, 3) ? NULL : &rotation));
     return 0;
 }
 

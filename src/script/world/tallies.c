@@ -1,13 +1,7 @@
 #include "script/world/tallies.h"
 
-static struct tally *find(const salvo_world *world, salvo_id projectile) {
-    size_t slot = id_slot(projectile);
-    bool is_there = slot < world->tallies.count && world->tallies.items[slot].projectile == projectile;
-    return is_there ? &world->tallies.items[slot] : NULL;
-}
-
 uint32_t tally_read(const salvo_world *world, salvo_id projectile, unsigned part, const char *key) {
-    const struct tally *tally = find(world, projectile);
+    const struct tally *tally = tally_find(world, projectile);
     for (int i = 0; tally && i < COUNTS_IN_TALLY; i++)
         if (tally->counts[i].key == key && tally->counts[i].part == part) return tally->counts[i].count;
     return 0;
@@ -31,7 +25,7 @@ bool tally_add(salvo_world *world, salvo_id projectile, unsigned part, const cha
 }
 
 struct tally tally_take(salvo_world *world, salvo_id projectile) {
-    struct tally *found = find(world, projectile);
+    struct tally *found = tally_find(world, projectile);
     if (!found) return (struct tally){0};
     struct tally taken = *found;
     found->projectile = 0;

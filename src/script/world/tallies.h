@@ -18,6 +18,13 @@ struct tally {
     } counts[COUNTS_IN_TALLY];
 };
 
+/* NULL if it has none. */
+static inline struct tally *tally_find(const salvo_world *world, salvo_id projectile) {
+    size_t slot = id_slot(projectile);
+    bool is_there = slot < world->tallies.count && world->tallies.items[slot].projectile == projectile;
+    return is_there ? &world->tallies.items[slot] : NULL;
+}
+
 /* These never raise. The first gives 0 for a field that has not been counted. */
 uint32_t tally_read(const salvo_world *world, salvo_id projectile, unsigned part, const char *key);
 /* Adds 1. False if there is no room. */

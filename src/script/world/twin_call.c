@@ -25,7 +25,7 @@ bool twin_flag(const struct twin_call *call, const char *key) {
     return flag;
 }
 
-struct twin_value twin_field(const struct twin_call *call, int field) {
+struct twin_value twin_own_field(const struct twin_call *call, int field) {
     const struct part *part = &call->compiled->parts[call->part];
     if (!call->has_self) {
         uint32_t count = tally_read(call->world, call->id, call->part, part->twin->fields[field]);

@@ -3,7 +3,7 @@
 #define SALVO_SCRIPT_WORLD_TWIN_CALL_H
 
 #include "script/defs/twin.h"
-#include "script/world/handle.h"
+#include "script/world/tallies.h"
 
 /* A twin's stack starts with these. The handle and `self` are nil until something needs them. */
 enum {
@@ -34,8 +34,14 @@ bool twin_run_method(lua_State *L, struct handle *owner, unsigned part, const ch
 bool twin_run_state_method(lua_State *L, const struct handle *timer, struct handle *owner,
                            const char *method);
 
+struct twin_value twin_own_field(const struct twin_call *call, int field);
+
 /* `self[key]` for the twin's field of that number. */
-struct twin_value twin_field(const struct twin_call *call, int field);
+static inline struct twin_value twin_field(const struct twin_call *call, int field) {
+    bool has_own = call->has_self || tally_find(call->world, call->id);
+    return has_own ? twin_own_field(call, field) : call->compiled->parts[call->part].twin_values[field];
+}
+
 /* Adds 1 to that, which counts as 0 while it is nil. Only a bare call can fail, and must then give way. */
 bool twin_count(struct twin_call *call, int field);
 /* Whether `self[key]` of the part that p:getComponent(component) gives may be other than nil. */

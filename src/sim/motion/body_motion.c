@@ -142,7 +142,7 @@ void bodies_follow_projectile(struct world *world, const struct projectile *p) {
 
 static inline struct body *active_body(const struct body_store *bodies, size_t index) {
     return bodies_fetch_in_turn(bodies, bodies->active.items, index, bodies->active.count,
-                                offsetof(struct body, user_id));
+                                BODY_WALKING_BYTES);
 }
 
 static int by_slot(const void *left, const void *right) {
@@ -173,15 +173,16 @@ void bodies_follow_projectiles(struct world *world) {
 }
 
 static void begin_sweep(struct world *world, struct body *body) {
-    struct pose from = body_pose(body, world->state.clock.now);
     double rate = 1 / world->state.clock.dt;
-    vector velocity = vec_scale(vec_sub(body->goal.position, from.position), rate), spin = vec_zero();
-    body->destination.position = body->goal.position;
-    body->destination.rotation = body->change.has_goal_rotation ? body->goal.rotation : from.rotation;
-    if (body->change.has_goal_rotation && !quat_equal(from.rotation, body->goal.rotation))
-        spin = vec_scale(quat_to_turn(quat_multiply(body->goal.rotation, quat_inverse(from.rotation))), rate);
+    body->destination = body->goal;
     body->change.has_goal = false;
     body->sweeping = true;
+    body->turning = body->change.has_goal_rotation;
+    struct pose from = body_pose(body, world->state.clock.now);
+    vector velocity = vec_scale(vec_sub(body->goal, from.position), rate), spin = vec_zero();
+    if (body->turning) body->destination_rotation = body->goal_rotation;
+    if (body->turning && !quat_equal(from.rotation, body->goal_rotation))
+        spin = vec_scale(quat_to_turn(quat_multiply(body->goal_rotation, quat_inverse(from.rotation))), rate);
     before_motion(world, body, &from, !vec_is_zero(velocity) || !vec_is_zero(spin));
     body->motion.arc.position = from.position;
     body->motion.arc.velocity = velocity;
@@ -203,13 +204,50 @@ static void begin_moves(struct world *world, struct body *body) {
         set_motion(world, body, body_motion(body, world->state.clock.now));
 }
 
+static void end_sweep(struct world *world, struct body *body) {
+    coast_from(world, body,
+               &(struct pose){body->destination,
+                              body->turning ? body->destination_rotation : body->motion.rotation});
+}
+
 static void end_moves(struct world *world, struct body *body) {
     bool swung = body->is_posed && body->posture.destination;
     if (swung) posing_end_swing(world, body);
     if (body->sweeping)
-        coast_from(world, body, &body->destination);
+        end_sweep(world, body);
     else if (swung)
         set_motion(world, body, body_motion(body, world->state.clock.now));
+}
+
+/* Most of a crowd are moved without turning, have no velocity of their own, and carry nothing. These two do
+ * for such a body all that the step's passes would, within BODY_WALKING_BYTES. False for any other. */
+static inline bool begin_walk(struct world *world, struct body *body, double rate) {
+    const struct body_change *change = &body->change;
+    if (!change->has_goal || change->has_goal_rotation || change->has_stance_goal || body->moves ||
+        body->is_swinging || (body->load_count | body->zone))
+        return false;
+    vector velocity = vec_scale(vec_sub(body->goal, body->motion.arc.position), rate);
+    if (vec_taxicab_length(velocity) == 0) return false;
+    body->change.has_goal = body->turning = body->stirred = false;
+    body->sweeping = body->moves = body->was_stirred = true;
+    body->still_steps = 0;
+    body->since = world->state.clock.now;
+    body->destination = body->goal;
+    body->motion.arc.velocity = velocity;
+    sets_note_velocity(world, body);
+    return true;
+}
+
+static inline bool end_walk(struct world *world, struct body *body) {
+    if (!body->sweeping || !body->moves || body->turning || body->is_posed ||
+        (body->load_count | body->zone) || has_change(body) || vec_taxicab_length(body->velocity) != 0)
+        return false;
+    body->sweeping = body->moves = body->was_stirred = false;
+    body->stirred = true;
+    body->since = world->state.clock.now;
+    body->motion.arc.position = body->destination;
+    body->motion.arc.velocity = body->velocity;
+    return true;
 }
 
 void bodies_begin_step(struct world *world) {
@@ -218,8 +256,11 @@ void bodies_begin_step(struct world *world) {
     struct still_ones still = {0};
     world->cache.index.until = world->state.clock.step_end;
     sort_active(world);
+    bool may_walk = world->env.settings.history == 0 && world->state.clock.dt > INSTANT;
+    double rate = may_walk ? 1 / world->state.clock.dt : 0;
     for (size_t i = 0; i < bodies->active.count; i++) {
         struct body *body = active_body(bodies, i);
+        if (may_walk && begin_walk(world, body, rate)) continue;
         if (world->state.clock.dt > INSTANT) begin_moves(world, body);
         body->still_steps = body->moves ? 0 : body->still_steps + (body->still_steps < STEPS_BEFORE_SETTLING);
         body->was_stirred = body->stirred;
@@ -247,6 +288,10 @@ void bodies_end_step(struct world *world) {
     world->cache.index.from = world->cache.index.until;
     for (size_t i = 0; i < bodies->active.count; i++) {
         struct body *body = active_body(bodies, i);
+        if (world->env.settings.history == 0 && end_walk(world, body)) {
+            bodies->active.items[kept++] = bodies->active.items[i];
+            continue;
+        }
         if (body_is_live(body)) {
             end_moves(world, body);
             if (has_change(body)) apply_change(world, body);

@@ -280,9 +280,13 @@ NEVER_INLINE static void make_forced_segment(const struct world *world, const st
 void steering_make_segment(const struct world *world, const struct projectile *p, double time,
                            vector position, vector velocity, struct flight_segment *segment) {
     const struct projectile_cold *cold = cold_of(world, p);
+    const struct steering *steering = steering_of(world, p);
     segment->velocity = velocity;
-    if (movement_of(steering_of(world, p))->add_forces || prefab_of(world, p)->layers || p->falling ||
-        p->state == SALVO_RIGIDBODY || (cold && cold->zones))
+    if (!cold && steering && steering->kind == STEERING_GRAVITY && steering->drag == 0 &&
+        !prefab_of(world, p)->layers)
+        segment->acceleration = vec_add(vec_zero(), gravity_of(world, steering->gravity));
+    else if (movement_of(steering)->add_forces || prefab_of(world, p)->layers || p->falling ||
+             p->state == SALVO_RIGIDBODY || (cold && cold->zones))
         make_forced_segment(world, p, time, position, segment);
     else if (cold)
         segment->acceleration = cold->standing_acceleration;

@@ -34,7 +34,7 @@ static void read_aim(const struct world *world, struct homing_batch *batch, unsi
     } else if (!target) {
         aim = (struct arc){0};
         batch->half_chord[lane] = 0;
-    } else if (target->moves && vec_is_zero(target->center)) {
+    } else if (target->moves && target->is_centered) {
         aim = arc_from(&target->motion.arc, batch->time - target->since);
     } else {
         aim = body_center_arc(target, batch->time, batch->dt);

@@ -300,7 +300,7 @@ static void tick_word(struct world *world, const struct open_air *air, size_t wo
             store->colds.count > 0 ? projectiles_cold_ahead(store, p) : NULL;
         if (coming && coming->links[LINK_AIM].body)
             memory_prefetch(bodies_at(&world->state.bodies, coming->links[LINK_AIM].body),
-                            offsetof(struct body, goal));
+                            offsetof(struct body, motion.rotation));
         if (is_due) tick_at_start(world, p, steering, air);
     }
 }

@@ -3,7 +3,7 @@
 #include "geometry/shapes/compound.h"
 #include "geometry/sweep/first_contact.h"
 #include "sim/query/body_geometry.h"
-#include "sim/space/body_walk.h"
+#include "sim/space/grid_walk.h"
 #include "sim/space/look_ahead.h"
 
 /* An estimate by area. The true count depends on the walker, and a budget must end at the same point on every
@@ -47,6 +47,13 @@ void search_first_contact(struct first_contact *search, enum set_name name) {
     set_walk_along(search->world, name, &search->probe->arc, duration, probe_reach(search->probe),
                    search->time + (search->frozen ? 0 : duration),
                    &(struct visitor){search_body, search, search->filter->mask, 0});
+}
+
+void search_movers(struct world *world, struct first_contact *search) {
+    double duration = search->body ? search->contact.time : search->duration;
+    grid_walk_along(world, &search->probe->arc, duration, probe_reach(search->probe),
+                    search->time + (search->frozen ? 0 : duration),
+                    &(struct visitor){search_body, search, search->filter->mask, 0});
 }
 
 bool search_foreseen(struct first_contact *search, struct foreseen foreseen, double clear_time) {

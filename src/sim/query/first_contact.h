@@ -19,6 +19,8 @@ struct first_contact {
 
 /* The sets must be prepared. */
 void search_first_contact(struct first_contact *search, enum set_name name);
+/* The same for SET_MOVING and a short path, after sets_prepare_for_flights. */
+void search_movers(struct world *world, struct first_contact *search);
 /* Its parts, which return the time that it has still to beat. The context is a search, and a contact that is
  * offered must not be after that time. */
 double search_body(void *context, const struct body *body);

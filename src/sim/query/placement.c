@@ -22,21 +22,20 @@ static vector push_clear(const struct surfaces *surfaces, double clearance) {
 }
 
 /* The body in the way of a push, or NULL. The contact's time is a share of the push. */
-static const struct body *find_obstacle(const struct world *world, struct probe probe,
-                                        const struct filter *filter, double time, vector push,
-                                        struct contact *contact) {
+static const struct body *find_obstacle(struct world *world, struct probe probe, const struct filter *filter,
+                                        double time, vector push, struct contact *contact) {
     probe.arc = (struct arc){probe.arc.position, push, vec_zero()};
     struct first_contact search = {
         .world = world, .probe = &probe, .filter = filter, .time = time, .duration = 1.25, .frozen = true};
     search_first_contact(&search, SET_STATIC);
-    search_first_contact(&search, SET_MOVING);
+    search_movers(world, &search);
     *contact = search.contact;
     return search.body;
 }
 
 /* As much of the push as meets nothing. */
-static vector checked_push(const struct world *world, struct probe probe, const struct filter *filter,
-                           double time, vector push) {
+static vector checked_push(struct world *world, struct probe probe, const struct filter *filter, double time,
+                           vector push) {
     struct contact contact;
     if (!find_obstacle(world, probe, filter, time, push, &contact)) return push;
     bool has_room = -vec_dot(push, contact.normal) * contact.time / 2 >= NEAREST_APPROACH;
@@ -45,7 +44,7 @@ static vector checked_push(const struct world *world, struct probe probe, const 
 
 /* A shape that has turned may stick through a triangle, and the shortest way out of that can lead to its far
  * side. If the push takes the shape's origin through a surface, this gives one away from that surface. */
-static vector push_on_own_side(const struct world *world, struct probe probe, const struct filter *filter,
+static vector push_on_own_side(struct world *world, struct probe probe, const struct filter *filter,
                                double time, vector push) {
     struct probe origin = {probe.arc, 0, NULL, quat_identity(), probe.walker};
     struct contact crossing;
@@ -66,7 +65,7 @@ void face_own_side(struct world *world, const struct projectile *p, struct next_
     struct filter filter = filter_of(world, p);
     double clearance = contact_clearance(probe.arc.position);
     vector given = vec_scale(contact->normal, clearance - contact->gap);
-    sets_prepare(world, SET_MOVING);
+    sets_prepare_for_flights(world);
     vector push = push_on_own_side(world, probe, &filter, event->time, given);
     if (vec_equal(push, given)) return;
     contact->normal = vec_unit_or(push, vec_negate(contact->normal));
@@ -95,11 +94,18 @@ static vector push_out_of(struct world *world, const struct projectile *p, const
     struct contact crossing;
     filter.mask &= ~((uint64_t)1 << LAYER_PROJECTILES);
     filter.ignored[0] = event->body;
-    sets_prepare(world, SET_MOVING);
+    sets_prepare_for_flights(world);
     if (find_obstacle(world, origin, &filter, event->time, push, &crossing) && !crossing.started_inside)
         push =
             vec_scale(push, clamp(crossing.time - 2 * contact_clearance(position) / vec_length(push), 0, 1));
     return vec_add(position, push);
+}
+
+/* A sphere or a capsule has no corner, and one that is not tiny has one normal all over a BACK_OFF. */
+static bool is_smooth(const struct body *body) {
+    const salvo_shape *shape = body ? body->shape : NULL;
+    return shape && (shape->kind == SHAPE_SPHERE || shape->kind == SHAPE_CAPSULE) &&
+           shape->radius > 1000 * BACK_OFF;
 }
 
 vector place_after_contact(struct world *world, const struct projectile *p, const struct next_event *event,
@@ -113,19 +119,24 @@ vector place_after_contact(struct world *world, const struct projectile *p, cons
         return push_out_of(world, p, event, probe.arc.position,
                            vec_scale(contact->normal, clearance - contact->gap));
     /* A push that is small beside the radius can only dent a neighbour, which the next contact mends. */
-    bool is_wide = probe.radius >= 4 * clearance && contact->gap > -BACK_OFF && p->quick_contacts == 0;
-    if (is_wide || event->foreign) return pushed;
+    bool is_plain_touch = contact->gap > -BACK_OFF && p->quick_contacts == 0;
+    if ((is_plain_touch && probe.radius >= 4 * clearance) || event->foreign) return pushed;
+
+    struct filter filter = filter_of(world, p);
+    const struct body *body = bodies_seen(world, event->body);
+    if (is_plain_touch && !probe.shape && is_smooth(body) &&
+        ((event->is_alone && 3 * clearance < BOX_MARGIN) ||
+         is_only_body_near(world, body, &probe, &filter, event->time, 3 * clearance)))
+        return pushed;
 
     double speed = vec_length(relative_velocity);
     double flown = event->time - flight_start(world, p);
     vector back = speed > 0 ? vec_scale(relative_velocity, -lesser(BACK_OFF / speed, flown)) : vec_zero();
-    struct filter filter = filter_of(world, p);
-    const struct body *body = bodies_seen(world, event->body);
     if (body && body->moves && !vec_is_zero(back)) {
         /* As a moving body sees it, the way back is not the way that it came, and another body may be there.
          */
         struct contact contact_behind;
-        sets_prepare(world, SET_MOVING);
+        sets_prepare_for_flights(world);
         const struct body *behind = find_obstacle(world, probe, &filter, event->time, back, &contact_behind);
         if (behind && behind != body && !contact_behind.started_inside) {
             back = checked_push(world, probe, &filter, event->time, back);
@@ -170,7 +181,7 @@ void end_wait_if_threatened(struct world *world, struct projectile *p) {
                                    .time = now,
                                    .duration = greater(0, lesser(start, world->state.clock.step_end) - now) +
                                                INSTANT};
-    search_first_contact(&search, SET_MOVING);
+    search_movers(world, &search);
     if (!search.body || !search.body->moves) return;
     projectiles_block(&world->state.projectiles, p->slot)->start[p->slot % LANES] = now;
     forget_look_ahead(p);

@@ -2,7 +2,7 @@
 
 #include "sim/query/body_geometry.h"
 #include "sim/space/body_index.h"
-#include "sim/space/body_walk.h"
+#include "sim/space/grid_walk.h"
 #include "sim/space/look_ahead.h"
 
 struct surface_search {
@@ -53,12 +53,33 @@ void search_surfaces(struct world *world, const struct probe *probe, const struc
     struct surface_search search = {world, probe, filter, time, max_gap, false, surfaces};
     double distance = probe_reach(probe) + max_gap;
     surfaces->count = 0;
-    sets_prepare(world, SET_MOVING);
+    sets_prepare_for_flights(world);
     set_walk_near(world, SET_STATIC, probe->arc.position, distance, time,
                   &(struct visitor){gather_surfaces, &search, filter->mask, 0});
     search.skips_static = true;
-    set_walk_near(world, SET_MOVING, probe->arc.position, distance, time,
-                  &(struct visitor){gather_surfaces, &search, filter->mask, 0});
+    grid_walk_near(world, probe->arc.position, distance, time,
+                   &(struct visitor){gather_surfaces, &search, filter->mask, 0});
+}
+
+struct company {
+    const struct body *body;
+    double distance; /* Negative once another has been found, which ends the walk. */
+};
+
+static double note_company(void *context, const struct body *body) {
+    struct company *company = context;
+    if (body != company->body) company->distance = -1;
+    return company->distance;
+}
+
+bool is_only_body_near(struct world *world, const struct body *body, const struct probe *probe,
+                       const struct filter *filter, double time, double max_gap) {
+    struct company company = {body, probe_reach(probe) + max_gap};
+    struct visitor visitor = {note_company, &company, filter->mask, 0};
+    sets_prepare_for_flights(world);
+    set_walk_near(world, SET_STATIC, probe->arc.position, company.distance, time, &visitor);
+    if (company.distance > 0) grid_walk_near(world, probe->arc.position, company.distance, time, &visitor);
+    return company.distance > 0;
 }
 
 vector surfaces_push(const struct surfaces *surfaces, vector start, const double *floors, double *pushes) {

@@ -24,6 +24,10 @@ struct surfaces {
 void search_surfaces(struct world *world, const struct probe *probe, const struct filter *filter, double time,
                      double max_gap, struct surfaces *surfaces);
 
+/* False if any body but this one may be within `max_gap`. It measures nothing, so it is far cheaper. */
+bool is_only_body_near(struct world *world, const struct body *body, const struct probe *probe,
+                       const struct filter *filter, double time, double max_gap);
+
 /* The least push along the normals that takes `start` to at least floors[i] along each normal. The share of
  * each is stored in `pushes`. */
 vector surfaces_push(const struct surfaces *surfaces, vector start, const double *floors, double *pushes);

@@ -20,9 +20,9 @@ static void archive_motion(struct archive *archive, const struct world *world, s
     FLAG("moving", body->moves);
     FLAG("having just moved", body->stirred);
     if (!FLAG("moveTo", body->change.has_goal)) return;
-    VECTOR("the position of its moveTo", body->goal.position);
+    VECTOR("the position of its moveTo", body->goal);
     if (FLAG("the rotation of its moveTo", body->change.has_goal_rotation))
-        ROTATION("the rotation of its moveTo", body->goal.rotation);
+        ROTATION("the rotation of its moveTo", body->goal_rotation);
 }
 
 static void archive_character(struct archive *archive, const struct world *world, struct body *body) {

@@ -133,6 +133,9 @@ static void copy_set(struct copy *copy, struct body_set *to, const struct body_s
     COPY_ARRAY(pending);
     COPY(bounds);
     COPY(gaps);
+    COPY(in_trees);
+    COPY(needs_refit);
+    to->is_in_grid = false;
     COPY(wear);
     COPY(until);
     COPY(judged_until);

@@ -3,11 +3,7 @@
 #include "sim/space/body_trees.h"
 #include "sim/space/body_walk.h"
 
-/* Sweeps against turning bodies are this exact, at worst. */
-#define BOX_MARGIN 1e-3F
-
 enum {
-    WEAR_BEFORE_REBUILD = 64,
     FEWEST_TO_LAG = 32,
     MOST_TICKS_OF_LAG = 12,
     SPACING_PER_DRIFT = 4,
@@ -77,6 +73,7 @@ void sets_note_reach(struct world *world, struct body *body) {
 void sets_insert(struct world *world, struct body *body) {
     sets_note_reach(world, body);
     body->is_round = body->shape && body->shape->kind == SHAPE_SPHERE;
+    body->is_centered = vec_is_zero(body->center);
     if (body->is_disabled) return;
     if (body->shape) {
         take_out(world, SET_STATIC, body);
@@ -86,13 +83,11 @@ void sets_insert(struct world *world, struct body *body) {
     sets_note_motion(world, body);
 }
 
-/* Whether it goes in a straight line, and no faster than something in each of its sets already does. */
-static inline bool is_within_bounds(const struct body_index *index, const struct body *body) {
+/* Whether something in each of its sets already goes faster. */
+static inline bool is_outrun(const struct body_index *index, const struct body *body) {
     double top = body->membership[SET_MOVING] == NOT_IN_SET ? INFINITY : index->sets[SET_MOVING].top_speed;
     if (body->membership[SET_TARGETS] != NOT_IN_SET) top = lesser(top, index->sets[SET_TARGETS].top_speed);
-    const struct motion *motion = &body->motion;
-    return vec_dot(motion->arc.velocity, motion->arc.velocity) < top * top && !body->is_swinging &&
-           vec_taxicab_length(motion->arc.acceleration) + vec_taxicab_length(motion->spin) == 0;
+    return vec_dot(body->motion.arc.velocity, body->motion.arc.velocity) < top * top && !body->is_swinging;
 }
 
 void sets_note_motion(struct world *world, struct body *body) {
@@ -100,9 +95,13 @@ void sets_note_motion(struct world *world, struct body *body) {
         take_out(world, SET_STATIC, body);
         make_pending(world, SET_MOVING, body);
     }
-    if (is_within_bounds(&world->cache.index, body)) return;
     if (body->membership[SET_MOVING] != NOT_IN_SET) raise_bounds(world, SET_MOVING, body);
     if (body->membership[SET_TARGETS] != NOT_IN_SET) raise_bounds(world, SET_TARGETS, body);
+}
+
+void sets_note_velocity(struct world *world, struct body *body) {
+    if (body->membership[SET_STATIC] != NOT_IN_SET || !is_outrun(&world->cache.index, body))
+        sets_note_motion(world, body);
 }
 
 void sets_note_team(struct world *world, struct body *body) {
@@ -118,13 +117,11 @@ void sets_remove(struct world *world, struct body *body) {
 
 /* Whether its place in the set is a ball that goes in a straight line, as most of a crowd do. */
 static inline bool is_plain(const struct body *body, enum set_name name) {
-    return vec_taxicab_length(body->motion.arc.acceleration) == 0 &&
-           (name == SET_TARGETS ? vec_taxicab_length(body->center) == 0 : body->is_round);
+    return (body->sweeping || vec_is_zero(body->motion.arc.acceleration)) &&
+           (name == SET_TARGETS ? body->is_centered : body->is_round);
 }
 
-static inline void span_axis(struct box *box, int axis, double start, double travel, double margin) {
-    double middle = start + travel / 2, half = fabs(travel) / 2 + margin;
-    half += 0x1p-22 * (fabs(middle) + half);
+static inline void span_axis(struct box *box, int axis, double middle, double half) {
     box->low[axis] = (float)(middle - half);
     box->high[axis] = (float)(middle + half);
 }
@@ -132,12 +129,13 @@ static inline void span_axis(struct box *box, int axis, double start, double tra
 static inline void set_plain_box(struct box *box, const struct body *body, enum set_name name, double from,
                                  double until) {
     const struct arc *arc = &body->motion.arc;
-    double duration = until - from + 4 * INSTANT,
-           margin = BOX_MARGIN + (name == SET_TARGETS ? 0 : body->reach);
-    vector start = vec_add_scaled(arc->position, arc->velocity, from - 2 * INSTANT - body->since);
-    span_axis(box, 0, start.x, arc->velocity.x * duration, margin);
-    span_axis(box, 1, start.y, arc->velocity.y * duration, margin);
-    span_axis(box, 2, start.z, arc->velocity.z * duration, margin);
+    vector middle = vec_add_scaled(arc->position, arc->velocity, (from + until) / 2 - body->since);
+    vector travel = vec_scale(vec_abs(arc->velocity), (until - from) / 2 + 2 * INSTANT);
+    double margin = BOX_MARGIN + (name == SET_TARGETS ? 0 : body->reach);
+    margin += 0x1p-22 * (vec_largest_magnitude(middle) + vec_taxicab_length(travel) + margin);
+    span_axis(box, 0, middle.x, travel.x + margin);
+    span_axis(box, 1, middle.y, travel.y + margin);
+    span_axis(box, 2, middle.z, travel.z + margin);
 }
 
 struct box body_box(const struct body *body, enum set_name name, double from, double until) {
@@ -188,7 +186,7 @@ static void measure_members(struct world *world, enum set_name name) {
     double from = world->cache.index.from, until = world->cache.index.until;
     for (size_t i = 0; i < set->members.count; i++) {
         const struct body *body = bodies_fetch_in_turn(&world->state.bodies, set->members.items, i,
-                                                       set->members.count, offsetof(struct body, goal));
+                                                       set->members.count, BODY_WALKING_BYTES);
         if (!set->members.items[i]) continue;
         if (is_plain(body, name)) {
             vector velocity = body->motion.arc.velocity;
@@ -201,6 +199,9 @@ static void measure_members(struct world *world, enum set_name name) {
             set->boxes.items[i] = box_of(world, name, body);
         }
     }
+    set->bounds = box_around_all(set->boxes.items, set->boxes.count);
+    set->needs_refit = true;
+    set->wear++;
     for (size_t i = 0; i < set->unbounded.count; i++)
         note_extent(world, name, bodies_at(&world->state.bodies, set->unbounded.items[i].slot));
     set->until = set->judged_until = until;
@@ -228,6 +229,8 @@ static void place_pending(struct world *world, enum set_name name, double near) 
         body_trees_vacate(set, name, body);
         set->members.items[set->members.count++] = slot;
         set->boxes.items[set->boxes.count++] = box;
+        body->place[name] = (uint32_t)set->members.count;
+        set->bounds = box_union(set->bounds, box);
     }
     set->pending.count = 0;
 }
@@ -245,6 +248,7 @@ static bool make_room_for_pending(const struct world *world, enum set_name name,
 static void refresh(struct world *world, enum set_name name, bool refits) {
     struct body_set *set = &world->cache.index.sets[name];
     if (!make_room_for_pending(world, name, set)) return;
+    set->is_in_grid = false;
     size_t first_new = set->members.count;
     refits = refits || set->pending.count * 8 >= first_new;
     double side =
@@ -252,8 +256,7 @@ static void refresh(struct world *world, enum set_name name, bool refits) {
     place_pending(world, name,
                   refits && first_new > 0 ? side / sqrt((double)first_new) / SPACING_PER_DRIFT : 0);
     if (refits) measure_members(world, name);
-    bool is_worn = (refits && ++set->wear >= WEAR_BEFORE_REBUILD) || set->gaps * 2 > set->members.count;
-    body_trees_build(world, name, is_worn ? 0 : first_new, refits);
+    if (set->gaps * 2 > set->members.count) body_trees_drop(world, name);
 }
 
 /* Whether the bodies would be further apart than this, if they were spread evenly through their bounds. */
@@ -288,12 +291,22 @@ static void prepare(struct world *world, enum set_name name, size_t most_pending
     }
 }
 
-void sets_prepare(struct world *world, enum set_name name) {
-    prepare(world, name, MAX_PENDING);
+void sets_measure(struct world *world, enum set_name name) {
+    prepare(world, name, 0);
 }
 
-void sets_tidy(struct world *world, enum set_name name) {
-    prepare(world, name, 0);
+void sets_renew_trees(struct world *world, enum set_name name) {
+    if (set_trees_lag(&world->cache.index.sets[name])) body_trees_build(world, name);
+}
+
+void sets_prepare(struct world *world, enum set_name name) {
+    prepare(world, name, MAX_PENDING);
+    sets_renew_trees(world, name);
+}
+
+void sets_prepare_for_flights(struct world *world) {
+    prepare(world, SET_MOVING, MAX_PENDING);
+    if (world->state.zones.all.count > 0) sets_renew_trees(world, SET_MOVING);
 }
 
 /* A look ahead knows nothing of poses. */
@@ -348,6 +361,7 @@ void sets_settle(struct world *world, struct still_ones still) {
     }
     world->cache.index.steps_waited = 0;
     refresh(world, SET_STATIC, false);
+    sets_renew_trees(world, SET_STATIC);
 }
 
 void sets_free(const salvo_allocator *allocator, struct body_index *index) {

@@ -4,6 +4,9 @@
 
 #include "sim/store/world_data.h"
 
+/* What a body's box has to spare. Sweeps against turning bodies are this exact, at worst. */
+#define BOX_MARGIN 1e-3F
+
 /* The moving bodies that have stood still for long enough to be static. */
 struct still_ones {
     size_t count;
@@ -14,6 +17,8 @@ struct still_ones {
 void sets_insert(struct world *world, struct body *body);
 /* For a body whose motion changed without a jump. */
 void sets_note_motion(struct world *world, struct body *body);
+/* The same for one that now goes straight, and does not turn. */
+void sets_note_velocity(struct world *world, struct body *body);
 /* For one whose parts begin or end a swing. */
 void sets_note_reach(struct world *world, struct body *body);
 /* For a target that has changed sides, or has died. */
@@ -21,8 +26,11 @@ void sets_note_team(struct world *world, struct body *body);
 void sets_remove(struct world *world, struct body *body);
 /* Makes a set fit to walk. After it, walks write nothing and may run on several threads. */
 void sets_prepare(struct world *world, enum set_name name);
-/* The same, and leaves nothing pending unless memory runs out. */
-void sets_tidy(struct world *world, enum set_name name);
+/* Its two halves. The first renews the boxes, and leaves nothing pending unless memory runs out. */
+void sets_measure(struct world *world, enum set_name name);
+void sets_renew_trees(struct world *world, enum set_name name);
+/* Prepares SET_MOVING, but leaves its trees to grid_walk.h unless a search for zones will need them. */
+void sets_prepare_for_flights(struct world *world);
 
 /* For each active body that stands still, at the start of a step. */
 void sets_note_still(struct world *world, struct body *body, struct still_ones *still);

@@ -3,6 +3,7 @@
 enum {
     /* Each batch of members is at least this many times as large as the next. */
     BATCH_RATIO = 4,
+    WEAR_BEFORE_REBUILD = 64,
     FEWEST_TO_SPLIT = 64,
     MOST_GROUPS = 8
 };
@@ -95,23 +96,32 @@ static size_t add_batch(struct world *world, struct body_set *set, enum set_name
     return first == end || add_tree(world, set, name, batch, first, end - first) ? end : first;
 }
 
-void body_trees_build(struct world *world, enum set_name name, size_t first, bool refits) {
+void body_trees_drop(struct world *world, enum set_name name) {
     struct body_set *set = &world->cache.index.sets[name];
+    close_gaps(set, 0);
+    set->tree_count = set->in_trees = 0;
+    for (size_t i = 0; i < set->members.count; i++)
+        member_at(world, set, i)->place[name] = (uint32_t)i + 1;
+}
+
+void body_trees_build(struct world *world, enum set_name name) {
+    struct body_set *set = &world->cache.index.sets[name];
+    size_t first = set->wear >= WEAR_BEFORE_REBUILD && set->needs_refit ? 0 : set->in_trees;
     for (; set->tree_count > 0; set->tree_count--) {
         size_t batch = set->trees[set->tree_count - 1].batch;
         if (batch < first && first - batch >= BATCH_RATIO * (set->members.count - first)) break;
         if (batch < first) first = batch;
     }
     if (first == 0) set->wear = 0;
-    if (first == 0 || refits) set->bounds = box_empty();
-    for (size_t i = 0; refits && i < set->tree_count; i++)
-        set->bounds =
-            box_union(set->bounds, tree_refit(&set->trees[i].tree, set->boxes.items + set->trees[i].first));
+    if (first == 0) set->bounds = box_empty();
+    for (size_t i = 0; set->needs_refit && i < set->tree_count; i++)
+        tree_refit(&set->trees[i].tree, set->boxes.items + set->trees[i].first);
+    set->needs_refit = false;
     close_gaps(set, first);
     size_t built = add_batch(world, set, name, first);
     for (size_t i = built; i < set->members.count; i++) {
         member_at(world, set, i)->place[name] = 0;
         body_set_add_pending(set, name, member_at(world, set, i), set->members.items[i]);
     }
-    set->members.count = set->boxes.count = built;
+    set->in_trees = set->members.count = set->boxes.count = built;
 }

@@ -7,9 +7,11 @@
 
 /* Leaves a gap where the body was, if it had a place among the members. */
 void body_trees_vacate(struct body_set *set, enum set_name name, struct body *body);
-/* Makes trees for the members from `first` on, and refits the earlier trees if their boxes have changed. If
+/* Makes trees for the members that have none, and refits the earlier trees if their boxes have changed. If
  * memory runs out, those that are left without a tree become pending. */
-void body_trees_build(struct world *world, enum set_name name, size_t first, bool refits);
+void body_trees_build(struct world *world, enum set_name name);
+/* Closes every gap, which leaves no member in a tree. */
+void body_trees_drop(struct world *world, enum set_name name);
 void body_set_add_pending(struct body_set *set, enum set_name name, struct body *body, uint32_t slot);
 
 #endif

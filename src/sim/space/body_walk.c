@@ -65,13 +65,13 @@ double set_drift(const struct body_set *set, double seconds) {
     return seconds > 0 ? (set->top_speed + set->top_acceleration * seconds / 2) * seconds : 0;
 }
 
-/* How far a body may have got from its box. */
-static double slack_of(const struct body_set *set, double until) {
+double set_slack(const struct body_set *set, double until) {
     return set_drift(set, until - set->until - 2 * INSTANT);
 }
 
 static struct walk start_walk(const struct world *world, enum set_name name, const struct visitor *visitor,
                               double limit) {
+    ASSERT(!set_trees_lag(&world->cache.index.sets[name]));
     return (struct walk){&world->state.bodies,
                          &world->cache.index.sets[name],
                          name,
@@ -84,7 +84,7 @@ void set_walk_along(const struct world *world, enum set_name name, const struct 
                     double radius, double until, const struct visitor *visitor) {
     struct walk walk = start_walk(world, name, visitor, duration);
     visit_pending(&walk);
-    visit_trees_along(world, &walk, arc, duration, radius + slack_of(walk.set, until));
+    visit_trees_along(world, &walk, arc, duration, radius + set_slack(walk.set, until));
     visit_unbounded(&walk, arc, lesser(duration, walk.limit), radius);
     if (walk.past_time >= 0)
         past_walk(world, name, (struct walk_path){arc, lesser(duration, walk.limit), radius, until, false},
@@ -96,7 +96,7 @@ void set_walk_zones_along(const struct world *world, const struct arc *arc, doub
     struct walk walk = start_walk(world, SET_MOVING, visitor, duration);
     walk.wants_zones = true;
     visit_pending(&walk);
-    visit_trees_along(world, &walk, arc, duration, radius + slack_of(walk.set, until));
+    visit_trees_along(world, &walk, arc, duration, radius + set_slack(walk.set, until));
     visit_unbounded(&walk, arc, duration, radius);
 }
 
@@ -115,7 +115,7 @@ void set_walk_planes_along(const struct world *world, const struct arc *arc, dou
 void set_walk_near(const struct world *world, enum set_name name, vector point, double distance, double until,
                    const struct visitor *visitor) {
     struct walk walk = start_walk(world, name, visitor, distance);
-    walk.slack = slack_of(walk.set, until);
+    walk.slack = set_slack(walk.set, until);
     visit_pending(&walk);
     visit_unbounded(&walk, &(struct arc){.position = point}, 0, walk.limit);
     for (const struct body_tree *tree = walk.set->trees; tree < walk.set->trees + walk.set->tree_count;
@@ -160,8 +160,9 @@ static void visit_with_all(const struct ray_walk *walk, uint32_t slot, enum memb
 void set_walk_rays(const struct world *world, enum set_name name, struct tree_ray *rays, size_t count,
                    const struct many_visitor *visitor) {
     const struct body_set *set = &world->cache.index.sets[name];
+    ASSERT(!set_trees_lag(set));
     struct ray_walk walk = {&world->state.bodies, name, NULL, visitor};
-    double slack = slack_of(set, world->state.clock.shown);
+    double slack = set_slack(set, world->state.clock.shown);
     for (size_t i = 0; i < count; i++)
         rays[i].radius = slack;
     for (size_t i = 0; i < set->pending.count; i++)

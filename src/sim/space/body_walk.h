@@ -10,6 +10,9 @@ typedef double body_visit(void *context, const struct body *body);
 /* The furthest that any body of the set moves in this long. */
 double set_drift(const struct body_set *set, double seconds);
 
+/* How far a body may have got from its box by then. */
+double set_slack(const struct body_set *set, double until);
+
 /* Which bodies are wanted, and who gets them. Others may be visited too. */
 struct visitor {
     body_visit *visit;

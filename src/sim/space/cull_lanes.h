@@ -249,7 +249,7 @@ static inline void test_occupants(const struct cull *cull, const struct page *pa
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             struct occupant occupant = movers->occupants.items[occupants[i]];
-            const struct box *box = &movers->boxes[occupant.box];
+            const struct box *box = &movers->boxes.items[occupant.box];
             uint8_t slot = slots[i];
             if (cube_overlaps(cubes, slot, box, movers->rounding) && crosses(cull, page, slot, box)) {
                 page_set_bit(near, slot, true);

@@ -67,36 +67,21 @@ static bool is_empty(const struct box *box) {
     return box->low[0] > box->high[0];
 }
 
-struct census {
-    size_t count;
-    float typical, longest; /* Of the boxes' longest sides. */
-};
-
-static struct census take_census(const struct body_set *set) {
-    struct census census = {0};
-    float roots = 0;
-    for (size_t i = 0; i < set->boxes.count; i++) {
-        const struct box *box = &set->boxes.items[i];
-        if (is_empty(box)) continue;
-        float side = longest_side(box);
-        census.longest = census.longest > side ? census.longest : side;
-        /* The mean of roots, as one giant should not set the scale for all. */
-        roots += sqrtf(side);
-        census.count++;
+/* Of the boxes' longest sides, from a sample. It is the mean of roots, as one giant should not set the scale
+ * for all. */
+static float typical_side(const struct mover_grid *map) {
+    float roots = 0, count = 0;
+    for (size_t i = 0; i < map->boxes.count; i += 1 + map->boxes.count / SAMPLES) {
+        if (is_empty(&map->boxes.items[i])) continue;
+        roots += sqrtf(longest_side(&map->boxes.items[i]));
+        count++;
     }
-    float root = census.count > 0 ? roots / (float)census.count : 0;
-    census.typical = root * root;
-    return census;
+    return count > 0 ? roots * roots / (count * count) : 0;
 }
 
 /* Finer cells cost more to draw and pass fewer flights, so they pay when flights far outnumber bodies. */
 static double cells_across(size_t flights, size_t bodies) {
     return clamp(sqrt(sqrt((double)flights / (double)bodies)) * 0.4, 0.6, 3);
-}
-
-/* The cull's own formula, so that rounding treats both alike. */
-static uint32_t cell_of(const struct tier *tier, float coordinate, int axis) {
-    return (uint32_t)(int32_t)((coordinate - tier->origin[axis]) * tier->cells_per_metre);
 }
 
 static float rounding_within(const struct box *box) {
@@ -122,7 +107,7 @@ static void lay_out(struct tier *tier, const struct box *bounds, double cell, do
     for (int axis = 0; axis < 3; axis++) {
         tier->origin[axis] = bounds->low[axis] - 2 * pad;
         /* Odd, so that rows that wrap round a table do not line up. */
-        cells[axis] = (cell_of(tier, bounds->high[axis] + pad, axis) + 1) | 1;
+        cells[axis] = (tier_cell(tier, bounds->high[axis] + pad, axis) + 1) | 1;
     }
     tier->stride_z = cells[0];
     tier->stride_y = cells[0] * cells[2];
@@ -134,9 +119,9 @@ static void lay_out(struct tier *tier, const struct box *bounds, double cell, do
 /* Adds an occupant for each cell of a box, with the cell's number in place of `next`. Returns the new end. */
 static inline struct occupant *list_cells(const struct tier *tier, float pad, const struct box *box,
                                           uint32_t index, struct occupant *end) {
-    uint32_t x = cell_of(tier, box->low[0] - pad, 0), more_x = cell_of(tier, box->high[0] + pad, 0) - x;
-    uint32_t y = cell_of(tier, box->low[1] - pad, 1), more_y = cell_of(tier, box->high[1] + pad, 1) - y;
-    uint32_t z = cell_of(tier, box->low[2] - pad, 2), more_z = cell_of(tier, box->high[2] + pad, 2) - z;
+    uint32_t x = tier_cell(tier, box->low[0] - pad, 0), more_x = tier_cell(tier, box->high[0] + pad, 0) - x;
+    uint32_t y = tier_cell(tier, box->low[1] - pad, 1), more_y = tier_cell(tier, box->high[1] + pad, 1) - y;
+    uint32_t z = tier_cell(tier, box->low[2] - pad, 2), more_z = tier_cell(tier, box->high[2] + pad, 2) - z;
     uint32_t first = x + y * tier->stride_y + z * tier->stride_z;
     /* The sizes of boxes cannot be predicted, so the usual ones are written in full and then cut short. */
     if ((more_x | more_y | more_z) <= 1) {
@@ -162,12 +147,16 @@ static inline struct occupant *list_cells(const struct tier *tier, float pad, co
     return end;
 }
 
-static bool draw(struct world *world, struct tier tier, float pad, size_t box_count) {
+static bool draw(struct world *world, struct tier tier, float pad, bool *has_large) {
     struct mover_grid *map = &world->cache.movers;
     size_t first = map->occupants.count;
-    for (uint32_t index = 0; index < box_count; index++) {
-        const struct box *box = &map->boxes[index];
-        if (is_empty(box) || longest_side(box) > map->largest_drawn) continue;
+    for (uint32_t index = 0; index < map->boxes.count; index++) {
+        const struct box *box = &map->boxes.items[index];
+        if (is_empty(box)) continue;
+        if (longest_side(box) > map->largest_drawn) {
+            *has_large = true;
+            continue;
+        }
         if (!array_reserve(world->env.allocator, &map->occupants, map->occupants.count + ROOM_FOR_A_BOX))
             return false;
         struct occupant *occupants = map->occupants.items;
@@ -189,9 +178,9 @@ static void add_large(struct mover_grid *map, struct box box) {
     map->large[map->large_count - 1] = box_union(map->large[map->large_count - 1], box);
 }
 
-static void set_large_apart(struct mover_grid *map, size_t box_count) {
+static void set_large_apart(struct mover_grid *map) {
     map->bounds = box_empty();
-    for (const struct box *box = map->boxes; box < map->boxes + box_count; box++) {
+    for (const struct box *box = map->boxes.items; box < map->boxes.items + map->boxes.count; box++) {
         if (longest_side(box) > map->largest_drawn)
             add_large(map, *box);
         else
@@ -199,7 +188,7 @@ static void set_large_apart(struct mover_grid *map, size_t box_count) {
     }
 }
 
-static bool draw_all(struct world *world, size_t box_count, struct census census) {
+static bool draw_all(struct world *world) {
     struct mover_grid *map = &world->cache.movers;
     float pads[MAX_TIERS] = {0};
     for (size_t i = 0; i < map->tier_count; i++) {
@@ -208,9 +197,10 @@ static bool draw_all(struct world *world, size_t box_count, struct census census
             lesser(map->largest_drawn, MOST_CELLS_ACROSS / map->tiers[i].cells_per_metre - 2 * pads[i]);
     }
     map->occupants.count = 1;
+    bool has_large = false;
     for (size_t i = 0; i < map->tier_count; i++)
-        if (!draw(world, map->tiers[i], pads[i], box_count)) return false;
-    if (census.longest > map->largest_drawn) set_large_apart(map, box_count);
+        if (!draw(world, map->tiers[i], pads[i], &has_large)) return false;
+    if (has_large) set_large_apart(map);
     return true;
 }
 
@@ -218,14 +208,17 @@ static size_t bit_words(const struct tier *tier) {
     return tier->bit_mask / 32 + 1;
 }
 
-static bool draw_tiers(struct world *world, size_t box_count, struct census census) {
+static bool draw_tiers(struct world *world, const struct body_set *set, size_t body_count) {
     struct mover_grid *map = &world->cache.movers;
+    if (!array_copy(world->env.allocator, &map->boxes, &set->boxes) ||
+        !array_copy(world->env.allocator, &map->slots, &set->members))
+        return false;
     choose_reaches(world, map);
-    double across = cells_across(world->state.projectiles.count, census.count);
-    double occupants = (double)census.count * (across + 1) * (across + 1) * (across + 1);
+    double across = cells_across(world->state.projectiles.count, body_count), typical = typical_side(map);
+    double occupants = (double)body_count * (across + 1) * (across + 1) * (across + 1);
     size_t word_count = 0;
     for (struct tier *tier = map->tiers; tier < map->tiers + map->tier_count; tier++) {
-        lay_out(tier, &map->bounds, (census.typical + 2 * tier->reach) / across, occupants);
+        lay_out(tier, &map->bounds, (typical + 2 * tier->reach) / across, occupants);
         word_count += bit_words(tier) + tier->head_mask + 1;
     }
     if (word_count == 0 || !array_reserve(world->env.allocator, &map->words, word_count)) return false;
@@ -235,7 +228,7 @@ static bool draw_tiers(struct world *world, size_t box_count, struct census cens
         tier->heads = words + bit_words(tier);
         words = tier->heads + tier->head_mask + 1;
     }
-    return draw_all(world, box_count, census);
+    return draw_all(world);
 }
 
 /* False if the set has an unbounded body that the cull cannot rule out. */
@@ -259,9 +252,7 @@ static bool describe_planes(struct world *world, const struct body_set *set) {
 
 static void draw_map(struct world *world) {
     struct mover_grid *map = &world->cache.movers;
-    sets_tidy(world, SET_MOVING);
     const struct body_set *set = &world->cache.index.sets[SET_MOVING];
-    map->boxes = set->boxes.items;
     map->bounds = set->bounds;
     map->large_count = map->tier_count = 0;
     map->largest_drawn = MAX_MAGNITUDE;
@@ -276,12 +267,12 @@ static void draw_map(struct world *world) {
                 box_around(vec_from_floats(set->bounds.low), vec_from_floats(set->bounds.high), drift);
         return;
     }
-    struct census census = take_census(set);
-    map->any = census.count > 0 || has_others;
+    size_t body_count = set->members.count - set->gaps;
+    map->any = body_count > 0 || has_others;
     /* With few flights, it is cheaper for each to ask the tree. */
-    if (census.count == 0 || map->unbounded || world->state.projectiles.count < SAMPLES + census.count / 8)
+    if (body_count == 0 || map->unbounded || world->state.projectiles.count < SAMPLES + body_count / 8)
         return;
-    if (!draw_tiers(world, set->boxes.count, census)) map->tier_count = 0;
+    if (!draw_tiers(world, set, body_count)) map->tier_count = 0;
 }
 
 /* Returns what it added. */
@@ -293,7 +284,10 @@ static float allow_for_rounding(struct box *box) {
 
 void mover_grid_build(struct world *world) {
     struct mover_grid *map = &world->cache.movers;
+    sets_measure(world, SET_MOVING);
     draw_map(world);
+    world->cache.index.sets[SET_MOVING].is_in_grid =
+        map->tier_count > 0 && map->large_count + map->plane_count == 0;
     map->rounding = allow_for_rounding(&map->bounds);
     for (size_t i = 0; i < map->large_count; i++)
         allow_for_rounding(&map->large[i]);

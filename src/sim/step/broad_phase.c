@@ -1,6 +1,7 @@
 #include "sim/step/broad_phase.h"
 
 #include "base/compiler.h"
+#include "sim/space/body_index.h"
 #include "sim/space/cull.h"
 #include "sim/space/mover_grid.h"
 #include "sim/step/dispatch.h"
@@ -119,7 +120,10 @@ void broad_phase_run(struct world *world) {
 
     const salvo_task_system *tasks = &world->env.catalog->tasks;
     size_t task_count = (world->state.projectiles.pages.count + PAGES_PER_TASK - 1) / PAGES_PER_TASK;
+    sets_prepare_for_flights(world);
     if (tasks->run && task_count > 1) {
+        /* A task must not be the one to find that they are needed. */
+        sets_renew_trees(world, SET_MOVING);
         tasks->run(tasks->context, run_pages, &pass, task_count);
     } else {
         for (size_t task = 0; task < task_count; task++)

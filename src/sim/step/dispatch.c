@@ -44,7 +44,7 @@ void dispatch_sort_found(struct world *world) {
 
 static void find_and_schedule(struct world *world, struct projectile *p, double from, bool near_moving) {
     struct next_event event;
-    sets_prepare(world, SET_MOVING);
+    sets_prepare_for_flights(world);
     next_event_find(world, p, from, near_moving, &event);
     if (event.kind == EVENT_NOTHING) return;
     uint32_t index = pool_take(world->env.allocator, &world->frame.events, sizeof event);

@@ -152,13 +152,15 @@ static void find_contact(struct world *world, struct projectile *p, double durat
     struct first_contact search = {
         .world = world, .probe = &probe, .filter = &filter, .time = event->from, .duration = duration};
     if (p->clear_for <= needed) look_ahead(world, p, &search, horizon);
+    bool has_seen_all = set_is_empty(&world->cache.index.sets[SET_STATIC]);
     if (p->clear_for <= needed) {
         p->expects_contact = false;
-        if (p->clear_for < 0 || !search_foreseen(&search, p->foreseen, flight_start(world, p) + p->clear_for))
-            search_first_contact(&search, SET_STATIC);
+        has_seen_all =
+            p->clear_for < 0 || !search_foreseen(&search, p->foreseen, flight_start(world, p) + p->clear_for);
+        if (has_seen_all) search_first_contact(&search, SET_STATIC);
         p->foreseen.body = 0;
     }
-    if (near_moving) search_first_contact(&search, SET_MOVING);
+    if (near_moving) search_movers(world, &search);
     if (filter.passing) find_leaving(world, &search, event);
 
     if (search.body && event_gives_way(event, EVENT_CONTACT, event->from + search.contact.time)) {
@@ -166,6 +168,7 @@ static void find_contact(struct world *world, struct projectile *p, double durat
         event->time = event->from + search.contact.time;
         event->body = search.body->id;
         event->contact = search.contact;
+        event->is_alone = has_seen_all && search.visits == 1 && !world->frame.past.is_active;
     }
     if (world->env.settings.sweep) find_host_contact(world, p, duration, event);
 }
@@ -192,7 +195,7 @@ void next_event_find(struct world *world, struct projectile *p, double from, boo
         from = lesser(from, flight_start(world, p));
     }
     event->from = greater(from, flight_start(world, p));
-    event->foreign = event->is_ray = false;
+    event->foreign = event->is_ray = event->is_alone = false;
     event->surface_velocity = vec_zero();
 
     /* A hop can start just after the step, and is scheduled in the next. */

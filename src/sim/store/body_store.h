@@ -44,7 +44,9 @@ struct body {
     bool active; /* It is in the list that each step looks at. */
     bool moves;
     bool is_round;    /* Known, with its reach, without fetching its shape. */
+    bool is_centered; /* Its `center` is known to be zero. */
     bool sweeping;    /* It reaches `destination` at this step's end. */
+    bool turning;     /* And `destination_rotation`. */
     bool stirred;     /* Its motion has changed since the last step began. */
     bool was_stirred; /* The same, for the step under way. */
     bool is_posed, is_swinging;
@@ -54,18 +56,19 @@ struct body {
     struct body_change change;
     uint32_t load_count; /* How many of its links are of those that it holds. */
     uint32_t zone;       /* Its place among the zones, counted from 1, or 0 if it is solid. */
-    name_id team, material;
+    double reach;        /* Its shape's, kept here to spare a cache miss. */
+    double since;
+    vector goal, destination;
+    vector velocity; /* Its own, which a sweep overrides. */
+    struct motion motion;
+
     salvo_shape *shape;
     uint64_t serial;
-    double reach; /* Its shape's, kept here to spare a cache miss. */
-    double since;
+    name_id team, material;
     vector center;
-    struct motion motion;
-    struct pose goal, destination;
-    vector velocity; /* Its own, which a sweep overrides. */
-
     uint64_t user_id;
     double health;
+    quaternion goal_rotation, destination_rotation;
     double moving_until;
     uint32_t place[SET_COUNT]; /* Among a set's members, counted from 1, or 0. */
     uint32_t pending_at[SET_COUNT];
@@ -82,6 +85,9 @@ struct body {
     double revived_at;
     double unchanged_since; /* What it was before this time is in the history. */
 };
+
+/* All that a tick reads of one that is moved without turning. */
+#define BODY_WALKING_BYTES offsetof(struct body, motion.arc.acceleration)
 
 enum {
     STEPS_BEFORE_SETTLING = 8
@@ -113,7 +119,7 @@ static inline struct body *bodies_at(const struct body_store *bodies, uint32_t s
  */
 static inline struct body *bodies_fetch_in_turn(const struct body_store *bodies, const uint32_t *slots,
                                                 size_t index, size_t count, size_t size) {
-    if (index + 6 < count) memory_prefetch(bodies_at(bodies, slots[index + 6]), size);
+    if (index + 16 < count) memory_prefetch(bodies_at(bodies, slots[index + 16]), size);
     return bodies_at(bodies, slots[index]);
 }
 
@@ -131,7 +137,7 @@ static inline struct pose body_pose(const struct body *body, double time) {
 }
 
 static inline vector body_center(const struct body *body, double time) {
-    if (vec_is_zero(body->center))
+    if (body->is_centered || vec_is_zero(body->center))
         return arc_position(&body->motion.arc, body->moves ? time - body->since : 0);
     struct pose pose = body_pose(body, time);
     return pose_to_world(&pose, body->center);

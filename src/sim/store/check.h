@@ -4,8 +4,9 @@
 
 #include "geometry/shapes/shape.h"
 
-salvo_status refuse_range(struct error *error, const char *name, double value, double low, double high);
-salvo_status refuse_coordinates(struct error *error, const char *name, vector value);
+RARELY_CALLED salvo_status refuse_range(struct error *error, const char *name, double value, double low,
+                                        double high);
+RARELY_CALLED salvo_status refuse_coordinates(struct error *error, const char *name, vector value);
 
 /* From `low` to `high`, which NaN never is. */
 static inline salvo_status check_range(struct error *error, const char *name, double value, double low,

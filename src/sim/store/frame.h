@@ -35,7 +35,8 @@ struct next_event {
     double from; /* Where the search for it began. */
     salvo_id body, watch;
     struct contact contact;
-    bool is_ray; /* Bodies stood still for it. */
+    bool is_ray;   /* Bodies stood still for it. */
+    bool is_alone; /* The search saw that no other body is within BOX_MARGIN of the contact. */
     /* A surface of the host's has no body to tell these. */
     bool foreign;
     uint32_t zone_revision;

@@ -35,6 +35,9 @@ struct body_set {
     ARRAY(struct unbounded_body) unbounded;
     ARRAY(uint32_t) pending; /* Those that are new or have jumped. It has room for every body. */
     size_t gaps;
+    size_t in_trees;     /* The members from this one on have yet to be put in a tree. */
+    bool needs_refit;    /* The trees have older boxes than these. */
+    bool is_in_grid;     /* The grid of movers has all of these boxes. */
     unsigned wear;       /* Refits and steps of lag since it was all one batch. */
     double until;        /* The boxes hold their bodies up to this time; later, the two bounds below do. */
     double judged_until; /* The end of the last step for which they were renewed, or found good enough. */
@@ -45,6 +48,10 @@ struct body_set {
 
 static inline bool set_is_empty(const struct body_set *set) {
     return set->members.count + set->unbounded.count + set->pending.count == 0;
+}
+
+static inline bool set_trees_lag(const struct body_set *set) {
+    return set->needs_refit || set->in_trees < set->members.count;
 }
 
 struct body_index {
@@ -95,7 +102,9 @@ struct mover_grid {
     size_t plane_count;
     struct tier tiers[MAX_TIERS]; /* By rising reach. A flight beyond them all is near anything in bounds. */
     size_t tier_count;
-    const struct box *boxes;
+    /* Copies of the set's, which building a tree puts in another order. */
+    ARRAY(struct box) boxes;
+    ARRAY(uint32_t) slots;
     ARRAY(uint32_t) words;
     ARRAY(struct occupant) occupants;
 };
