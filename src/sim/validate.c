@@ -166,10 +166,12 @@ static const char *check_timers(const struct world *world, struct tally *tally) 
         REQUIRE_VALID(check_marks(world, timer->sensed, tally));
         REQUIRE_VALID(check_marks(world, timer->candidates, tally));
     }
-    const struct queue_entry *entries = timers->queue.entries.items;
-    for (size_t i = 0; i < timers->queue.entries.count; i++) {
-        REQUIRE(i == 0 || entries[(i - 1) / 2].time <= entries[i].time);
-        queued -= timer_find(world, id_make(ID_TIMER, entries[i].index, entries[i].generation)) != NULL;
+    for (size_t i = 0, heaped = timers->queue.heap.count; i < event_queue_count(&timers->queue); i++) {
+        const struct queue_entry *entry = event_queue_at(&timers->queue, i);
+        REQUIRE(
+            i == 0 || i == heaped ||
+            !queue_entry_precedes(entry, event_queue_at(&timers->queue, i < heaped ? (i - 1) / 2 : i - 1)));
+        queued -= timer_of_entry(world, entry) != NULL;
     }
     REQUIRE(live == pool_used(&timers->pool) && owned == tally->listed_timers && queued == 0);
     REQUIRE(plays == pool_used(&timers->plays.plays));
@@ -180,7 +182,7 @@ static const char *check_timers(const struct world *world, struct tally *tally) 
 static const char *check_frame(const struct frame *frame) {
     REQUIRE(!frame->stepping && !frame->all_scheduled && !frame->in_event && !frame->observer);
     REQUIRE(frame->defer_depth == 0 && frame->actions.count == 0 && frame->reschedulings.count == 0);
-    REQUIRE(frame->sorted.entries.count + frame->added.entries.count + frame->instant.entries.count == 0);
+    REQUIRE(frame->sorted.count + event_queue_count(&frame->added) + event_queue_count(&frame->instant) == 0);
     return NULL;
 }
 

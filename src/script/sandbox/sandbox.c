@@ -15,7 +15,8 @@ enum {
     SLICE_INSTRUCTIONS = 1000,
     /* A collection visits about this much memory in the time of one instruction. */
     COLLECTED_BYTES_PER_INSTRUCTION = 16,
-    MAX_GENERATIONAL_BYTES = 8 << 20
+    /* Garbage counts too, and may be as much as what is alive: 5 MB for 10,000 scripted projectiles. */
+    MAX_GENERATIONAL_BYTES = 12 << 20
 };
 
 struct sandbox {

@@ -81,10 +81,13 @@ static double air_resistance(const struct air *air, vector velocity) {
     return resistance;
 }
 
-static vector air_acceleration(const struct air *air, vector velocity) {
-    vector sum =
-        vec_add_scaled(air->pull, vec_sub(velocity, air->settings->wind), -air_resistance(air, velocity));
+static vector resisted_acceleration(const struct air *air, vector velocity, double resistance) {
+    vector sum = vec_add_scaled(air->pull, vec_sub(velocity, air->settings->wind), -resistance);
     return air->forces->drag > 0 ? vec_add_scaled(sum, velocity, -air->forces->drag) : sum;
+}
+
+static vector air_acceleration(const struct air *air, vector velocity) {
+    return resisted_acceleration(air, velocity, air_resistance(air, velocity));
 }
 
 /* One step of the classical Runge-Kutta method. */
@@ -92,8 +95,8 @@ static void ballistic_segment(const struct world *world, const struct forces *fo
                               struct flight_segment *segment) {
     struct air air = {&world->env.settings, forces, segment->acceleration};
     vector velocity = segment->velocity;
-    vector first = air_acceleration(&air, velocity);
     double present = air_resistance(&air, velocity);
+    vector first = resisted_acceleration(&air, velocity, present);
     if (is_steady(first, present + forces->drag, velocity)) {
         segment->duration = lesser(segment->duration, LONGEST_SEGMENT);
         segment->acceleration = vec_zero();

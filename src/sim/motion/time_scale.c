@@ -5,17 +5,13 @@
 
 /* False if it is not there, because its instant has come. */
 static bool take_from_queue(struct event_queue *queue, const struct timer *timer) {
-    struct queue_entry *entries = queue->entries.items;
-    size_t index = 0;
-    while (index < queue->entries.count &&
-           (entries[index].index != timer->slot || entries[index].generation != timer->generation))
-        index++;
-    if (index == queue->entries.count) return false;
-    /* Each parent moves down over it, which leaves the heap in order but for a spare root. */
-    for (; index > 0; index = (index - 1) / 2)
-        entries[index] = entries[(index - 1) / 2];
-    event_queue_pop(queue);
-    return true;
+    for (size_t index = 0; index < event_queue_count(queue); index++) {
+        const struct queue_entry *entry = event_queue_at(queue, index);
+        if (entry->index != timer->slot || entry->generation != timer->generation) continue;
+        event_queue_remove(queue, index);
+        return true;
+    }
+    return false;
 }
 
 static void hurry_timers(struct world *world, const struct projectile *p, double ratio) {

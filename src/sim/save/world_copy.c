@@ -92,7 +92,9 @@ static void copy_pages(struct copy *copy, page_list *to, const page_list *from) 
 
 static void copy_timers(struct copy *copy, struct timer_store *to, const struct timer_store *from) {
     copy_pool(copy, &to->pool, &from->pool, sizeof(struct timer));
-    COPY_ARRAY(queue.entries);
+    COPY_ARRAY(queue.heap);
+    COPY_ARRAY(queue.line);
+    COPY(queue.front);
     COPY(started);
     COPY(cancelled);
     copy_pool(copy, &to->plays.plays, &from->plays.plays, sizeof(struct play));

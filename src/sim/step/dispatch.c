@@ -33,13 +33,12 @@ static struct queue_entry queue_entry_for(const struct frame *frame, uint32_t in
 
 void dispatch_sort_found(struct world *world) {
     struct frame *frame = &world->frame;
-    struct event_queue *queue = &frame->sorted;
     for (uint32_t index = 1; index < frame->events.count; index++)
         if (!remember_failure(
-                world, array_push(world->env.allocator, &queue->entries, queue_entry_for(frame, index))))
+                world, array_push(world->env.allocator, &frame->sorted, queue_entry_for(frame, index))))
             projectiles_at(&world->state.projectiles, frame_event(frame, index)->slot)->next_event = 0;
-    event_queue_sort(world->env.allocator, queue, &frame->added,
-                     time_on_grain(world->state.clock.step_start));
+    entries_sort(world->env.allocator, &frame->sorted, &frame->instant.heap,
+                 time_on_grain(world->state.clock.step_start));
 }
 
 static void find_and_schedule(struct world *world, struct projectile *p, double from, bool near_moving) {
@@ -223,8 +222,8 @@ static void handle_crossing(struct world *world, struct crossing crossing) {
 }
 
 static double next_sorted_time(const struct frame *frame) {
-    size_t count = frame->sorted.entries.count;
-    return count ? frame->sorted.entries.items[count - 1].time : INFINITY;
+    size_t count = frame->sorted.count;
+    return count ? frame->sorted.items[count - 1].time : INFINITY;
 }
 
 /* The present's timers share the queue, and are none of a rewound shot's business. */
@@ -252,8 +251,8 @@ static struct queue_entry pop_sorted(struct world *world) {
         FETCH_AHEAD = 4
     };
     struct frame *frame = &world->frame;
-    const struct queue_entry *entries = frame->sorted.entries.items;
-    size_t left = --frame->sorted.entries.count;
+    const struct queue_entry *entries = frame->sorted.items;
+    size_t left = --frame->sorted.count;
     if (left >= FETCH_AHEAD) {
         memory_prefetch(frame_event(frame, entries[left - FETCH_AHEAD].index), sizeof(struct next_event));
         projectiles_prefetch(&world->state.projectiles, entries[left - FETCH_AHEAD].generation);
@@ -274,8 +273,7 @@ static void handle(struct world *world, struct queue_entry entry) {
 /* A stale entry must not open an instant: which ones linger depends on when the heap was last swept.
  */
 static bool has_lapsed(const struct world *world, const struct queue_entry *entry) {
-    if (queue_entry_rank(entry) == RANK_TIMER)
-        return !timer_find(world, id_make(ID_TIMER, entry->index, entry->generation));
+    if (queue_entry_rank(entry) == RANK_TIMER) return !timer_of_entry(world, entry);
     if (queue_entry_rank(entry) == RANK_CROSSING)
         return !crossing_holds(world, &world->frame.crossings.items[entry->index]);
     return projectiles_at(&world->state.projectiles, frame_event(&world->frame, entry->index)->slot)
@@ -287,27 +285,59 @@ static void join_instant(struct world *world, struct queue_entry entry) {
     if (!event_queue_push(world->env.allocator, &world->frame.instant, entry)) handle(world, entry);
 }
 
+static const struct timer *timer_in_line(const struct world *world, size_t place) {
+    const struct queue_entry *entry = event_queue_in_line(&world->frame.instant, place);
+    return entry && queue_entry_rank(entry) == RANK_TIMER ? timer_at(world, entry->index) : NULL;
+}
+
+/* A volley's timers are due together, and each leads through several records. So each is asked for a few
+ * turns before the next. */
+static void fetch_timers_ahead(struct world *world) {
+    const struct projectile_store *projectiles = &world->state.projectiles;
+    const struct play_store *plays = &present_timers(world)->plays;
+    const struct timer *last = timer_in_line(world, 8), *later = timer_in_line(world, 4),
+                       *soon = timer_in_line(world, 1);
+    if (last) memory_prefetch(last, sizeof *last);
+    if (later && later->live && later->play)
+        memory_prefetch(plays_at(plays, later->play), sizeof(struct play));
+    if (later && later->live && id_kind(later->owner) == ID_PROJECTILE)
+        projectiles_prefetch(projectiles, id_slot(later->owner));
+    if (!soon || !soon->live) return;
+    if (soon->play)
+        memory_prefetch(plays_cursor(plays, plays_at(plays, soon->play)->first_cursor),
+                        sizeof(struct cursor));
+    const struct projectile *owner = projectiles_find(projectiles, soon->owner);
+    if (owner) memory_prefetch(cold_of(world, owner), offsetof(struct projectile_cold, radius));
+}
+
+static struct queue_entry pop_joined(struct world *world) {
+    struct queue_entry entry = event_queue_pop(&world->frame.instant);
+    if (event_queue_in_line(&world->frame.instant, 1)) fetch_timers_ahead(world);
+    return entry;
+}
+
 /* Volleys expire together, so the sorted events of an instant are sorted rather than passed through a heap.
  */
 static void handle_instant(struct world *world, struct queue_entry first, double end) {
     struct frame *frame = &world->frame;
-    struct event_queue *sorted = &frame->sorted, *joined = &frame->instant;
-    size_t later = sorted->entries.count;
+    entry_list *sorted = &frame->sorted;
+    struct event_queue *joined = &frame->instant;
+    size_t later = sorted->count;
     if (next_time(world) > end) {
         handle(world, first);
     } else {
-        later = event_queue_sort_instant(world->env.allocator, sorted, joined, end);
+        later = entries_sort_instant(world->env.allocator, sorted, &joined->heap, end);
         join_instant(world, first);
     }
     for (;;) {
         while (next_queued_time(world) <= end)
             join_instant(world, pop_queued(world));
-        size_t left = sorted->entries.count;
-        if (left > later && (joined->entries.count == 0 ||
-                             sorted->entries.items[left - 1].order < joined->entries.items[0].order))
+        size_t left = sorted->count;
+        const struct queue_entry *next = event_queue_first(joined);
+        if (left > later && (!next || sorted->items[left - 1].order < next->order))
             handle(world, pop_sorted(world));
-        else if (joined->entries.count > 0)
-            handle(world, event_queue_pop(joined));
+        else if (next)
+            handle(world, pop_joined(world));
         else
             return;
     }

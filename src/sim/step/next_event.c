@@ -147,8 +147,9 @@ static void find_contact(struct world *world, struct projectile *p, double durat
                          bool near_moving, struct next_event *event) {
     double needed = event->from + duration - flight_start(world, p);
     if (p->clear_for > needed && !near_moving && !p->cold && !world->env.settings.sweep) return;
-    struct probe probe = flight_probe(world, p, event->from);
     struct filter filter = filter_of(world, p);
+    if (filter.mask == 0 && !filter.passing && !world->env.settings.sweep && is_predicting(world)) return;
+    struct probe probe = flight_probe(world, p, event->from);
     struct first_contact search = {
         .world = world, .probe = &probe, .filter = &filter, .time = event->from, .duration = duration};
     if (p->clear_for <= needed) look_ahead(world, p, &search, horizon);

@@ -55,7 +55,8 @@ salvo_status prediction_fly(struct world *world, const struct prediction_def *de
     salvo_status status = fly(world, def);
     if (def->finish) remember_failure(world, def->finish(def->finish_context));
 
-    cache->ghost_timers.queue.entries.count = cache->ghost_timers.cancelled = 0;
+    event_queue_clear(&cache->ghost_timers.queue);
+    cache->ghost_timers.cancelled = 0;
     cache->ghost_steps = world->state.clock.steps;
     cache->ghost_frame = world->frame;
     world->frame = real_frame;

@@ -75,11 +75,12 @@ static void update_all(struct world *world) {
 /* Timers that wait to see the host's next input go back in the queue. */
 static void stop_clock(struct world *world) {
     struct frame *frame = &world->frame;
-    for (size_t i = 0; i < frame->awaiting_input.count; i++) {
+    /* Last first, so that each goes back to the front of the queue's line. */
+    for (size_t i = frame->awaiting_input.count; i-- > 0;) {
         struct queue_entry entry = frame->awaiting_input.items[i];
         bool is_queued = event_queue_push(world->env.allocator, &present_timers(world)->queue, entry);
-        struct timer *timer = timer_find(world, id_make(ID_TIMER, entry.index, entry.generation));
-        if (!remember_failure(world, is_queued) && timer) timer_end(world, timer);
+        struct timer *lost = remember_failure(world, is_queued) ? NULL : timer_of_entry(world, &entry);
+        if (lost) timer_end(world, lost);
     }
     frame->awaiting_input.count = frame->chain_lengths.count = frame->chain_launches.count = 0;
     frame->stepping = false;

@@ -3,6 +3,7 @@
 #define SALVO_SIM_STORE_EVENT_QUEUE_H
 
 #include "base/memory.h"
+#include "geometry/math/vector.h"
 
 #include <math.h>
 
@@ -23,9 +24,14 @@ struct queue_entry {
     uint32_t generation; /* Of a timer. For an event, its projectile's slot. */
 };
 
-/* A binary heap, earliest first and then by order. */
+typedef ARRAY(struct queue_entry) entry_list;
+
+/* Earliest first, and then by order. Timers with one delay arrive in that order already, so those wait in a
+ * plain line, and only the rest pay for a binary heap. All zeros is an empty queue. */
 struct event_queue {
-    ARRAY(struct queue_entry) entries;
+    entry_list heap, line;
+    size_t front;    /* The line's entries before this one are gone. */
+    size_t refusals; /* Entries in a row that were too early for the line's end. */
 };
 
 static inline uint64_t queue_entry_order(enum rank rank, uint64_t serial) {
@@ -43,20 +49,53 @@ static inline double time_on_grain(double time) {
     return time < 0x1p22 ? (double)(int64_t)(time * GRAINS_A_SECOND) / GRAINS_A_SECOND : time;
 }
 
+/* Written without branches, as a heap's comparisons cannot be predicted. */
+static inline bool queue_entry_precedes(const struct queue_entry *a, const struct queue_entry *b) {
+    return (int)(a->time < b->time) | ((int)(a->time == b->time) & (int)(a->order < b->order));
+}
+
+/* The line's entry that has this many before it, or NULL. */
+static inline const struct queue_entry *event_queue_in_line(const struct event_queue *queue, size_t place) {
+    return queue->front + place < queue->line.count ? &queue->line.items[queue->front + place] : NULL;
+}
+
+/* NULL if it is empty. */
+static inline const struct queue_entry *event_queue_first(const struct event_queue *queue) {
+    const struct queue_entry *lined = event_queue_in_line(queue, 0);
+    if (queue->heap.count == 0) return lined;
+    return lined && queue_entry_precedes(lined, queue->heap.items) ? lined : queue->heap.items;
+}
+
 static inline double event_queue_next_time(const struct event_queue *queue) {
-    return queue->entries.count ? queue->entries.items[0].time : INFINITY;
+    const struct queue_entry *lined = event_queue_in_line(queue, 0);
+    return lesser(lined ? lined->time : INFINITY, queue->heap.count ? queue->heap.items[0].time : INFINITY);
+}
+
+static inline size_t event_queue_count(const struct event_queue *queue) {
+    return queue->heap.count + queue->line.count - queue->front;
+}
+
+/* Each in turn, in no order. */
+static inline const struct queue_entry *event_queue_at(const struct event_queue *queue, size_t index) {
+    return index < queue->heap.count ? &queue->heap.items[index]
+                                     : event_queue_in_line(queue, index - queue->heap.count);
 }
 
 bool event_queue_push(const salvo_allocator *allocator, struct event_queue *queue, struct queue_entry entry);
 struct queue_entry event_queue_pop(struct event_queue *queue);
+/* Takes out the one that event_queue_at gives. */
+void event_queue_remove(struct event_queue *queue, size_t index);
+void event_queue_filter(struct event_queue *queue,
+                        bool (*keeps)(const void *context, const struct queue_entry *entry),
+                        const void *context);
+void event_queue_clear(struct event_queue *queue);
+void event_queue_free(const salvo_allocator *allocator, struct event_queue *queue);
+
 /* Sorts entries that are in no order, latest first. Their times are on the grain, and from `start` on.
  * `spare` is empty, and lends its memory. */
-void event_queue_sort(const salvo_allocator *allocator, struct event_queue *queue, struct event_queue *spare,
-                      double start);
-/* Of a sorted queue, puts those up to `end` in an instant's order, and gives the number of the rest. */
-size_t event_queue_sort_instant(const salvo_allocator *allocator, struct event_queue *queue,
-                                struct event_queue *spare, double end);
-/* Restores the heap after its entries were edited. */
-void event_queue_reorder(struct event_queue *queue);
+void entries_sort(const salvo_allocator *allocator, entry_list *list, entry_list *spare, double start);
+/* Of a sorted list, puts those up to `end` in an instant's order, and gives the number of the rest. */
+size_t entries_sort_instant(const salvo_allocator *allocator, entry_list *list, entry_list *spare,
+                            double end);
 
 #endif

@@ -2,9 +2,9 @@
 
 void frame_free(const salvo_allocator *allocator, struct frame *frame) {
     pool_free(allocator, &frame->events, sizeof(struct next_event));
-    array_free(allocator, &frame->sorted.entries);
-    array_free(allocator, &frame->added.entries);
-    array_free(allocator, &frame->instant.entries);
+    array_free(allocator, &frame->sorted);
+    event_queue_free(allocator, &frame->added);
+    event_queue_free(allocator, &frame->instant);
     array_free(allocator, &frame->awaiting_input);
     array_free(allocator, &frame->reschedulings);
     array_free(allocator, &frame->actions);

@@ -107,10 +107,10 @@ struct frame {
     salvo_id rewound; /* Made but not yet started, with its time of birth. */
     double rewound_to;
 
-    struct pool events;        /* Of struct next_event. */
-    struct event_queue sorted; /* What the broad phase found: sorted, so that it can be fetched ahead. */
+    struct pool events; /* Of struct next_event. */
+    entry_list sorted;  /* What the broad phase found: sorted, so that it can be fetched ahead. */
     struct event_queue added, instant;
-    ARRAY(struct queue_entry) awaiting_input;
+    entry_list awaiting_input;
     ARRAY(struct rescheduling) reschedulings;
     ARRAY(struct action) actions;
     ARRAY(salvo_damage_def) damages;

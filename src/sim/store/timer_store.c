@@ -20,18 +20,14 @@ static uint32_t *list_of(const struct world *world, const struct timer *timer) {
     return body ? &body->first_timer : NULL;
 }
 
-/* Cancelled timers stay in the heap until they are most of it. */
+static bool is_of_live_timer(const void *world, const struct queue_entry *entry) {
+    return timer_of_entry(world, entry) != NULL;
+}
+
+/* Cancelled timers stay in the queue until they are most of it. */
 static void sweep_cancelled(const struct world *world, struct timer_store *store) {
-    struct event_queue *queue = &store->queue;
-    if (++store->cancelled < 64 + queue->entries.count / 2) return;
-    size_t kept = 0;
-    for (size_t i = 0; i < queue->entries.count; i++) {
-        struct queue_entry entry = queue->entries.items[i];
-        if (timer_find(world, id_make(ID_TIMER, entry.index, entry.generation)))
-            queue->entries.items[kept++] = entry;
-    }
-    queue->entries.count = kept;
-    event_queue_reorder(queue);
+    if (++store->cancelled < 64 + event_queue_count(&store->queue) / 2) return;
+    event_queue_filter(&store->queue, is_of_live_timer, world);
     store->cancelled = 0;
 }
 
@@ -92,6 +88,6 @@ struct timer *timer_add(struct world *world, struct timer values) {
 
 void timers_free(const salvo_allocator *allocator, struct timer_store *store) {
     pool_free(allocator, &store->pool, sizeof(struct timer));
-    array_free(allocator, &store->queue.entries);
+    event_queue_free(allocator, &store->queue);
     plays_free(allocator, &store->plays);
 }

@@ -40,6 +40,11 @@ static inline double timer_due(const struct timer *timer) {
 
 /* NULL unless it is live. */
 struct timer *timer_find(const struct world *world, salvo_id timer);
+
+static inline struct timer *timer_of_entry(const struct world *world, const struct queue_entry *entry) {
+    return timer_find(world, id_make(ID_TIMER, entry->index, entry->generation));
+}
+
 void timers_end_all(struct world *world, const uint32_t *first);
 
 void timer_end(struct world *world, struct timer *timer);
