@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "script/world/objects.h"
 #include "sim/character.h"
+#include "sim/store/stance.h"
 
 #include <string.h>
 
@@ -9,16 +10,16 @@ void salvo_pose_def_init(salvo_pose_def *def, size_t size) {
     api_write_def(def, size, &(salvo_pose_def){0}, sizeof *def);
 }
 
-static void read_floats(const void *context, size_t index, struct pose *pose) {
-    const salvo_pose_def *def = context;
+static void read_floats(const void *context, struct stance *stance) {
+    const salvo_pose_def def = *(const salvo_pose_def *)context;
     float numbers[4];
-    if (def->positions) {
-        memcpy(numbers, (const char *)def->positions + index * def->position_stride, 3 * sizeof(float));
-        pose->position = vec_from_floats(numbers);
+    for (size_t i = 0; def.positions && i < def.count; i++) {
+        memcpy(numbers, (const char *)def.positions + i * def.position_stride, 3 * sizeof(float));
+        stance->parts[i].pose.position = vec_from_floats(numbers);
     }
-    if (def->rotations) {
-        memcpy(numbers, (const char *)def->rotations + index * def->rotation_stride, sizeof numbers);
-        pose->rotation = (quaternion){numbers[0], numbers[1], numbers[2], numbers[3]};
+    for (size_t i = 0; def.rotations && i < def.count; i++) {
+        memcpy(numbers, (const char *)def.rotations + i * def.rotation_stride, sizeof numbers);
+        stance->parts[i].pose.rotation = (quaternion){numbers[0], numbers[1], numbers[2], numbers[3]};
     }
 }
 

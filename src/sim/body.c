@@ -112,6 +112,11 @@ const salvo_shape *body_shape(const struct world *world, salvo_id body) {
     return found ? found->shape : NULL;
 }
 
+const char *body_team(const struct world *world, salvo_id body) {
+    const struct body *found = bodies_find_readable(world, body);
+    return found ? text_of(world, found->team) : NULL;
+}
+
 const char *body_layer(const struct world *world, salvo_id body) {
     const struct body *found = bodies_find_readable(world, body);
     return found ? text_of(world, world->env.catalog->layers[found->layer]) : NULL;

@@ -26,6 +26,7 @@ salvo_status body_read(const struct world *world, salvo_id body, salvo_body_info
 uint64_t body_serial(const struct world *world, salvo_id body);
 /* NULL if it has none or is gone. */
 const salvo_shape *body_shape(const struct world *world, salvo_id body);
+const char *body_team(const struct world *world, salvo_id body);
 const char *body_layer(const struct world *world, salvo_id body);
 
 /* Fails for one that is gone, and for a projectile. */

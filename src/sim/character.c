@@ -52,11 +52,10 @@ static const struct pose *latest_pose(const struct body *body, const struct stan
 static salvo_status read_stance(struct error *error, const struct body *body, pose_reader *read,
                                 const void *context, struct stance *stance) {
     const struct stance *latest = latest_stance(body);
-    /* Reading a pose back at once would stall on each. */
-    for (uint32_t i = 0; i < stance->count; i++) {
-        stance->parts[i].pose = *latest_pose(body, latest, i);
-        read(context, i, &stance->parts[i].pose);
-    }
+    if (latest) memcpy(stance->parts, latest->parts, stance->count * sizeof *stance->parts);
+    for (uint32_t i = 0; !latest && i < stance->count; i++)
+        stance->parts[i].pose = *latest_pose(body, NULL, i);
+    read(context, stance);
     for (uint32_t i = 0; i < stance->count; i++) {
         struct pose *pose = &stance->parts[i].pose;
         if (check_coordinates(error, "position", pose->position) == SALVO_OK &&

@@ -7,8 +7,10 @@
 
 struct world;
 
-/* `pose` starts as the last that was asked for, and `index` counts from 0. */
-typedef void pose_reader(const void *context, size_t index, struct pose *pose);
+struct stance;
+
+/* Sets the poses of the parts, which start as the last that were asked for. */
+typedef void pose_reader(const void *context, struct stance *stance);
 
 salvo_status body_pose_parts(struct world *world, salvo_id body, size_t count, pose_reader *read,
                              const void *context, bool teleports);

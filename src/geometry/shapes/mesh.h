@@ -25,6 +25,12 @@ static inline const float *mesh_corner(const struct mesh *mesh, size_t triangle,
     return triangle_corner(&mesh->triangles, triangle, corner);
 }
 
+static inline void mesh_prefetch_triangle(const struct mesh *mesh, size_t triangle) {
+    memory_fetch(mesh_corner(mesh, triangle, 0));
+    memory_fetch(mesh_corner(mesh, triangle, 2) + 2);
+    memory_fetch(&mesh->origins[triangle]);
+}
+
 struct mesh_source {
     const float *vertices;
     size_t vertex_count;

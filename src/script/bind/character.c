@@ -8,6 +8,7 @@
 #include "script/world/handle_state.h"
 #include "script/world/objects.h"
 #include "sim/character.h"
+#include "sim/store/stance.h"
 
 static struct handle *character_self(lua_State *L) {
     struct handle *handle = handle_test(L, 1);
@@ -21,10 +22,12 @@ struct given_pose {
     bool has_position, has_rotation;
 };
 
-static void read_given(const void *context, size_t index, struct pose *pose) {
-    const struct given_pose *given = (const struct given_pose *)context + index;
-    if (given->has_position) pose->position = given->pose.position;
-    if (given->has_rotation) pose->rotation = given->pose.rotation;
+static void read_given(const void *context, struct stance *stance) {
+    const struct given_pose *given = context;
+    for (size_t i = 0; i < stance->count; i++) {
+        if (given[i].has_position) stance->parts[i].pose.position = given[i].pose.position;
+        if (given[i].has_rotation) stance->parts[i].pose.rotation = given[i].pose.rotation;
+    }
 }
 
 /* They are all read first, since reading may run a metamethod or raise. */

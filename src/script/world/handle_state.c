@@ -86,9 +86,8 @@ const char *handle_kind_name(const struct handle *handle) {
 const char *handle_team(const struct handle *handle) {
     if (handle->class == &object_class) return ((const struct object_handle *)handle)->team;
     if (handle->class == &projectile_class) return projectile_handle_read(handle).team;
-    salvo_body_info info = ((const struct body_handle *)handle)->last;
-    if (!handle->is_released) body_read(handle->world->sim, handle->id, &info);
-    return info.team;
+    return handle->is_released ? ((const struct body_handle *)handle)->last.team
+                               : body_team(handle->world->sim, handle->id);
 }
 
 const char *handle_side(lua_State *L, int index) {

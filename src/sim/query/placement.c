@@ -4,6 +4,7 @@
 #include "sim/query/first_contact.h"
 #include "sim/query/surfaces.h"
 #include "sim/space/body_index.h"
+#include "sim/space/grid_walk.h"
 #include "sim/store/flight.h"
 #include "sim/store/past.h"
 
@@ -109,19 +110,21 @@ static bool is_smooth(const struct body *body) {
 }
 
 vector place_after_contact(struct world *world, const struct projectile *p, const struct next_event *event,
-                           vector relative_velocity) {
+                           const struct arc *touching, vector surface_velocity) {
     const struct contact *contact = &event->contact;
-    struct probe probe = flight_probe(world, p, event->time);
-    if (probe.shape) probe.rotation = flight_rotation(world, p, event->from);
-    double clearance = contact_clearance(probe.arc.position);
-    vector pushed = vec_add_scaled(probe.arc.position, contact->normal, clearance - contact->gap);
+    double clearance = contact_clearance(touching->position);
+    vector pushed = vec_add_scaled(touching->position, contact->normal, clearance - contact->gap);
     if (contact->started_inside && !event->foreign)
-        return push_out_of(world, p, event, probe.arc.position,
+        return push_out_of(world, p, event, touching->position,
                            vec_scale(contact->normal, clearance - contact->gap));
     /* A push that is small beside the radius can only dent a neighbour, which the next contact mends. */
     bool is_plain_touch = contact->gap > -BACK_OFF && p->quick_contacts == 0;
-    if ((is_plain_touch && probe.radius >= 4 * clearance) || event->foreign) return pushed;
+    if ((is_plain_touch && !prefab_of(world, p)->shape && flight_radius(world, p) >= 4 * clearance) ||
+        event->foreign)
+        return pushed;
 
+    struct probe probe = flight_probe(world, p, event->time);
+    if (probe.shape) probe.rotation = flight_rotation(world, p, event->from);
     struct filter filter = filter_of(world, p);
     const struct body *body = bodies_seen(world, event->body);
     if (is_plain_touch && !probe.shape && is_smooth(body) &&
@@ -129,6 +132,7 @@ vector place_after_contact(struct world *world, const struct projectile *p, cons
          is_only_body_near(world, body, &probe, &filter, event->time, 3 * clearance)))
         return pushed;
 
+    vector relative_velocity = vec_sub(touching->velocity, surface_velocity);
     double speed = vec_length(relative_velocity);
     double flown = event->time - flight_start(world, p);
     vector back = speed > 0 ? vec_scale(relative_velocity, -lesser(BACK_OFF / speed, flown)) : vec_zero();
@@ -171,7 +175,7 @@ vector place_after_turn(struct world *world, const struct projectile *p, double 
 void end_wait_if_threatened(struct world *world, struct projectile *p) {
     double now = greater(world->state.clock.now, world->state.clock.step_start),
            start = flight_start(world, p);
-    if (!flight_is_free(p)) return;
+    if (!flight_is_free(p) || has_no_movers(world)) return;
     struct probe probe = flight_probe(world, p, start);
     probe.arc = (struct arc){.position = probe.arc.position};
     struct filter filter = filter_of(world, p);

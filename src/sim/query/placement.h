@@ -9,7 +9,7 @@
 void face_own_side(struct world *world, const struct projectile *p, struct next_event *event);
 /* Where a contact leaves the probe: clear of the surface, and not through any other. */
 vector place_after_contact(struct world *world, const struct projectile *p, const struct next_event *event,
-                           vector relative_velocity);
+                           const struct arc *touching, vector surface_velocity);
 /* Moves a shape that has turned out of whatever it now overlaps. */
 vector place_after_turn(struct world *world, const struct projectile *p, double time);
 /* After a bounce a projectile waits up to 0.1 ms before its flight starts, and is not swept meanwhile. If a

@@ -85,7 +85,7 @@ static void measure(struct world *world, struct projectile *p, const struct next
     if (event->kind == EVENT_ARRIVAL) {
         impact->clear = arc.position;
     } else if (outlasts_contact(world, p)) {
-        impact->clear = place_after_contact(world, p, event, vec_sub(arc.velocity, impact->surface_velocity));
+        impact->clear = place_after_contact(world, p, event, &arc, impact->surface_velocity);
         /* With no room to get out, it would only hit the same body again and again. */
         if (event->contact.started_inside && vec_distance(impact->clear, impact->touching) <
                                                  -event->contact.gap - inside_depth(impact->touching))

@@ -144,9 +144,13 @@ struct box body_box(const struct body *body, enum set_name name, double from, do
         set_plain_box(&box, body, name, from, until);
         return box;
     }
+    bool is_new_motion = body->moves && body->since == from;
     from -= 2 * INSTANT;
     double duration = until + 2 * INSTANT - from;
-    struct motion motion = body_motion(body, from);
+    /* The box allows for a turn of this duration either way, so the first rotation serves, and needs no
+     * sines. */
+    struct motion motion = is_new_motion ? body->motion : body_motion(body, from);
+    if (is_new_motion) motion.arc = arc_from(&motion.arc, from - body->since);
     if (name == SET_TARGETS) {
         vector start = body_center(body, from);
         vector end = body_center(body, from + duration);

@@ -46,12 +46,16 @@ static inline void visit_trees_along(const struct world *world, struct walk *wal
 
 /* Passes over the planes that the arc stays well in front of. */
 static void visit_unbounded(struct walk *walk, const struct arc *arc, double duration, double radius) {
+    if (walk->set->unbounded.count == 0) return;
     double margin = radius + 1e-3 + 1e-9 * vec_largest_magnitude(arc->position);
+    double range =
+        margin +
+        (vec_length(arc->velocity) + vec_taxicab_length(arc->acceleration) * duration / 2) * duration;
     for (size_t i = 0; i < walk->set->unbounded.count && walk->limit >= 0; i++) {
         const struct unbounded_body *body = &walk->set->unbounded.items[i];
-        if (height_bound(vec_dot(arc->position, body->normal) - body->offset,
-                         vec_dot(arc->velocity, body->normal), vec_dot(arc->acceleration, body->normal),
-                         duration) <= margin)
+        double height = vec_dot(arc->position, body->normal) - body->offset;
+        if (!(height > range) && height_bound(height, vec_dot(arc->velocity, body->normal),
+                                              vec_dot(arc->acceleration, body->normal), duration) <= margin)
             visit_slot(walk, body->slot, IN_TREE);
     }
 }

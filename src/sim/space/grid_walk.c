@@ -13,10 +13,6 @@ struct neighbours {
     uint32_t slots[MOST_NEIGHBOURS];
 };
 
-static bool has_no_movers(const struct world *world) {
-    return set_is_empty(&world->cache.index.sets[SET_MOVING]) && !world->frame.past.is_active;
-}
-
 static bool grid_holds_all(const struct world *world, double until) {
     const struct body_set *set = &world->cache.index.sets[SET_MOVING];
     return set->is_in_grid && set->pending.count == 0 && set_slack(set, until) == 0 &&

@@ -5,6 +5,10 @@
 
 #include "sim/space/body_walk.h"
 
+static inline bool has_no_movers(const struct world *world) {
+    return set_is_empty(&world->cache.index.sets[SET_MOVING]) && !world->frame.past.is_active;
+}
+
 /* As set_walk_along and set_walk_near for SET_MOVING, after sets_prepare_for_flights. */
 void grid_walk_along(struct world *world, const struct arc *arc, double duration, double radius, double until,
                      const struct visitor *visitor);

@@ -4,8 +4,6 @@
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/store/flight.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -18,8 +16,10 @@ enum {
     BITS_PER_OCCUPANT = 32 /* When the table wraps, about one look in this many is a false alarm. */
 };
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+static void insert_in_order(double *values, size_t count, double value) {
+    for (; count > 0 && values[count - 1] > value; count--)
+        values[count] = values[count - 1];
+    values[count] = value;
 }
 
 /* Sorted. It mirrors the cull's own measure, but need not match it. */
@@ -35,11 +35,12 @@ static size_t sample_reaches(const struct world *world, double *reaches) {
         if (!bits) continue;
         const struct projectile *p = &page->projectiles[word % PAGE_WORDS * 64 + lowest_bit(bits)];
         struct arc arc = flight_arc(world, p, world->state.clock.step_start + half_tick);
-        reaches[count++] = projectiles_block(store, p->slot)->radius[p->slot % LANES] +
-                           (vec_length(arc.velocity) + vec_length(arc.acceleration) * half_tick) * half_tick +
-                           16 * float_spacing(arc.position) + 1e-3;
+        insert_in_order(reaches, count++,
+                        projectiles_block(store, p->slot)->radius[p->slot % LANES] +
+                            (vec_length(arc.velocity) + vec_length(arc.acceleration) * half_tick) *
+                                half_tick +
+                            16 * float_spacing(arc.position) + 1e-3);
     }
-    qsort(reaches, count, sizeof *reaches, by_value);
     return count;
 }
 

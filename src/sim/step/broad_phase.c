@@ -1,6 +1,7 @@
 #include "sim/step/broad_phase.h"
 
 #include "base/compiler.h"
+#include "geometry/shapes/mesh.h"
 #include "sim/space/body_index.h"
 #include "sim/space/cull.h"
 #include "sim/space/mover_grid.h"
@@ -69,6 +70,21 @@ static void cull_page(const struct pass *pass, size_t index, struct culled_page 
     }
 }
 
+/* A flight that wakes mostly has one triangle or one box to sweep, and those of a page are fetched together.
+ */
+static void fetch_foreseen(const struct body_store *bodies, const struct culled_page *culled) {
+    for (size_t i = 0; i < culled->count; i++) {
+        struct foreseen foreseen = culled->page->projectiles[culled->slots[i]].foreseen;
+        if (foreseen.body) body_prefetch_for_contact(bodies_at(bodies, foreseen.body));
+    }
+    for (size_t i = 0; i < culled->count; i++) {
+        struct foreseen foreseen = culled->page->projectiles[culled->slots[i]].foreseen;
+        const salvo_shape *shape = foreseen.body ? bodies_at(bodies, foreseen.body)->shape : NULL;
+        if (shape && shape->kind == SHAPE_MESH && foreseen.triangle < shape->triangle_count)
+            mesh_prefetch_triangle(shape->as.mesh, foreseen.triangle);
+    }
+}
+
 /* Each page is scheduled after the next is culled, by which time its survivors' records have arrived. */
 static void run_pages(void *data, size_t task) {
     struct pass *pass = data;
@@ -80,6 +96,7 @@ static void run_pages(void *data, size_t task) {
     for (size_t index = first; index < end; index++) {
         if (index + 1 < end) cull_page(pass, index + 1, &pair[(index + 1) % 2]);
         const struct culled_page *culled = &pair[index % 2];
+        fetch_foreseen(&pass->world->state.bodies, culled);
         for (size_t i = 0; i < culled->count; i++)
             schedule_survivor(pass, culled->page, &culled->page->projectiles[culled->slots[i]],
                               page_bit(culled->survivors.near, culled->slots[i]));

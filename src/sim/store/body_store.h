@@ -65,17 +65,18 @@ struct body {
     salvo_shape *shape;
     uint64_t serial;
     name_id team, material;
-    vector center;
     uint64_t user_id;
     double health;
+    uint32_t multipliers; /* The first of its damage multipliers, or 0. */
+    uint32_t key; /* Two that share one by chance only count as siblings. A proxy uses its projectile's. */
+
+    vector center;
     quaternion goal_rotation, destination_rotation;
     double moving_until;
     uint32_t place[SET_COUNT]; /* Among a set's members, counted from 1, or 0. */
     uint32_t pending_at[SET_COUNT];
     name_id ragdoll;
     bool is_unseekable, gives_no_cover;
-    uint32_t multipliers; /* The first of its damage multipliers, or 0. */
-    uint32_t key; /* Two that share one by chance only count as siblings. A proxy uses its projectile's. */
     uint32_t generation, random_count, first_link, first_timer;
     struct pose next_pose;
     vector next_velocity;
@@ -121,6 +122,12 @@ static inline struct body *bodies_fetch_in_turn(const struct body_store *bodies,
                                                 size_t index, size_t count, size_t size) {
     if (index + 16 < count) memory_prefetch(bodies_at(bodies, slots[index + 16]), size);
     return bodies_at(bodies, slots[index]);
+}
+
+/* All that a sweep and a hit read. */
+static inline void body_prefetch_for_contact(const struct body *body) {
+    memory_fetch(body);
+    memory_prefetch(&body->motion, offsetof(struct body, center) - offsetof(struct body, motion));
 }
 
 static inline uint32_t bodies_slot(const struct body_store *bodies, const struct body *body) {

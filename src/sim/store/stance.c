@@ -16,9 +16,11 @@ struct stance *stance_new(const salvo_allocator *allocator, size_t count) {
     return stance;
 }
 
-/* From its pose. */
+/* From its pose. A copy from an earlier stance has its radius already. */
 static inline void measure_part(struct stance_part *part, const salvo_shape *shape) {
-    part->center = pose_to_world(&part->pose, shape->center);
+    part->center = vec_taxicab_length(shape->center) == 0 ? part->pose.position
+                                                          : pose_to_world(&part->pose, shape->center);
+    if (part->radius > 0) return;
     part->radius = shape->kind == SHAPE_SPHERE ? shape->radius
                    : shape->kind == SHAPE_CAPSULE
                        ? vec_distance(shape->as.ends.a, shape->as.ends.b) / 2 + shape->radius
