@@ -146,6 +146,7 @@ void world_refresh_prefabs(struct world *world) {
     const struct projectile_store *store = &world->state.projectiles;
     for (struct projectile *p = projectiles_next(store, NULL); p; p = projectiles_next(store, p)) {
         if (!prefab_of(world, p)->changed) continue;
+        projectiles_fetch_ahead(store, p->slot);
         refresh_flight(world, p);
         has_new_updates |= !p->updating && prefab_listens(prefab_of(world, p), MESSAGE_UPDATE);
     }

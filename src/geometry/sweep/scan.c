@@ -72,7 +72,9 @@ static inline bool stays_clear(const struct scan *scan, const struct mover *move
 ALWAYS_INLINE static inline double visit_corners(const struct shape_walk *walk, uint32_t item, vector a,
                                                  vector b, vector c) {
     vector normal = vec_cross(vec_sub(b, a), vec_sub(c, a));
-    if (!stays_clear(walk->scan, walk->mover, a, normal)) {
+    /* The tree has sifted a moving ball's triangles already, and its exact test begins with this same one. */
+    bool is_sifted = walk->mover->count == 1 && !walk->scan->at_start && walk->shape->kind == SHAPE_MESH;
+    if (is_sifted || !stays_clear(walk->scan, walk->mover, a, normal)) {
         struct primitive primitive = {
             SHAPE_MESH, 0, NULL, a, b, c, vec_scale(normal, 1 / vec_length(normal))};
         struct primitive_label label = {walk->label.part, walk->shape, walk->label.rank | item};

@@ -120,7 +120,9 @@ void flight_bend(struct world *world, struct projectile *p, double time) {
 void flight_renew(struct world *world, struct projectile *p) {
     double now = flight_now(world, p);
     steering_resume(world, p);
-    flight_restart(world, p, now, flight_position(world, p, now), flight_velocity(world, p, now));
+    struct arc arc = flight_arc(world, p, now);
+    bool is_parabola = !p->cold || vec_is_zero(cold_of(world, p)->velocity_excess);
+    flight_restart(world, p, now, arc.position, is_parabola ? arc.velocity : flight_velocity(world, p, now));
 }
 
 void flight_set_state(struct world *world, struct projectile *p, salvo_projectile_state state) {

@@ -280,14 +280,21 @@ NEVER_INLINE static void make_forced_segment(const struct world *world, const st
                                        segment->duration / scale, vec_scale(segment->velocity_excess, scale)};
 }
 
+static inline bool only_falls(const struct world *world, const struct projectile *p,
+                              const struct steering *steering) {
+    return steering && steering->kind == STEERING_GRAVITY && steering->drag == 0 &&
+           !prefab_of(world, p)->layers && !(p->cold && cold_of(world, p)->zones) &&
+           time_scale_of(world, p) == 1;
+}
+
 void steering_make_segment(const struct world *world, const struct projectile *p, double time,
                            vector position, vector velocity, struct flight_segment *segment) {
     const struct projectile_cold *cold = cold_of(world, p);
     const struct steering *steering = steering_of(world, p);
     segment->velocity = velocity;
-    if (!cold && steering && steering->kind == STEERING_GRAVITY && steering->drag == 0 &&
-        !prefab_of(world, p)->layers)
-        segment->acceleration = vec_add(vec_zero(), gravity_of(world, steering->gravity));
+    if (only_falls(world, p, steering))
+        segment->acceleration =
+            vec_add(cold ? cold->standing_acceleration : vec_zero(), gravity_of(world, steering->gravity));
     else if (movement_of(steering)->add_forces || prefab_of(world, p)->layers || p->falling ||
              p->state == SALVO_RIGIDBODY || (cold && cold->zones))
         make_forced_segment(world, p, time, position, segment);

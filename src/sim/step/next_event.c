@@ -18,6 +18,9 @@
 /* A look ahead ends once the path has bent by about this many radians, as a fat arc meets many boxes. */
 #define LOOK_AHEAD_BEND 0.35
 #define SHORTEST_LOOK_AHEAD_TICKS 4
+/* It looks this many times as far in the open as among obstacles. Measured: 4 and 8 each cost some scene 5%.
+ */
+#define OPEN_AIR_PER_WALK 6
 
 static float rounded_down(double seconds) {
     return (float)(seconds * (seconds > 0 ? 1 - 0x1p-22 : 1 + 0x1p-22));
@@ -100,7 +103,7 @@ static void look_ahead(const struct world *world, struct projectile *p, const st
         return;
 
     double limit = lesser(look_ahead_limit(world), horizon - search->time + dt / 8);
-    double span = look_ahead_limit(world) / 4;
+    double span = look_ahead_limit(world) / OPEN_AIR_PER_WALK;
     double bend = vec_dot(arc->acceleration, arc->acceleration);
     if (bend > 0)
         span = lesser(span, greater(LOOK_AHEAD_BEND * sqrt(vec_dot(arc->velocity, arc->velocity) / bend),
