@@ -13,7 +13,6 @@ local patterns = require "salvo.core.patterns"
 local plainTables = require "salvo.core.plainTables"
 local reference = require "salvo.core.reference"
 local registry = require "salvo.core.registry"
-local reloader = require "salvo.core.reloader"
 local savedValues = require "salvo.core.savedValues"
 local selves = require "salvo.core.selves"
 local statuses = require "salvo.core.statuses"
@@ -41,7 +40,7 @@ salvo.describe = reference.describe
 
 salvo.load = native.keepCaller(loader.load)
 salvo.loadString = loader.loadString
-salvo.reload = reloader.reload
+function salvo.reload(...) return require "salvo.core.reloader".reload(...) end
 salvo.loadMesh = native.keepCaller(loader.loadMesh)
 
 -- What the C side calls.
@@ -64,7 +63,7 @@ core.loadString = loader.loadString
 core.runFile = loader.runFile
 core.require = loader.require
 core.runPostponed = loader.runPostponed
-core.reload = reloader.reload
+core.reload = salvo.reload
 core.worldMethods = kinds.worldMethods
 core.copy = tables.copy
 core.applyStatus = statuses.apply

@@ -1,6 +1,5 @@
 ---A projectile's definition together with the components that `with` adds to a shot. Each combination has a
 ---slot that no name leads to, so it is resolved, linked and reloaded as any definition is.
-local componentText = require "salvo.core.componentText"
 local fields = require "salvo.core.fields"
 local native = require "salvo.core.native"
 local places = require "salvo.core.places"
@@ -9,6 +8,9 @@ local resolver = require "salvo.core.resolver"
 local tables = require "salvo.core.tables"
 
 local combinations = {}
+
+-- Few games add components to a shot, so an engine starts without it.
+local function componentText() return require "salvo.core.componentText" end
 
 ---@class salvo.Combination: salvo.Slot
 ---@field base salvo.Slot
@@ -60,7 +62,7 @@ local function find(base, text, given, place)
     places.fail(place, "%s has been given %d different lists of components, which is the most; "
       .. "put values that differ from shot to shot in its data", resolver.title(base), known.count)
   end
-  local added = componentText.read(text)
+  local added = componentText().read(text)
   for index, configured in ipairs(given) do fields.configuration(added[index]).place = configured.place end
   local combination = setmetatable({
     base = base, added = tables.readOnly(added, "with"), text = text,
@@ -78,12 +80,12 @@ end
 ---@return salvo.Slot
 function combinations.find(base, list, place)
   local given = configurations(list, place)
-  return given[1] and find(base, componentText.write(given), given, place) or base
+  return given[1] and find(base, componentText().write(given), given, place) or base
 end
 
 ---@param list any
 ---@return string
-function combinations.toText(list) return componentText.write(configurations(list, scriptsPlace())) end
+function combinations.toText(list) return componentText().write(configurations(list, scriptsPlace())) end
 
 local readings, readAt = {}, nil
 
@@ -94,7 +96,7 @@ local readings, readAt = {}, nil
 function combinations.fromText(text)
   if readAt ~= registry.state.clock then readings, readAt = {}, registry.state.clock end
   if readings[text] then return readings[text] end
-  local isRead, list = pcall(componentText.read, text)
+  local isRead, list = pcall(componentText().read, text)
   if not isRead then return nil, tostring(list) end
   for _, component in ipairs(list) do fields.configuration(component).place = scriptsPlace() end
   readings[text] = list

@@ -101,10 +101,11 @@ local function write(proxy, key, value)
   end
   noteEntry(slot, key, value, place)
   local old = record.given[key]
-  journal.set(record.given, key, tables.snapshot { [key] = value }[key])
+  local isMethod = type(value) == "function"
+  journal.set(record.given, key, isMethod and value or tables.snapshot { [key] = value }[key])
   journal.set(record.places, key, place)
   registry.touch(slot)
-  if type(value) == "function" then return end
+  if isMethod then return end
   checkOrRestore(slot, function()
     record.given[key] = old
     registry.touch(slot)

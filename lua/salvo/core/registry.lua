@@ -186,7 +186,7 @@ local function makeMemo(slot, make)
   needs = outer
   if not ok then error(value, 0) end
   local memo = { value = value, sources = {}, versions = {}, checkedAt = state.clock }
-  for source, version in pairs(own) do
+  for source, version in native.unorderedPairs(own) do
     memo.sources[#memo.sources + 1], memo.versions[#memo.versions + 1] = source, version
     source.dependents = source.dependents or {}
     source.dependents[slot.presence] = true

@@ -27,7 +27,7 @@ end
 ---@return table target
 function tables.assign(source, target)
   target = target or {}
-  for key, value in pairs(source) do
+  for key, value in (getmetatable(source) == nil and native.unorderedPairs or pairs)(source) do
     target[key] = value
   end
   return target
@@ -42,12 +42,13 @@ end
 ---@param source table
 ---@return any[]
 function tables.sortedKeys(source)
-  local keys, allText = {}, true
+  local keys, last, allText, isSorted = {}, "", true, true
   for key in pairs(source) do
     keys[#keys + 1] = key
     allText = allText and type(key) == "string"
+    isSorted, last = isSorted and allText and last <= key, key
   end
-  table.sort(keys, not allText and keyBefore or nil)
+  if not isSorted then table.sort(keys, not allText and keyBefore or nil) end
   return keys
 end
 

@@ -15,26 +15,43 @@ enum recorded_kind {
 
 struct recorded {
     void *address;
-    uint32_t first, count; /* In the list of values. */
+    uint32_t first, count; /* In the values. */
     uint32_t copy;         /* In the copies. */
     uint8_t kind, repair;
+};
+
+/* Two with the same `bits`, `type` and `is_integer` are the very same value. */
+struct recorded_value {
+    uint64_t bits;  /* Of a boolean or a number, or else its address. */
+    uint32_t place; /* Of anything else, in the Lua list that keeps it alive. */
+    uint8_t type;
+    bool is_integer;
+    bool is_object; /* That is the list of objects. */
+};
+
+enum {
+    RECENT_VALUE_BITS = 8
 };
 
 /* All zeros is an empty record. */
 struct record {
     ARRAY(struct recorded) objects;
+    ARRAY(struct recorded_value) values;
     ARRAY(uint64_t) copies;
     struct pointer_map numbers; /* Of the objects, from 1. */
-    size_t walked, value_count;
-    size_t stale_objects, stale_values; /* How far the lists may still hold what was recorded before. */
+    size_t walked, other_count;
+    size_t stale_objects, stale_others; /* How far the lists may still hold what was recorded before. */
+    /* By address, where some of the others first come among the values. Most are keys that many tables share.
+     */
+    uint32_t recent[1 << RECENT_VALUE_BITS];
 };
 
 /* A record with its two Lua lists, which are on the stack. */
 struct recording {
     lua_State *L;
     struct record *record;
-    int objects, values;
-    salvo_world *world; /* Whose handles are followed. With NULL, none is. */
+    int objects, others; /* The second has the strings and all else that is kept by reference. */
+    salvo_world *world;  /* Whose handles are followed. With NULL, none is. */
 };
 
 /* Records all that the value leads to and that is not recorded yet. It may raise. */

@@ -202,7 +202,7 @@ salvo_status snapshot_restore(lua_State *L, salvo_world *world, salvo_snapshot *
     (void)lua_pcall(L, 1, 0, 0);
     lua_settop(L, top);
     engine_spend_on_request(engine,
-                            snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * snapshot->record.value_count);
+                            snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * snapshot->record.values.count);
     if (engine->reloads != snapshot->reloads && call_protected(engine, renew_methods, engine, 0) != SALVO_OK)
         engine_log(engine, SALVO_LOG_ERROR, engine->failure.message);
     if (engine->relinks != snapshot->relinks) world_catch_up_alone(world, change_since, snapshot);

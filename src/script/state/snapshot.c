@@ -34,7 +34,7 @@ salvo_snapshot *snapshot_new(lua_State *L, salvo_world *world) {
     snapshot->world = world;
     script_world_push(L, world);
     lua_setiuservalue(L, -2, SNAPSHOT_WORLD);
-    for (int list = SNAPSHOT_OBJECTS; list <= SNAPSHOT_VALUES; list++) {
+    for (int list = SNAPSHOT_OBJECTS; list <= SNAPSHOT_OTHERS; list++) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, list);
     }
@@ -44,7 +44,7 @@ salvo_snapshot *snapshot_new(lua_State *L, salvo_world *world) {
 struct recording snapshot_open(lua_State *L, salvo_snapshot *snapshot, int index) {
     index = lua_absindex(L, index);
     lua_getiuservalue(L, index, SNAPSHOT_OBJECTS);
-    lua_getiuservalue(L, index, SNAPSHOT_VALUES);
+    lua_getiuservalue(L, index, SNAPSHOT_OTHERS);
     return (struct recording){L, &snapshot->record, lua_gettop(L) - 1, lua_gettop(L), snapshot->world};
 }
 
@@ -130,12 +130,12 @@ salvo_status snapshot_take(lua_State *L, salvo_world *world, salvo_snapshot *sna
     snapshot->bytes = world_copy(snapshot->sim, world->sim) +
                       record->copies.count * sizeof *record->copies.items +
                       record->objects.count * (sizeof *record->objects.items + lua_value_bytes) +
-                      record->value_count * lua_value_bytes;
+                      record->values.count * lua_value_bytes;
     snapshot->relinks = engine->relinks_applied;
     snapshot->reloads = engine->reloads;
     snapshot->is_whole = true;
     replay_note_snapshot(world, &snapshot->mark);
-    engine_spend_on_request(engine, snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * record->value_count);
+    engine_spend_on_request(engine, snapshot->bytes / BYTES_PER_COPY_INSTRUCTION + 4 * record->values.count);
     return SALVO_OK;
 }
 

@@ -13,7 +13,7 @@ struct undo {
  * value. */
 enum {
     UNDO_OBJECTS = 1,
-    UNDO_VALUES,
+    UNDO_OTHERS,
     UNDO_SLOTS
 };
 
@@ -68,9 +68,9 @@ static void note_slot(lua_State *L, salvo_world *world, int slot, bool is_assign
         lua_rawseti(L, slots, first + 1);
         undo->slot_count++;
     } else {
-        size_t before = undo->record.value_count;
+        size_t before = undo->record.values.count;
         record_add(&recording, -1);
-        engine_spend_on_request(world->engine, 4 * (undo->record.value_count - before));
+        engine_spend_on_request(world->engine, 4 * (undo->record.values.count - before));
     }
     lua_settop(L, top);
 }
