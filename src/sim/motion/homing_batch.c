@@ -83,10 +83,9 @@ static void fetch_ahead(const struct world *world, const struct projectile *p) {
     const struct projectile_store *store = &world->state.projectiles;
     projectiles_fetch_ahead(store, p->slot + LANES);
     const struct projectile_cold *later = cold_in(store, p->slot + 14), *soon = cold_in(store, p->slot + 4);
-    if (later) memory_prefetch(later, offsetof(struct projectile_cold, life_time));
+    if (later) memory_prefetch(later, COLD_STEERING_BYTES);
     if (soon && soon->links[LINK_AIM].body)
-        memory_prefetch(bodies_at(&world->state.bodies, soon->links[LINK_AIM].body),
-                        offsetof(struct body, motion) + sizeof(struct arc));
+        body_prefetch_path(bodies_at(&world->state.bodies, soon->links[LINK_AIM].body));
 }
 
 static void write_records(struct world *world, const struct homing_batch *batch, struct projectile *records,

@@ -299,8 +299,7 @@ static void tick_word(struct world *world, const struct open_air *air, size_t wo
         const struct projectile_cold *coming =
             store->colds.count > 0 ? projectiles_cold_ahead(store, p) : NULL;
         if (coming && coming->links[LINK_AIM].body)
-            memory_prefetch(bodies_at(&world->state.bodies, coming->links[LINK_AIM].body),
-                            offsetof(struct body, motion.rotation));
+            body_prefetch_path(bodies_at(&world->state.bodies, coming->links[LINK_AIM].body));
         if (is_due) tick_at_start(world, p, steering, air);
     }
 }

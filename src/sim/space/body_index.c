@@ -42,7 +42,7 @@ static void take_out(struct world *world, enum set_name name, struct body *body)
     } else if (is_unbounded(name, body)) {
         forget_unbounded(set, bodies_slot(&world->state.bodies, body));
     }
-    body_trees_vacate(set, name, body);
+    body_trees_vacate(world, name, body);
     body->membership[name] = NOT_IN_SET;
 }
 
@@ -230,7 +230,7 @@ static void place_pending(struct world *world, enum set_name name, double near) 
         struct box box = box_of(world, name, body);
         if (body->place[name] && has_shifted_less(&set->boxes.items[body->place[name] - 1], &box, near))
             continue;
-        body_trees_vacate(set, name, body);
+        body_trees_vacate(world, name, body);
         set->members.items[set->members.count++] = slot;
         set->boxes.items[set->boxes.count++] = box;
         body->place[name] = (uint32_t)set->members.count;
@@ -260,7 +260,9 @@ static void refresh(struct world *world, enum set_name name, bool refits) {
     place_pending(world, name,
                   refits && first_new > 0 ? side / sqrt((double)first_new) / SPACING_PER_DRIFT : 0);
     if (refits) measure_members(world, name);
-    if (set->gaps * 2 > set->members.count) body_trees_drop(world, name);
+    /* Trees that nothing has asked for since they wore out would only keep their gaps. */
+    if (set->gaps * 2 > set->members.count || (set->gaps > 0 && set->wear > WEAR_BEFORE_REBUILD))
+        body_trees_drop(world, name);
 }
 
 /* Whether the bodies would be further apart than this, if they were spread evenly through their bounds. */

@@ -3,7 +3,6 @@
 enum {
     /* Each batch of members is at least this many times as large as the next. */
     BATCH_RATIO = 4,
-    WEAR_BEFORE_REBUILD = 64,
     FEWEST_TO_SPLIT = 64,
     MOST_GROUPS = 8
 };
@@ -15,17 +14,25 @@ void body_set_add_pending(struct body_set *set, enum set_name name, struct body 
     set->pending.items[set->pending.count++] = slot;
 }
 
-void body_trees_vacate(struct body_set *set, enum set_name name, struct body *body) {
-    uint32_t place = body->place[name];
-    if (!place) return;
-    set->members.items[place - 1] = 0;
-    set->boxes.items[place - 1] = box_empty();
-    set->gaps++;
-    body->place[name] = 0;
-}
-
 static struct body *member_at(const struct world *world, const struct body_set *set, size_t index) {
     return bodies_at(&world->state.bodies, set->members.items[index]);
+}
+
+void body_trees_vacate(struct world *world, enum set_name name, struct body *body) {
+    struct body_set *set = &world->cache.index.sets[name];
+    uint32_t place = body->place[name];
+    if (!place) return;
+    if (place > set->in_trees) {
+        size_t last = set->boxes.count = --set->members.count;
+        member_at(world, set, last)->place[name] = place;
+        set->members.items[place - 1] = set->members.items[last];
+        set->boxes.items[place - 1] = set->boxes.items[last];
+    } else {
+        set->members.items[place - 1] = 0;
+        set->boxes.items[place - 1] = box_empty();
+        set->gaps++;
+    }
+    body->place[name] = 0;
 }
 
 static void close_gaps(struct body_set *set, size_t first) {

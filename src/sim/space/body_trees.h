@@ -5,8 +5,12 @@
 
 #include "sim/store/world_data.h"
 
-/* Leaves a gap where the body was, if it had a place among the members. */
-void body_trees_vacate(struct body_set *set, enum set_name name, struct body *body);
+enum {
+    WEAR_BEFORE_REBUILD = 64
+};
+
+/* Takes the body out of the members, if it is among them. In a tree, it leaves a gap. */
+void body_trees_vacate(struct world *world, enum set_name name, struct body *body);
 /* Makes trees for the members that have none, and refits the earlier trees if their boxes have changed. If
  * memory runs out, those that are left without a tree become pending. */
 void body_trees_build(struct world *world, enum set_name name);

@@ -151,10 +151,11 @@ static inline struct occupant *list_cells(const struct tier *tier, float pad, co
 static bool draw(struct world *world, struct tier tier, float pad, bool *has_large) {
     struct mover_grid *map = &world->cache.movers;
     size_t first = map->occupants.count;
+    float largest = (float)map->largest_drawn;
     for (uint32_t index = 0; index < map->boxes.count; index++) {
         const struct box *box = &map->boxes.items[index];
         if (is_empty(box)) continue;
-        if (longest_side(box) > map->largest_drawn) {
+        if (longest_side(box) > largest) {
             *has_large = true;
             continue;
         }
@@ -182,7 +183,7 @@ static void add_large(struct mover_grid *map, struct box box) {
 static void set_large_apart(struct mover_grid *map) {
     map->bounds = box_empty();
     for (const struct box *box = map->boxes.items; box < map->boxes.items + map->boxes.count; box++) {
-        if (longest_side(box) > map->largest_drawn)
+        if (longest_side(box) > (float)map->largest_drawn)
             add_large(map, *box);
         else
             map->bounds = box_union(map->bounds, *box);

@@ -124,6 +124,11 @@ static inline struct body *bodies_fetch_in_turn(const struct body_store *bodies,
     return bodies_at(bodies, slots[index]);
 }
 
+static inline void body_prefetch_path(const struct body *body) {
+    memory_fetch(body);
+    memory_prefetch(&body->motion.arc, sizeof body->motion.arc);
+}
+
 /* All that a sweep and a hit read. */
 static inline void body_prefetch_for_contact(const struct body *body) {
     memory_fetch(body);

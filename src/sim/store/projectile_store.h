@@ -114,8 +114,8 @@ struct projectile_cold {
     double segment_duration; /* How long the parabola stands for the flight. May be infinite. */
     vector velocity_excess;  /* What the parabola's velocity lacks at the segment's end. */
     vector standing_acceleration;
-    vector aim_point;
     struct own_time own_time;
+    vector aim_point;
     double life_time, radius, exploded_at;
     double steering_began;
     double crossed_at;  /* Only for maxEventChain, so it is not saved. */
@@ -137,6 +137,9 @@ struct projectile_cold {
     double range_left; /* Of a ray. */
     double damage_scale;
 };
+
+/* What steering reads on every tick. */
+#define COLD_STEERING_BYTES offsetof(struct projectile_cold, aim_point)
 
 typedef double page_column[PAGE_SLOTS];
 
@@ -237,7 +240,7 @@ static inline const struct projectile_cold *projectiles_cold_ahead(const struct 
                                                                    const struct projectile *p) {
     size_t left = PAGE_SLOTS - 1 - p->slot % PAGE_SLOTS;
     if (left >= 6 && p[6].alive && p[6].cold)
-        memory_prefetch(projectiles_cold(store, p[6].cold), offsetof(struct projectile_cold, life_time));
+        memory_prefetch(projectiles_cold(store, p[6].cold), COLD_STEERING_BYTES);
     return left >= 3 && p[3].alive ? projectiles_cold(store, p[3].cold) : NULL;
 }
 
