@@ -178,8 +178,8 @@ static bool same_event(const salvo_event *a, const salvo_event *b) {
            a->started_inside == b->started_inside;
 }
 
-void require_same_step(const struct random_world *a, const struct random_world *b, uint64_t seed, int step) {
-    salvo_events ours = world_events(a->bare->world), theirs = world_events(b->bare->world);
+void require_same_step(const struct bare_world *a, const struct bare_world *b, uint64_t seed, int step) {
+    salvo_events ours = world_events(a->world), theirs = world_events(b->world);
     for (size_t i = 0; i < ours.count && i < theirs.count; i++) {
         const salvo_event *one = salvo_event_at(ours, i), *other = salvo_event_at(theirs, i);
         REQUIRE(same_event(one, other),
@@ -193,6 +193,6 @@ void require_same_step(const struct random_world *a, const struct random_world *
     }
     REQUIRE(ours.count == theirs.count, "world %d, step %d: %zu events against %zu", (int)seed, step,
             ours.count, theirs.count);
-    REQUIRE(world_hash(a->bare->world) == world_hash(b->bare->world), "world %d, step %d: the hashes differ",
-            (int)seed, step);
+    REQUIRE(world_hash(a->world) == world_hash(b->world), "world %d, step %d: the hashes differ", (int)seed,
+            step);
 }

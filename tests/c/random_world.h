@@ -27,6 +27,6 @@ void random_world_step(struct random_world *world);
 void random_world_close(struct random_world *world);
 
 /* Fails the test unless the last step's events and the hashes are the same to the bit. */
-void require_same_step(const struct random_world *a, const struct random_world *b, uint64_t seed, int step);
+void require_same_step(const struct bare_world *a, const struct bare_world *b, uint64_t seed, int step);
 
 #endif

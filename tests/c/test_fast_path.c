@@ -49,7 +49,7 @@ START_TEST(the_fast_path_gives_the_reference_paths_events) {
         for (int step = 0; step < STEPS; step++) {
             random_world_step(fast);
             random_world_step(plain);
-            require_same_step(fast, plain, seed, step);
+            require_same_step(fast->bare, plain->bare, seed, step);
             if (step % 8 == 7) require_none_inside(fast, seed);
             hits += count_hits(fast);
         }
@@ -69,7 +69,7 @@ START_TEST(they_agree_over_a_long_run) {
         for (int step = 0; step < 300; step++) {
             random_world_step(fast);
             random_world_step(plain);
-            require_same_step(fast, plain, seed, step);
+            require_same_step(fast->bare, plain->bare, seed, step);
         }
         random_world_close(fast);
         random_world_close(plain);
@@ -188,7 +188,7 @@ START_TEST(threads_and_task_order_change_nothing) {
     for (int step = 0; step < 5; step++) {
         random_world_step(alone);
         random_world_step(helped);
-        require_same_step(alone, helped, seed, step);
+        require_same_step(alone->bare, helped->bare, seed, step);
     }
     if (tasks.run) ck_assert_int_ge(batches, 5);
     random_world_close(alone);

@@ -289,7 +289,7 @@ void mover_grid_build(struct world *world) {
     sets_measure(world, SET_MOVING);
     draw_map(world);
     world->cache.index.sets[SET_MOVING].is_in_grid =
-        map->tier_count > 0 && map->large_count + map->plane_count == 0;
+        map->tier_count > 0 && map->large_count + map->plane_count == 0 && !world->env.catalog->cull;
     map->rounding = allow_for_rounding(&map->bounds);
     for (size_t i = 0; i < map->large_count; i++)
         allow_for_rounding(&map->large[i]);

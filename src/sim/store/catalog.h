@@ -34,7 +34,7 @@ struct catalog {
     bool asking_host;        /* Inside a world's `sweep` or `track`, from which nothing may be called. */
     /* The fast path. None of these changes a result. */
     const struct tree_walker *walker;
-    cull_function *cull; /* NULL for the processor's own. */
+    cull_function *cull; /* NULL for the processor's own. With another, no walk uses the grid. */
     unsigned look_ahead_ticks;
 };
 
