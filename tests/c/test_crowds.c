@@ -1,6 +1,7 @@
 /* A crowd's short cuts change no result: its walks, the grid in place of trees, and hits on a body that is
  * alone. */
 #include "random_world.h"
+#include "sim/predict.h"
 #include "sim/query.h"
 #include "sim/store/world_data.h"
 #include "suite.h"
@@ -144,6 +145,38 @@ START_TEST(a_crowd_that_only_shots_meet_gets_no_trees) {
 }
 END_TEST
 
+/* After the grid was drawn, one body jumps, or all do, or they drift on. Each way the first is at x = -5 in a
+ * second, when the ghost has flown the 20 m to its surface. */
+START_TEST(a_prediction_sees_bodies_that_have_left_the_grid) {
+    const size_t jumpers = _i == 0 ? 1 : _i == 1 ? WALKERS : 0;
+    struct bare_world *bare = bare_world_open(PATH_FAST, NULL);
+    const struct prefab *prefab = bare_prefab(bare);
+    const salvo_shape *ball = kept_sphere(0.4);
+    salvo_id walkers[WALKERS];
+    for (size_t i = 0; i < WALKERS; i++) {
+        salvo_body_def def = bare_body_def(ball, vec(0, 9, 0));
+        def.velocity.x = jumpers ? 0 : -5 / (1 + 1.0 / 60);
+        walkers[i] = bare_add(bare, def, true);
+        REQUIRE_OK(body_teleport(bare->world, walkers[i], &(vector){0, 2 * (double)i, 0}, NULL));
+        bare_launch(bare, prefab, bare_launch_def(vec(9, 0, 0), vec(30, 0, 0)));
+    }
+    REQUIRE_OK(world_step(bare->world, 1.0 / 60));
+    ck_assert(bare->world->cache.index.sets[SET_MOVING].is_in_grid);
+    for (size_t i = 0; i < jumpers; i++)
+        REQUIRE_OK(body_teleport(bare->world, walkers[i], &(vector){-5, 2 * (double)i, 0}, NULL));
+
+    struct prediction_def def = {0, bare_launch_def(vec(-5, 0, 20.4), vec(0, 0, -20)), 1.0 / 60,
+                                 .max_time = 2};
+    struct prediction result;
+    REQUIRE_OK(world_predict(bare->world, &def, &result));
+    ck_assert(result.has_hit);
+    ck_assert_uint_eq(result.hit.body, walkers[0]);
+    ck_assert_double_eq_tol(result.time, 1, 1e-6);
+    array_free(&bare->catalog.allocator, &result.points);
+    bare_world_close(bare);
+}
+END_TEST
+
 /* The point lands on the unit ball 10 um from a wall that leans over it, so the usual push of 0.1 mm along
  * the ball's normal would leave it 60 um inside the wall. Each of the two bodies is static or moving, and the
  * flight has looked ahead or has not. */
@@ -176,6 +209,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("crowds");
     tcase_add_loop_test(tests, a_crowd_gives_the_reference_paths_events, 0, 2);
     tcase_add_test(tests, a_crowd_that_only_shots_meet_gets_no_trees);
+    tcase_add_loop_test(tests, a_prediction_sees_bodies_that_have_left_the_grid, 0, 3);
     tcase_add_loop_test(tests, a_point_that_lands_beside_another_body_is_not_pushed_into_it, 0, 8);
     suite_add_tcase(suite, tests);
     return suite;
