@@ -130,7 +130,21 @@ void steering_activate_next(struct world *world, struct projectile *p) {
     activate_next(world, p, true);
 }
 
+/* All that activate_next does for the usual shot, which only falls and has no script that hears of it. */
+static bool begin_lone_fall(struct world *world, struct projectile *p) {
+    const struct prefab *prefab = prefab_of(world, p);
+    const struct steering *steering = prefab->steerings;
+    if (prefab->steering_count != 1 || steering->kind != STEERING_GRAVITY ||
+        steering->activation_delay != 0 || steering->layered || steering->listens || p->watched ||
+        !record_is_bare(p) || p->steering != NO_STEERING || p->falling || p->lost_aim)
+        return false;
+    p->last_timed_steering = p->steering = 0;
+    flight_bend(world, p, flight_now(world, p));
+    return true;
+}
+
 void steering_launch(struct world *world, struct projectile *p) {
+    if (begin_lone_fall(world, p)) return;
     if (steering_next_activation(world, p) > p->birth) return;
     bool chosen_by_script = p->steering != NO_STEERING;
     activate_next(world, p, !chosen_by_script);

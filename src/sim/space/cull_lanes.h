@@ -219,6 +219,34 @@ static inline bool cube_overlaps(const struct page_cubes *cubes, size_t slot, co
     return outside <= cubes->reach[slot] + rounding;
 }
 
+/* Which of the wanted among 64 cells have any body. */
+static inline uint64_t find_occupied(const struct tier *tier, const uint32_t *cells, uint64_t wanted) {
+    uint64_t occupied = 0;
+#if WIDTH == 8
+    /* Indoors nearly all are wanted, and then only the loads need be made one by one. */
+    if (count_bits(wanted) > 40) {
+        uint32_t places[64], found[64];
+        for (size_t i = 0; i < 64; i++)
+            places[i] = (cells[i] & tier->bit_mask) / 32;
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 64; i++)
+            found[i] = tier->bits[places[i]];
+        for (size_t i = 0; i < 64; i += WIDTH) {
+            words bits, cell;
+            memcpy(&bits, &found[i], sizeof bits);
+            memcpy(&cell, &cells[i], sizeof cell);
+            occupied |= bits_of((flags)(bits << (~cell & 31))) << i;
+        }
+        return occupied & wanted;
+    }
+#endif
+    for (; wanted; wanted &= wanted - 1) {
+        uint32_t cell = cells[lowest_bit(wanted)] & tier->bit_mask;
+        occupied |= (uint64_t)(tier->bits[cell / 32] >> cell % 32 & 1) << lowest_bit(wanted);
+    }
+    return occupied;
+}
+
 /* All the flights take a step down their cells' lists together, so that no branch depends on one load. */
 static inline void test_occupants(const struct cull *cull, const struct page *page, struct tier tier,
                                   const struct page_cubes *cubes, const struct lookups *lookups,
@@ -227,12 +255,7 @@ static inline void test_occupants(const struct cull *cull, const struct page *pa
     uint32_t occupants[PAGE_SLOTS];
     size_t count = 0;
     for (size_t word = 0; word < PAGE_WORDS; word++) {
-        uint64_t occupied = 0;
-        for (uint64_t bits = lookups->wanted[word]; bits; bits &= bits - 1) {
-            unsigned bit = lowest_bit(bits);
-            uint32_t cell = lookups->cells[word * 64 + bit] & tier.bit_mask;
-            occupied |= (uint64_t)(tier.bits[cell / 32] >> cell % 32 & 1) << bit;
-        }
+        uint64_t occupied = find_occupied(&tier, &lookups->cells[word * 64], lookups->wanted[word]);
         for (; occupied; occupied &= occupied - 1) {
             size_t slot = word * 64 + lowest_bit(occupied);
             slots[count] = (uint8_t)slot;

@@ -18,9 +18,10 @@
 /* A look ahead ends once the path has bent by about this many radians, as a fat arc meets many boxes. */
 #define LOOK_AHEAD_BEND 0.35
 #define SHORTEST_LOOK_AHEAD_TICKS 4
-/* It looks this many times as far in the open as among obstacles. Measured: 4 and 8 each cost some scene 5%.
- */
-#define OPEN_AIR_PER_WALK 6
+/* Among obstacles it looks this share as far as in the open. One that has bounced will probably soon hit
+ * again. */
+#define SHARE_AMONG_OBSTACLES 0.2
+#define SHARE_AFTER_BOUNCE 0.125
 
 static float rounded_down(double seconds) {
     return (float)(seconds * (seconds > 0 ? 1 - 0x1p-22 : 1 + 0x1p-22));
@@ -103,11 +104,13 @@ static void look_ahead(const struct world *world, struct projectile *p, const st
         return;
 
     double limit = lesser(look_ahead_limit(world), horizon - search->time + dt / 8);
-    double span = look_ahead_limit(world) / OPEN_AIR_PER_WALK;
+    double span = look_ahead_limit(world) * (p->bounced ? SHARE_AFTER_BOUNCE : SHARE_AMONG_OBSTACLES);
     double bend = vec_dot(arc->acceleration, arc->acceleration);
-    if (bend > 0)
-        span = lesser(span, greater(LOOK_AHEAD_BEND * sqrt(vec_dot(arc->velocity, arc->velocity) / bend),
-                                    SHORTEST_LOOK_AHEAD_TICKS * dt));
+    double speed_squared = vec_dot(arc->velocity, arc->velocity);
+    /* The whole walk would wait for the root, which most shots are too fast to need. */
+    if (bend * span * span > LOOK_AHEAD_BEND * LOOK_AHEAD_BEND * speed_squared)
+        span = lesser(span,
+                      greater(LOOK_AHEAD_BEND * sqrt(speed_squared / bend), SHORTEST_LOOK_AHEAD_TICKS * dt));
     /* Those that were launched together should not all look again on the same tick. */
     span = lesser(limit, span * (0.75 + 0.25 * random_unit(p->serial * RANDOM_INCREMENT)));
     if (span <= search->duration) return;
