@@ -292,12 +292,17 @@ static inline uint64_t due_among(const struct flight_block *block, size_t lane, 
 
 static void find_due(const struct cull *cull, const struct page *page, const struct page *next,
                      uint64_t *due) {
-    for (size_t slot = 0; slot < PAGE_SLOTS; slot += WIDTH) {
-        const struct flight_block *block = &page->blocks[slot / LANES];
-        if (slot % LANES == 0) memory_prefetch(&next->blocks[slot / LANES], 128);
-        due[slot / 64] |=
-            due_among(block, slot % LANES, ages_in(block, slot % LANES, cull->middle), cull->half_tick)
-            << slot % 64;
+    double middle = cull->middle;
+    float half_tick = cull->half_tick;
+    for (size_t word = 0; word < PAGE_WORDS; word++) {
+        uint64_t bits = 0;
+        for (size_t bit = 0; bit < 64; bit += WIDTH) {
+            size_t index = (word * 64 + bit) / LANES;
+            const struct flight_block *block = &page->blocks[index];
+            if (bit % LANES == 0) memory_prefetch(&next->blocks[index], 128);
+            bits |= due_among(block, bit % LANES, ages_in(block, bit % LANES, middle), half_tick) << bit;
+        }
+        due[word] = bits;
     }
 }
 
@@ -351,10 +356,8 @@ void CULL_NAME(const struct cull *cull, const struct page *page, const struct pa
                struct survivors *survivors) {
     const struct mover_grid *movers = cull->movers;
     if (!movers->any || movers->unbounded) {
-        for (size_t word = 0; word < PAGE_WORDS; word++) {
-            survivors->due[word] = 0;
+        for (size_t word = 0; word < PAGE_WORDS; word++)
             survivors->near[word] = movers->unbounded ? UINT64_MAX : 0;
-        }
         find_due(cull, page, next, survivors->due);
     } else if (movers->tier_count == 1 && movers->large_count + movers->plane_count == 0) {
         find_due_and_near(cull, page, next, 1, 0, 0, survivors);
