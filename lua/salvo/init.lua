@@ -40,7 +40,7 @@ salvo.describe = reference.describe
 
 salvo.load = native.keepCaller(loader.load)
 salvo.loadString = loader.loadString
-function salvo.reload(...) return require "salvo.core.reloader".reload(...) end
+function salvo.reload() return require "salvo.core.reloader".reload() end
 salvo.loadMesh = native.keepCaller(loader.loadMesh)
 
 -- What the C side calls.

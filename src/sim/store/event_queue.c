@@ -56,10 +56,10 @@ static bool join_line(const salvo_allocator *allocator, struct event_queue *queu
 
 bool event_queue_push(const salvo_allocator *allocator, struct event_queue *queue, struct queue_entry entry) {
     ASSERT(!isnan(entry.time));
-    const struct queue_entry *first = event_queue_in_line(queue, 0);
     size_t length = queue->line.count - queue->front;
-    if (!first || !queue_entry_precedes(&entry, &first[length - 1]))
+    if (length == 0 || !queue_entry_precedes(&entry, &queue->line.items[queue->line.count - 1]))
         return join_line(allocator, queue, entry);
+    const struct queue_entry *first = &queue->line.items[queue->front];
     if (queue->front > 0 && queue_entry_precedes(&entry, first)) {
         queue->line.items[--queue->front] = entry;
         return true;
