@@ -303,9 +303,10 @@ static void fetch_timers_ahead(struct world *world) {
     if (later && later->live && id_kind(later->owner) == ID_PROJECTILE)
         projectiles_prefetch(projectiles, id_slot(later->owner));
     if (!soon || !soon->live) return;
-    if (soon->play)
-        memory_prefetch(plays_cursor(plays, plays_at(plays, soon->play)->first_cursor),
-                        sizeof(struct cursor));
+    /* A play that has run its last step may still be finishing a turn. */
+    const struct cursor *cursor =
+        soon->play ? plays_cursor(plays, plays_at(plays, soon->play)->first_cursor) : NULL;
+    if (cursor) memory_prefetch(cursor, sizeof *cursor);
     const struct projectile *owner = projectiles_find(projectiles, soon->owner);
     if (owner) memory_prefetch(cold_of(world, owner), offsetof(struct projectile_cold, radius));
 }
