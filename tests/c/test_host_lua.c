@@ -20,6 +20,19 @@ START_TEST(a_world_from_c_is_shared_with_scripts) {
 }
 END_TEST
 
+START_TEST(a_steering_that_outlives_its_world_keeps_what_it_is_set_to) {
+    struct host host = {0};
+    lua_State *L = open_state(&host);
+    ASSERT_OK(&host, salvo_world_create(host.engine, NULL, &host.world));
+    run(L, SCRIPT("salvo.projectile 'shot' { components = { salvo.HomingMovement {} },"
+                  "  onLaunch = function(_, p) homing = p:getComponent 'HomingMovement' end }"));
+    host_launch(&host, "shot");
+    ASSERT_OK(&host, salvo_world_destroy(host.world));
+    run(L, "homing.angularTrackingSpeed = 45 assert(homing.angularTrackingSpeed == 45)");
+    close_state(&host, L);
+}
+END_TEST
+
 START_TEST(a_world_from_lua_is_kept_for_c) {
     struct host host = {0};
     lua_State *L = open_state(&host);
@@ -67,6 +80,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create("host_lua");
     tcase_set_timeout(tests, 60);
     tcase_add_test(tests, a_world_from_c_is_shared_with_scripts);
+    tcase_add_test(tests, a_steering_that_outlives_its_world_keeps_what_it_is_set_to);
     tcase_add_test(tests, a_world_from_lua_is_kept_for_c);
     tcase_add_test(tests, a_finalizer_that_outlives_a_world_or_the_engine_gets_errors);
     suite_add_tcase(suite, tests);

@@ -100,8 +100,9 @@ int handle_get_component(lua_State *L) {
 int tune_steering(lua_State *L) {
     struct projectile_handle *projectile = class_self(L, &projectile_class);
     unsigned part = (unsigned)lua_tointeger(L, 2) - 1;
+    if (!handle_may_end(L, &projectile->handle)) return 0;
     bool is_undone =
         world_is_predicting(projectile->handle.world->sim) && !projectile_is_ghost(projectile->handle.id);
-    if (handle_may_end(L, &projectile->handle) && !is_undone) steering_mark_tuned(L, projectile, part);
+    if (!is_undone) steering_mark_tuned(L, projectile, part);
     return 0;
 }
