@@ -22,13 +22,9 @@ struct crowd {
     vector places[WALKERS];
 };
 
-static double draw(struct crowd *crowd, double low, double high) {
-    return low + (high - low) * random_unit(random_next(&crowd->random));
-}
-
 static vector draw_vector(struct crowd *crowd, double size) {
-    double x = draw(crowd, -size, size), z = draw(crowd, -size, size);
-    return vec(x, draw(crowd, -size, size) / 20, z);
+    double x = random_between(&crowd->random, -size, size), z = random_between(&crowd->random, -size, size);
+    return vec(x, random_between(&crowd->random, -size, size) / 20, z);
 }
 
 /* The first dozen stand in one pile, which is more than a walk takes from the grid. */
@@ -59,7 +55,7 @@ static void open_crowd(struct crowd *crowd, uint64_t seed, enum bare_path path,
 
 static void move_walker(struct crowd *crowd, size_t index) {
     struct world *world = crowd->bare->world;
-    double choice = draw(crowd, 0, 100);
+    double choice = random_between(&crowd->random, 0, 100);
     if (choice < 1) {
         body_remove(world, crowd->ids[index]);
         add_walker(crowd, index);

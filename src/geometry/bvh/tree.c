@@ -68,8 +68,8 @@ static struct box refit_node(struct tree *tree, uint32_t number, const struct bo
                         {whole.high[1], whole.high[2], whole.high[3]}};
 }
 
-struct box tree_refit(struct tree *tree, const struct box *boxes) {
-    return tree->nodes.count > 0 ? refit_node(tree, 0, boxes) : box_empty();
+void tree_refit(struct tree *tree, const struct box *boxes) {
+    if (tree->nodes.count > 0) refit_node(tree, 0, boxes);
 }
 
 bool tree_trim_nodes(const salvo_allocator *allocator, struct tree *tree) {

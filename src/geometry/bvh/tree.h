@@ -33,8 +33,8 @@ static inline uint32_t tree_triangle_at(const struct tree *tree, uint32_t place)
 /* Item n is boxes[n], which must be finite. Rebuilding with no more items than before allocates nothing.
  * False if memory runs out, which leaves the tree empty. */
 bool tree_build(const salvo_allocator *allocator, struct tree *tree, const struct box *boxes, size_t count);
-/* Takes new boxes for the same items. An empty box is never visited. Returns a box around them all. */
-struct box tree_refit(struct tree *tree, const struct box *boxes);
+/* Takes new boxes for the same items. An empty box is never visited. */
+void tree_refit(struct tree *tree, const struct box *boxes);
 /* The first step in making a tree of triangles. Setting `triangles` is the second. It renumbers the items, so
  * that neighbours in space are neighbours in memory: item n is boxes[order[n]]. False if memory runs out. */
 bool tree_sort_triangles(const salvo_allocator *allocator, struct tree *tree, const struct box *boxes,

@@ -23,6 +23,7 @@ static inline struct box box_around(vector low, vector high, double margin) {
 }
 
 static inline struct box box_union(struct box a, struct box b) {
+#pragma GCC unroll 3
     for (int axis = 0; axis < 3; axis++) {
         a.low[axis] = a.low[axis] < b.low[axis] ? a.low[axis] : b.low[axis];
         a.high[axis] = a.high[axis] > b.high[axis] ? a.high[axis] : b.high[axis];
@@ -32,14 +33,8 @@ static inline struct box box_union(struct box a, struct box b) {
 
 static inline struct box box_around_all(const struct box *boxes, size_t count) {
     struct box whole = box_empty();
-    for (size_t i = 0; i < count; i++) {
-        const struct box *box = &boxes[i];
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            whole.low[axis] = whole.low[axis] < box->low[axis] ? whole.low[axis] : box->low[axis];
-            whole.high[axis] = whole.high[axis] > box->high[axis] ? whole.high[axis] : box->high[axis];
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        whole = box_union(whole, boxes[i]);
     return whole;
 }
 

@@ -4,6 +4,7 @@
 #include "sim/space/body_index.h"
 #include "sim/space/body_walk.h"
 #include "sim/store/flight.h"
+
 #include <string.h>
 
 enum {
